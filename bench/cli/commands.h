@@ -54,5 +54,7 @@ command_printer check_print, freeze_print, solve_print;
 command_function run_execute, compare_execute, converge_execute, inspect_execute, profile_execute,
     list_execute;
 command_printer inspect_print, list_print;
+command_function suite_execute, report_execute, diff_execute, render_execute;
+command_printer suite_print, report_print, diff_print, render_print;
 
 #endif

@@ -20,6 +20,7 @@ typedef struct source {
     const char *version, *scene, *narrowphase, *precision, *isa, *status, *build;
     size_t bodies;
     uint64_t scene_hash;
+    bool stands;
 } source;
 
 /* Writes each byte outside ASCII as \xNN, so that different names stay different. */
@@ -51,6 +52,10 @@ static json_t *real(const void *field) {
 
 static json_t *integer(const void *field) {
     return json_integer(*(const long *)field);
+}
+
+static json_t *boolean(const void *field) {
+    return json_boolean(*(const bool *)field);
 }
 
 static json_t *count(const void *field) {
@@ -162,6 +167,7 @@ static const struct {
     {"steps_done", integer, AT(outcome.steps_done)},
     {"answer", answer, AT(outcome.answer)},
     {"from_step", whole, AT(outcome.from_step)},
+    {"stands", boolean, AT(stands)},
 };
 
 static const char *status_name(const run_outcome *outcome) {
@@ -186,6 +192,7 @@ static void gather(const run_request *request, const run_outcome *outcome, sourc
         .isa = clab_isa_name(execution.isa == CLAB_ISA_AUTO ? clab_isa_best() : execution.isa),
         .status = status_name(outcome),
         .bodies = clab_scene_body_count(request->scenario->scene),
+        .stands = request->scenario->stands,
         .scene_hash = clab_scene_hash(request->scenario->scene),
     };
     from->build = from->machine.build[0] ? from->machine.build : NULL;
@@ -207,4 +214,13 @@ clab_status record_create(const run_request *request, const run_outcome *outcome
     }
     *record = made;
     return CLAB_OK;
+}
+
+json_t *record_blank(void) {
+    json_t *blank = json_object();
+    for (size_t i = 0; i < CLAB_COUNT_OF(figures); i++)
+        json_object_set_new(blank, figures[i].key, json_null());
+    json_object_set_new(blank, "format", json_integer(RECORD_FORMAT));
+    json_object_set_new(blank, "version", json_string(clab_version()));
+    return blank;
 }

@@ -24,4 +24,7 @@ typedef struct run_outcome {
 clab_status record_create(const run_request *request, const run_outcome *outcome, json_t **record,
                           clab_error *error);
 
+/* The same keys, all null, for a run that left no record. */
+json_t *record_blank(void);
+
 #endif

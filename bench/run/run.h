@@ -26,6 +26,7 @@ typedef struct run_request {
     long steps;
     double dt;
     run_files files;
+    bool calibrate;         /* time a fixed kernel between the steps, for `diff` */
     run_progress *progress; /* may be NULL */
     void *progress_context;
 } run_request;

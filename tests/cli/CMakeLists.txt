@@ -4,8 +4,9 @@ if(NOT Python3_FOUND OR NOT TARGET contactlab_program)
   return()
 endif()
 
-foreach(name arguments check compare converge inspect_and_list peers plots plugins
-             problem_files profile run siconos terminal)
+file(GLOB files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS files)
+  string(REGEX REPLACE "^test_|\\.py$" "" name ${file})
   add_test(NAME cli_${name} COMMAND Python3::Interpreter -B -m unittest test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(cli_${name} PROPERTIES
