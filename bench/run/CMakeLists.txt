@@ -1,9 +1,16 @@
 target_sources(clab_bench PRIVATE
+  calibration.c
+  calibration_kernel.c
   machine.c
   outputs.c
   record.c
   run.c
 )
+
+# These come after the build's own flags, so that the kernel is the same work in every build.
+set_property(SOURCE calibration_kernel.c TARGET_DIRECTORY clab_bench PROPERTY COMPILE_OPTIONS
+             -O2 -fno-fast-math -ffp-contract=off -fno-unroll-loops -fno-lto -fno-sanitize=all
+             $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mno-avx>)
 
 # A record names the compiler, its flags and the build id of the program that made it.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)

@@ -168,6 +168,8 @@ static const struct {
     {"answer", answer, AT(outcome.answer)},
     {"from_step", whole, AT(outcome.from_step)},
     {"stands", boolean, AT(stands)},
+    {"calibration_ms", real, AT(outcome.calibrated.slice_ms)},
+    {"step_calibrated", real, AT(outcome.calibrated.step)},
 };
 
 static const char *status_name(const run_outcome *outcome) {

@@ -4,6 +4,7 @@
 
 #include "metrics/metrics.h"
 #include "metrics/step_times.h"
+#include "run/calibration.h"
 #include "run/run.h"
 
 /* What a run measured. A figure that does not apply is NaN. */
@@ -13,6 +14,7 @@ typedef struct run_outcome {
     bool diverged;
     size_t contacts;
     step_time_figures step_ms;
+    calibration_figures calibrated;
     double phase_ms[CLAB_PHASE_COUNT];
     metrics_summary metrics;
     double residual, warm_hit_rate, peak_memory_mb;

@@ -30,6 +30,7 @@ typedef struct run {
     scenario_watch watch;
     double *step_ms;
     step_totals totals;
+    calibration calibration;
     double *residuals; /* of each point, for the contacts file */
     run_outcome outcome;
 } run;
@@ -156,12 +157,22 @@ static clab_status measure_step(run *self, clab_error *error) {
     return outputs_check(&self->outputs, error);
 }
 
+static clab_status step_world(run *self, clab_error *error) {
+    const bool calibrated = self->request->calibrate && self->outcome.steps_done > 0;
+    if (calibrated)
+        calibration_before_step(&self->calibration);
+    CLAB_TRY(clab_world_step(self->world, self->request->dt, error));
+    if (calibrated)
+        calibration_after_step(&self->calibration, clab_world_statistics(self->world)->seconds);
+    return CLAB_OK;
+}
+
 static clab_status take_step(run *self, clab_error *error) {
     const run_request *request = self->request;
     CLAB_TRY(scenario_apply_loads(request->scenario, self->world, request->dt, error));
     clab_world_audit(self->world, self->outcome.steps_done == request->steps - 1);
 
-    const clab_status status = clab_world_step(self->world, request->dt, error);
+    const clab_status status = step_world(self, error);
     if (status == CLAB_OK)
         return measure_step(self, error);
     if (status != CLAB_DIVERGED) {
@@ -211,6 +222,7 @@ static void summarise(run *self) {
     run_outcome *outcome = &self->outcome;
     const step_totals *totals = &self->totals;
     outcome->step_ms = step_times_summarise(self->step_ms, (size_t)outcome->steps_done);
+    outcome->calibrated = calibration_summarise(&self->calibration);
     for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
         outcome->phase_ms[phase] =
             ratio(totals->phase_seconds[phase] * MS_PER_SECOND, (double)outcome->steps_done - 1);

@@ -14,7 +14,7 @@ TEST(the_record_has_its_keys_in_order) {
               "step_jitter_ms first_step_ms phase_ms drift_max drift_sag drift_lateral drift_tilt "
               "creep jitter_linear jitter_angular penetration_max penetration_mean escaped "
               "energy_gain residual warm_hit_rate peak_memory_mb state_hash scene_hash build "
-              "steps_done answer from_step ");
+              "steps_done answer from_step stands calibration_ms step_calibrated ");
     json_decref(record);
 }
 

@@ -1,0 +1,106 @@
+#include "run/calibration.h"
+
+#include "metrics/quantile.h"
+#include "run/calibration_kernel.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+
+#define MS_PER_SECOND 1e3
+/* Of the steps' time: enough to follow the machine, and too little to disturb it. */
+#define KERNEL_SHARE 0.03
+/* Shorter steps are seldom interrupted, and would feel the system calls that detect it. */
+#define LONG_STEP_SECONDS 1e-4
+/* Times the median of its neighbours. A step beyond this was most likely interrupted. */
+#define LONGEST_STEP 2.0
+
+static int compare_numbers(const void *a, const void *b) {
+    const double first = *(const double *)a;
+    const double second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+static double median(const double *values, size_t count) {
+    double sorted[CALIBRATION_BLOCK];
+    memcpy(sorted, values, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_numbers);
+    return quantile(sorted, count, sizeof *sorted, 0.5);
+}
+
+static double thread_seconds(void) {
+    struct timespec used;
+    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) != 0)
+        return NAN;
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
+static long thread_sleeps(void) {
+    struct rusage usage = {0};
+    (void)getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw;
+}
+
+void calibration_before_step(calibration *self) {
+    self->cpu_seconds = NAN;
+    if (self->steps > 0 && self->last_step_seconds < LONG_STEP_SECONDS)
+        return;
+    self->sleeps = thread_sleeps();
+    self->cpu_seconds = thread_seconds();
+}
+
+/* On a crowded machine every long step loses its core for a while, and a slice hardly ever does.
+ * Time that the solver gave up by itself is its own. */
+static double without_preemption(const calibration *self, double step_seconds) {
+    if (isnan(self->cpu_seconds))
+        return step_seconds;
+    const double used = thread_seconds() - self->cpu_seconds;
+    return used > 0 && thread_sleeps() == self->sleeps ? fmin(used, step_seconds) : step_seconds;
+}
+
+/* A few at most, so that a team's other threads do not fall asleep meanwhile. */
+static void take_slices(calibration *self) {
+    for (int taken = 0; taken < CALIBRATION_SLICES; taken++) {
+        if (self->slice_count >= CALIBRATION_SLICES) {
+            if (self->owed_seconds <= 0)
+                return;
+            self->owed_seconds -= median(self->slices, CALIBRATION_SLICES);
+        }
+        self->slices[self->slice_count++ % CALIBRATION_SLICES] = calibration_slice_seconds();
+    }
+    self->owed_seconds = fmin(self->owed_seconds, 0);
+}
+
+void calibration_after_step(calibration *self, double step_seconds) {
+    self->last_step_seconds = without_preemption(self, step_seconds);
+    self->owed_seconds += KERNEL_SHARE * self->last_step_seconds;
+    take_slices(self);
+    calibration_add(self, self->last_step_seconds, median(self->slices, CALIBRATION_SLICES));
+}
+
+/* The sum of the first `count` steps of the block. */
+static double clipped_sum(const calibration *self, size_t count) {
+    const double longest =
+        LONGEST_STEP * median(self->block, clab_min_size(self->steps, CALIBRATION_BLOCK));
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += fmin(self->block[i], longest);
+    return sum;
+}
+
+void calibration_add(calibration *self, double step_seconds, double slice_seconds) {
+    self->slice_sum += slice_seconds;
+    self->block[self->steps++ % CALIBRATION_BLOCK] = step_seconds / slice_seconds;
+    if (self->steps % CALIBRATION_BLOCK == 0)
+        self->step_sum += clipped_sum(self, CALIBRATION_BLOCK);
+}
+
+calibration_figures calibration_summarise(const calibration *self) {
+    if (self->steps == 0)
+        return (calibration_figures){NAN, NAN};
+    const double sum = self->step_sum + clipped_sum(self, self->steps % CALIBRATION_BLOCK);
+    return (calibration_figures){self->slice_sum * MS_PER_SECOND / (double)self->steps,
+                                 sum / (double)self->steps};
+}
