@@ -1,7 +1,6 @@
 #include "run/calibration.h"
 
 #include "metrics/quantile.h"
-#include "run/calibration_kernel.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -10,8 +9,9 @@
 #include <time.h>
 
 #define MS_PER_SECOND 1e3
-/* Of the steps' time: enough to follow the machine, and too little to disturb it. */
-#define KERNEL_SHARE 0.03
+/* Of the steps' time: enough to follow the machine, and too little to disturb it. A slice takes
+ * about twice the time that it reports. */
+#define KERNEL_SHARE 0.02
 /* Shorter steps are seldom interrupted, and would feel the system calls that detect it. */
 #define LONG_STEP_SECONDS 1e-4
 /* Times the median of its neighbours. A step beyond this was most likely interrupted. */
@@ -68,7 +68,10 @@ static void take_slices(calibration *self) {
                 return;
             self->owed_seconds -= median(self->slices, CALIBRATION_SLICES);
         }
-        self->slices[self->slice_count++ % CALIBRATION_SLICES] = calibration_slice_seconds();
+        const calibration_slice slice = calibration_take_slice();
+        const size_t place = self->slice_count++ % CALIBRATION_SLICES;
+        self->slices[place] = slice.seconds;
+        self->loads[place] = slice.load;
     }
     self->owed_seconds = fmin(self->owed_seconds, 0);
 }
@@ -77,7 +80,9 @@ void calibration_after_step(calibration *self, double step_seconds) {
     self->last_step_seconds = without_preemption(self, step_seconds);
     self->owed_seconds += KERNEL_SHARE * self->last_step_seconds;
     take_slices(self);
-    calibration_add(self, self->last_step_seconds, median(self->slices, CALIBRATION_SLICES));
+    const calibration_slice typical = {median(self->slices, CALIBRATION_SLICES),
+                                       median(self->loads, CALIBRATION_SLICES)};
+    calibration_add(self, self->last_step_seconds, typical);
 }
 
 /* The sum of the first `count` steps of the block. */
@@ -90,17 +95,20 @@ static double clipped_sum(const calibration *self, size_t count) {
     return sum;
 }
 
-void calibration_add(calibration *self, double step_seconds, double slice_seconds) {
-    self->slice_sum += slice_seconds;
-    self->block[self->steps++ % CALIBRATION_BLOCK] = step_seconds / slice_seconds;
+void calibration_add(calibration *self, double step_seconds, calibration_slice slice) {
+    self->slice_sum += slice.seconds;
+    self->log_load_sum += log(slice.load);
+    self->block[self->steps++ % CALIBRATION_BLOCK] = step_seconds / slice.seconds;
     if (self->steps % CALIBRATION_BLOCK == 0)
         self->step_sum += clipped_sum(self, CALIBRATION_BLOCK);
 }
 
 calibration_figures calibration_summarise(const calibration *self) {
     if (self->steps == 0)
-        return (calibration_figures){NAN, NAN};
+        return (calibration_figures){NAN, NAN, NAN};
     const double sum = self->step_sum + clipped_sum(self, self->steps % CALIBRATION_BLOCK);
-    return (calibration_figures){self->slice_sum * MS_PER_SECOND / (double)self->steps,
-                                 sum / (double)self->steps};
+    const double steps = (double)self->steps;
+    return (calibration_figures){.slice_ms = self->slice_sum * MS_PER_SECOND / steps,
+                                 .load = exp(self->log_load_sum / steps),
+                                 .step = sum / steps};
 }

@@ -3,13 +3,15 @@
 #ifndef CLAB_RUN_CALIBRATION_H
 #define CLAB_RUN_CALIBRATION_H
 
+#include "run/calibration_kernel.h"
+
 #include <stddef.h>
 
 enum { CALIBRATION_SLICES = 3, CALIBRATION_BLOCK = 16 };
 
 /* Start as zeros. It allocates nothing. */
 typedef struct calibration {
-    double slices[CALIBRATION_SLICES]; /* s; the latest, as a ring */
+    double slices[CALIBRATION_SLICES], loads[CALIBRATION_SLICES]; /* the latest, as rings */
     size_t slice_count;
     double owed_seconds; /* to the kernel */
     double last_step_seconds;
@@ -18,12 +20,12 @@ typedef struct calibration {
 
     double block[CALIBRATION_BLOCK]; /* the latest steps in slices, as a ring */
     size_t steps;
-    double step_sum, slice_sum;
+    double step_sum, slice_sum, log_load_sum;
 } calibration;
 
 /* NaN without a step. */
 typedef struct calibration_figures {
-    double slice_ms;
+    double slice_ms, load;
     double step; /* in slices */
 } calibration_figures;
 
@@ -31,9 +33,8 @@ typedef struct calibration_figures {
 void calibration_before_step(calibration *self);
 void calibration_after_step(calibration *self, double step_seconds);
 
-/* The arithmetic alone: counts a step that took `step_seconds` while a slice took `slice_seconds`.
- */
-void calibration_add(calibration *self, double step_seconds, double slice_seconds);
+/* The arithmetic alone: counts a step, given the slice that stands for its time. */
+void calibration_add(calibration *self, double step_seconds, calibration_slice slice);
 
 calibration_figures calibration_summarise(const calibration *self);
 

@@ -1,17 +1,23 @@
-/* A Gauss-Seidel sweep in miniature: gather two bodies by index, run a short chain of vector
- * arithmetic, and scatter them. A pure chain would not feel a busy sibling thread, and pure loads
- * and stores vary three times as much as a step does. It shares no code with the solvers, and its
- * compiler flags are fixed in CMakeLists.txt. */
+/* Two parts. A chain of multiplications waits for itself, so it follows the clock alone. A
+ * Gauss-Seidel sweep in miniature keeps the core full, so it also feels a sibling thread. A step
+ * lies between them. They share no code with the solvers, and CMakeLists.txt fixes their flags. */
 #include "run/calibration_kernel.h"
 
 #include "support/clock.h"
+
+#include <math.h>
+#include <stdint.h>
+
+/* The solvers' step times go as the load to a power between 0.27 and 0.6 (measured on Zen 3). */
+#define SWEEP_WEIGHT 0.42
 
 enum {
     BODIES = 128,
     STRIDE = 37, /* coprime to BODIES, so that a sweep visits each once */
     /* Untimed, so that what the step has left in the caches does not count. */
     WARM_SWEEPS = 2,
-    TIMED_SWEEPS = 16
+    TIMED_SWEEPS = 16,
+    CHAIN_LINKS = 1000
 };
 
 typedef float quad __attribute__((vector_size(16)));
@@ -39,7 +45,16 @@ __attribute__((noinline, aligned(64))) static void sweep(toy_world *world, int s
     }
 }
 
-double calibration_slice_seconds(void) {
+__attribute__((noinline, aligned(64))) static void chain(void) {
+    uint64_t value = 1;
+    for (int link = 0; link < CHAIN_LINKS; link++) {
+        __asm__ volatile("" : "+r"(value)); /* hides the value from the compiler */
+        value *= value;
+        value *= value;
+    }
+}
+
+calibration_slice calibration_take_slice(void) {
     toy_world world;
     for (int i = 0; i < BODIES; i++) {
         world.speeds[i] = (quad){1, 1, 1, 1};
@@ -48,5 +63,9 @@ double calibration_slice_seconds(void) {
     sweep(&world, WARM_SWEEPS);
     const double start = clab_now();
     sweep(&world, TIMED_SWEEPS);
-    return clab_now() - start;
+    const double middle = clab_now();
+    chain();
+    const double chain_seconds = clab_now() - middle;
+    const double load = (middle - start) / chain_seconds;
+    return (calibration_slice){chain_seconds * pow(load, SWEEP_WEIGHT), load};
 }

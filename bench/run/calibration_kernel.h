@@ -3,7 +3,12 @@
 #ifndef CLAB_RUN_CALIBRATION_KERNEL_H
 #define CLAB_RUN_CALIBRATION_KERNEL_H
 
-/* Times one slice, of a few microseconds and 2 KiB of memory. */
-double calibration_slice_seconds(void);
+typedef struct calibration_slice {
+    double seconds; /* grows with a lower clock or a busy sibling thread, as a typical step does */
+    double load;    /* grows with a busy sibling alone; its level depends on the processor */
+} calibration_slice;
+
+/* Takes a few microseconds and 2 KiB of memory. */
+calibration_slice calibration_take_slice(void);
 
 #endif

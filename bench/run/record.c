@@ -169,6 +169,7 @@ static const struct {
     {"from_step", whole, AT(outcome.from_step)},
     {"stands", boolean, AT(stands)},
     {"calibration_ms", real, AT(outcome.calibrated.slice_ms)},
+    {"calibration_load", real, AT(outcome.calibrated.load)},
     {"step_calibrated", real, AT(outcome.calibrated.step)},
 };
 
