@@ -5,6 +5,7 @@ target_sources(clab_bench PRIVATE
   fclib_matrix.c
   hdf5_input.c
   hdf5_output.c
+  html_text.c
   output_file.c
   problem_extras.c
   problem_factors.c

@@ -13,4 +13,8 @@ enum { REPLAY_MOST_STUDY_BODIES = 2000 };
 clab_status replay_capture(const run_request *request, long frames, json_t **replay,
                            clab_error *error);
 
+/* Loads a stored replay and checks all of it, so that the player can show whatever passes. The
+ * caller owns the document, which is NULL after a failure. */
+clab_status replay_read(const char *path, json_t **replay, clab_error *error);
+
 #endif

@@ -1,0 +1,77 @@
+// Unpacks a replay of format 1 that reader.c has checked. The constants are those of format.h.
+/* exported decodeReplay */
+
+const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+const BASE = 32;
+const POSE_COLUMNS = 3;
+const POINT_COLUMNS = 4;
+const ANGLE_UNIT = 1e-4;
+const DIRECTION_UNIT = Math.PI / 180;
+const LEVELS_PER_DOUBLING = 16;
+const LEVEL_OF_ONE = 1024;
+
+// Bit operators would cut the numbers to 32 bits, which a scene far from the origin exceeds.
+function applyChanges(text, values) {
+    let next = 0;
+    for (let at = 0; at < text.length;) {
+        const skips = text[at] === ".";
+        if (skips) at++;
+        let number = 0;
+        for (let weight = 1, digit = BASE; digit >= BASE; weight *= BASE) {
+            digit = DIGITS.indexOf(text[at++]);
+            number += (digit % BASE) * weight;
+        }
+        if (skips) next += number;
+        else values[next++] += number % 2 ? -(number + 1) / 2 : number / 2;
+    }
+}
+
+function column(values, index, count) {
+    return values.subarray(index * count, (index + 1) * count);
+}
+
+function decodePoses(replay, values, count) {
+    const scaled = (index, unit) => column(values, index, count).map((value) => value * unit);
+    return {
+        x: scaled(0, replay.length_unit),
+        y: scaled(1, replay.length_unit),
+        angle: scaled(2, ANGLE_UNIT),
+    };
+}
+
+// Four numbers for each point: its place in the world, and its impulse.
+function decodePoints(replay, values, poses) {
+    const count = poses.x.length;
+    const points = [];
+    for (let first = 0; first * count < values.length; first += POINT_COLUMNS) {
+        const [x, y, levels, directions] =
+            [0, 1, 2, 3].map((index) => column(values, first + index, count));
+        levels.forEach((level, body) => {
+            if (level === 0) return;
+            const size = 2 ** ((level - LEVEL_OF_ONE) / LEVELS_PER_DOUBLING);
+            const direction = directions[body] * DIRECTION_UNIT;
+            points.push(poses.x[body] + x[body] * replay.anchor_unit,
+                poses.y[body] + y[body] * replay.anchor_unit,
+                size * Math.cos(direction), size * Math.sin(direction));
+        });
+    }
+    return points;
+}
+
+// The same document, with an entry for each body and with frames in metres and seconds.
+function decodeReplay(replay) {
+    const bodies = replay.bodies.flatMap((group) => Array(group.count).fill({
+        dynamic: group.dynamic,
+        shapes: group.shapes.map((shape) => shape.map((value) => value * replay.length_unit)),
+    }));
+    const poseValues = new Float64Array(POSE_COLUMNS * bodies.length);
+    const pointValues = new Float64Array(POINT_COLUMNS * replay.layers * bodies.length);
+    const frames = replay.frames.map((frame) => {
+        applyChanges(frame.poses, poseValues);
+        applyChanges(frame.points, pointValues);
+        const poses = decodePoses(replay, poseValues, bodies.length);
+        const points = decodePoints(replay, pointValues, poses);
+        return {step: frame.step, time: frame.step * replay.dt, poses, points};
+    });
+    return {...replay, bodies, frames};
+}

@@ -1,0 +1,40 @@
+/* The constants of replay format 1, which docs/render.md describes and decoder.js reads too. */
+#ifndef CLAB_REPLAY_FORMAT_H
+#define CLAB_REPLAY_FORMAT_H
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    REPLAY_FORMAT = 1,
+    /* Bodies times frames, and bodies times layers. A browser holds either in some 500 MB. */
+    REPLAY_MOST_POSES = 2500000,
+    REPLAY_MOST_SLOTS = 16000000
+};
+
+/* A frame's numbers are columns with a row for each body. Poses have these, and each layer of
+ * contact points has those below: layer k holds the k-th point of every body. */
+enum { POSE_X, POSE_Y, POSE_ANGLE, POSE_COLUMNS };
+enum { POINT_X, POINT_Y, POINT_LEVEL, POINT_DIRECTION, POINT_COLUMNS };
+
+/* A circle is x, y and radius; a longer list is the vertices of a polygon. */
+enum { CIRCLE_NUMBERS = 3 };
+
+#define REPLAY_ANGLE_UNIT 1e-4             /* rad; 0.1 mm at a metre from the centre */
+#define REPLAY_DIRECTION_UNIT (M_PI / 180) /* rad */
+
+/* An impulse's size is a level on a logarithmic scale, so that a feather's and an anvil's are both
+ * within 2.2%. Level 0 is no impulse. */
+enum { LEVELS_PER_DOUBLING = 16, LEVEL_OF_ONE = 1024, LAST_LEVEL = 4095 };
+
+static inline int64_t replay_level(double impulse) {
+    const double level = LEVEL_OF_ONE + LEVELS_PER_DOUBLING * log2(impulse);
+    return level >= 1 ? llround(fmin(level, LAST_LEVEL)) : 0;
+}
+
+static inline double replay_impulse(int64_t level) {
+    return exp2((double)(level - LEVEL_OF_ONE) / LEVELS_PER_DOUBLING);
+}
+
+#endif

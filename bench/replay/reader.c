@@ -1,0 +1,221 @@
+#include "replay/reader.h"
+
+#include "replay/packed.h"
+#include "replay/replay.h"
+#include "support/memory.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* Between these, products of a few figures neither overflow nor vanish. */
+#define SMALLEST_FIGURE 1e-60
+#define LARGEST_FIGURE 1e60
+
+static clab_status damaged(const char *key, clab_error *error) {
+    return CLAB_FAIL(error, CLAB_INVALID, "the replay's '%s' is missing or damaged", key);
+}
+
+static bool is_within(const json_t *value, double least, double most) {
+    return json_is_number(value) && json_number_value(value) >= least &&
+           json_number_value(value) <= most;
+}
+
+static bool is_count(const json_t *value, double least, double most) {
+    return json_is_integer(value) && is_within(value, least, most);
+}
+
+static bool all_are(const json_t *list, bool (*is_good)(const json_t *)) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (!is_good(json_array_get(list, i)))
+            return false;
+    return json_is_array(list);
+}
+
+static bool is_figure(const json_t *value) {
+    return is_within(value, -LARGEST_FIGURE, LARGEST_FIGURE);
+}
+
+static bool is_positive(const json_t *value) {
+    return is_within(value, SMALLEST_FIGURE, LARGEST_FIGURE);
+}
+
+static bool is_positive_or_null(const json_t *value) {
+    return json_is_null(value) || is_positive(value);
+}
+
+static bool is_switch(const json_t *value) {
+    return json_is_boolean(value);
+}
+
+static bool is_layer_count(const json_t *value) {
+    return is_count(value, 0, REPLAY_MOST_SLOTS);
+}
+
+static bool is_view(const json_t *view) {
+    return json_array_size(view) == 4 && all_are(view, is_figure) &&
+           json_number_value(json_array_get(view, 0)) <
+               json_number_value(json_array_get(view, 2)) &&
+           json_number_value(json_array_get(view, 1)) < json_number_value(json_array_get(view, 3));
+}
+
+static bool is_shape(const json_t *shape) {
+    const size_t size = json_array_size(shape);
+    if (size == CIRCLE_NUMBERS)
+        return all_are(shape, is_figure) && json_number_value(json_array_get(shape, 2)) >= 0;
+    return size % 2 == 0 && size / 2 >= 3 && size / 2 <= CLAB_MAX_VERTICES &&
+           all_are(shape, is_figure);
+}
+
+static bool is_group(const json_t *group) {
+    return is_count(json_object_get(group, "count"), 1, REPLAY_MOST_POSES) &&
+           is_switch(json_object_get(group, "dynamic")) &&
+           all_are(json_object_get(group, "shapes"), is_shape);
+}
+
+static bool are_groups(const json_t *groups) {
+    return all_are(groups, is_group);
+}
+
+static bool are_some(const json_t *list) {
+    return json_array_size(list) > 0;
+}
+
+static const struct field {
+    const char *key;
+    bool (*is_good)(const json_t *);
+} FIELDS[] = {{"dt", is_positive},
+              {"diverged", is_switch},
+              {"has_contacts", is_switch},
+              {"length_unit", is_positive},
+              {"anchor_unit", is_positive},
+              {"typical_size", is_positive},
+              {"typical_impulse", is_positive_or_null},
+              {"view", is_view},
+              {"layers", is_layer_count},
+              {"bodies", are_groups},
+              {"frames", are_some}};
+
+static clab_status check_fields(const json_t *replay, clab_error *error) {
+    const json_t *format = json_object_get(replay, "format");
+    if (!json_is_integer(format))
+        return damaged("format", error);
+    if (json_integer_value(format) != REPLAY_FORMAT)
+        return CLAB_FAIL(error, CLAB_UNSUPPORTED,
+                         "the replay has format %lld, and this version reads format %d",
+                         json_integer_value(format), REPLAY_FORMAT);
+    for (size_t i = 0; i < CLAB_COUNT_OF(FIELDS); i++)
+        if (!FIELDS[i].is_good(json_object_get(replay, FIELDS[i].key)))
+            return damaged(FIELDS[i].key, error);
+    return CLAB_OK;
+}
+
+static size_t point_numbers(const replay_reader *self) {
+    return self->layer_count * POINT_COLUMNS * self->body_count;
+}
+
+clab_status replay_open(replay_reader *self, const json_t *replay, clab_error *error) {
+    *self = (replay_reader){
+        .frames = json_object_get(replay, "frames"),
+        .frame_count = json_array_size(json_object_get(replay, "frames")),
+        .layer_count = (size_t)json_integer_value(json_object_get(replay, "layers")),
+        .length_unit = json_number_value(json_object_get(replay, "length_unit")),
+        .anchor_unit = json_number_value(json_object_get(replay, "anchor_unit")),
+        .step = -1};
+    CLAB_TRY(check_fields(replay, error));
+    const json_t *groups = json_object_get(replay, "bodies");
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        self->body_count +=
+            (size_t)json_integer_value(json_object_get(json_array_get(groups, i), "count"));
+    if (self->body_count > REPLAY_MOST_POSES / self->frame_count)
+        return damaged("bodies", error);
+    if (self->body_count * self->layer_count > REPLAY_MOST_SLOTS)
+        return damaged("layers", error);
+    CLAB_TRY(CLAB_ALLOCATE(self->poses, POSE_COLUMNS * self->body_count, error));
+    return CLAB_ALLOCATE(self->points, point_numbers(self), error);
+}
+
+void replay_close(replay_reader *self) {
+    clab_free(self->poses);
+    clab_free(self->points);
+    *self = (replay_reader){0};
+}
+
+static int64_t point_number(const replay_reader *self, size_t layer, size_t column, size_t body) {
+    return self->points[(layer * POINT_COLUMNS + column) * self->body_count + body];
+}
+
+static bool levels_are_on_the_scale(const replay_reader *self) {
+    for (size_t layer = 0; layer < self->layer_count; layer++)
+        for (size_t body = 0; body < self->body_count; body++)
+            if ((uint64_t)point_number(self, layer, POINT_LEVEL, body) > LAST_LEVEL)
+                return false;
+    return true;
+}
+
+clab_status replay_next(replay_reader *self, clab_error *error) {
+    const json_t *frame = json_array_get(self->frames, self->frames_read++);
+    const json_t *step = json_object_get(frame, "step");
+    const char *poses = json_string_value(json_object_get(frame, "poses"));
+    const char *points = json_string_value(json_object_get(frame, "points"));
+    if (!is_count(step, (double)self->step + 1, (double)PACKED_LARGEST) || !poses || !points ||
+        !packed_apply(poses, self->poses, POSE_COLUMNS * self->body_count) ||
+        !packed_apply(points, self->points, point_numbers(self)) || !levels_are_on_the_scale(self))
+        return CLAB_FAIL(error, CLAB_INVALID, "the replay's frame %zu is damaged",
+                         self->frames_read);
+    self->step = json_integer_value(step);
+    return CLAB_OK;
+}
+
+static double pose_number(const replay_reader *self, size_t column, size_t body) {
+    return (double)self->poses[column * self->body_count + body];
+}
+
+clab_pose replay_pose(const replay_reader *self, size_t body) {
+    const double angle = REPLAY_ANGLE_UNIT * pose_number(self, POSE_ANGLE, body);
+    return (clab_pose){{self->length_unit * pose_number(self, POSE_X, body),
+                        self->length_unit * pose_number(self, POSE_Y, body)},
+                       cos(angle),
+                       sin(angle)};
+}
+
+bool replay_point_at(const replay_reader *self, size_t layer, size_t body, replay_point *point) {
+    const int64_t level = point_number(self, layer, POINT_LEVEL, body);
+    if (level == 0)
+        return false;
+    const double size = replay_impulse(level);
+    const double direction =
+        REPLAY_DIRECTION_UNIT * (double)point_number(self, layer, POINT_DIRECTION, body);
+    point->impulse = (clab_vec2){size * cos(direction), size * sin(direction)};
+    point->position = replay_pose(self, body).position;
+    point->position.x += self->anchor_unit * (double)point_number(self, layer, POINT_X, body);
+    point->position.y += self->anchor_unit * (double)point_number(self, layer, POINT_Y, body);
+    return true;
+}
+
+static clab_status check_whole(const json_t *replay, clab_error *error) {
+    replay_reader reader;
+    clab_status status = replay_open(&reader, replay, error);
+    while (status == CLAB_OK && reader.frames_read < reader.frame_count)
+        status = replay_next(&reader, error);
+    replay_close(&reader);
+    return status;
+}
+
+clab_status replay_read(const char *path, json_t **replay, clab_error *error) {
+    *replay = NULL;
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return CLAB_FAIL(error, CLAB_IO, "cannot read '%s': %s", path, strerror(errno));
+    json_error_t syntax;
+    json_t *document = json_loadf(stream, 0, &syntax);
+    (void)fclose(stream);
+    if (!document)
+        return CLAB_FAIL(error, CLAB_INVALID, "%s: the replay is not JSON: %s", path, syntax.text);
+    const clab_status status = check_whole(document, error);
+    if (status == CLAB_OK)
+        *replay = json_incref(document);
+    else
+        clab_error_prefix(error, "%s", path);
+    json_decref(document);
+    return status;
+}
