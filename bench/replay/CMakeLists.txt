@@ -1,7 +1,12 @@
 target_sources(clab_bench PRIVATE
+  framing.c
+  outline.c
   packed.c
+  picture.c
+  picture_script.c
   player.c
   reader.c
+  recorder.c
   replay.c
 )
 clab_embed(clab_bench player_decoder decoder.js)

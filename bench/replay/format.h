@@ -26,7 +26,7 @@ enum { CIRCLE_NUMBERS = 3 };
 
 /* An impulse's size is a level on a logarithmic scale, so that a feather's and an anvil's are both
  * within 2.2%. Level 0 is no impulse. */
-enum { LEVELS_PER_DOUBLING = 16, LEVEL_OF_ONE = 1024, LAST_LEVEL = 4095 };
+enum { LEVELS_PER_DOUBLING = 16, LEVEL_OF_ONE = 1024, LAST_LEVEL = 2047 };
 
 static inline int64_t replay_level(double impulse) {
     const double level = LEVEL_OF_ONE + LEVELS_PER_DOUBLING * log2(impulse);

@@ -1,0 +1,129 @@
+#include "replay/framing.h"
+
+#include "geometry/vec2.h"
+#include "metrics/quantile.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+#define STRAY_SHARE 0.03  /* of the shapes may lie beyond each side of the view after the start */
+#define ARENA_MARGIN 0.25 /* of the whole scene's size */
+#define VIEW_MARGIN 0.08  /* of the view's size; it shows the ground under the bodies */
+#define EMPTY_SIZE 1.0    /* m, shown of a scene without shapes */
+
+static const reach NOWHERE = {{-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+
+static reach joined(reach a, reach b) {
+    for (int side = 0; side < SIDE_COUNT; side++)
+        a.side[side] = fmax(a.side[side], b.side[side]);
+    return a;
+}
+
+static double size_of(reach area) {
+    return fmax(area.side[SIDE_LEFT] + area.side[SIDE_RIGHT],
+                area.side[SIDE_BOTTOM] + area.side[SIDE_TOP]);
+}
+
+static reach grown(reach area, double margin) {
+    for (int side = 0; side < SIDE_COUNT; side++)
+        area.side[side] += margin;
+    return area;
+}
+
+static bool holds(reach outer, reach inner) {
+    for (int side = 0; side < SIDE_COUNT; side++)
+        if (inner.side[side] > outer.side[side])
+            return false;
+    return true;
+}
+
+static reach point_reach(clab_vec2 point) {
+    return (reach){{-point.x, -point.y, point.x, point.y}};
+}
+
+static reach shape_reach(const clab_shape *shape, const clab_bodies *bodies) {
+    const int32_t body = shape->body;
+    const clab_pose pose = {
+        {bodies->x[body], bodies->y[body]}, cos(bodies->angle[body]), sin(bodies->angle[body])};
+    if (shape->vertex_count == 0)
+        return grown(point_reach(pose_transform(&pose, shape->center)), shape->radius);
+    reach area = NOWHERE;
+    for (int32_t i = 0; i < shape->vertex_count; i++)
+        area = joined(area, point_reach(pose_transform(&pose, shape->vertices[i])));
+    return area;
+}
+
+static bool is_dynamic(const framing *self, const clab_shape *shape) {
+    return clab_scene_body(self->scene, (size_t)shape->body)->type == CLAB_BODY_DYNAMIC;
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void measure_start(framing *self, const clab_bodies *bodies) {
+    double *sizes = self->samples[0];
+    size_t count = 0;
+    for (size_t i = 0; i < clab_scene_shape_count(self->scene); i++) {
+        const clab_shape *shape = clab_scene_shape(self->scene, i);
+        const reach area = shape_reach(shape, bodies);
+        self->arena = joined(self->arena, area);
+        if (self->follows_all || is_dynamic(self, shape)) {
+            self->view = joined(self->view, area);
+            sizes[count++] = size_of(area);
+        }
+    }
+    if (count == 0) {
+        self->view = grown((reach){{0}}, EMPTY_SIZE / 2);
+        sizes[count++] = EMPTY_SIZE;
+    }
+    qsort(sizes, count, sizeof *sizes, ascending);
+    self->smallest_size = sizes[0];
+    self->typical_size = quantile(sizes, count, sizeof *sizes, 0.5);
+}
+
+clab_status framing_start(framing *self, const clab_scene *scene, const clab_bodies *bodies,
+                          clab_error *error) {
+    *self = (framing){.scene = scene, .view = NOWHERE, .arena = NOWHERE};
+    const size_t shapes = clab_scene_shape_count(scene);
+    for (int side = 0; side < SIDE_COUNT; side++)
+        CLAB_TRY(CLAB_ALLOCATE(self->samples[side], shapes + 1, error));
+    size_t dynamic = 0;
+    for (size_t i = 0; i < shapes; i++)
+        dynamic += is_dynamic(self, clab_scene_shape(scene, i));
+    self->follows_all = dynamic == 0;
+    measure_start(self, bodies);
+    /* Without a ground there is nothing to fall from. */
+    self->arena = dynamic == shapes ? grown((reach){{0}}, INFINITY)
+                                    : grown(self->arena, ARENA_MARGIN * size_of(self->arena));
+    return CLAB_OK;
+}
+
+void framing_release(framing *self) {
+    for (int side = 0; side < SIDE_COUNT; side++)
+        clab_free(self->samples[side]);
+}
+
+void framing_observe(framing *self, const clab_bodies *bodies) {
+    size_t count = 0;
+    for (size_t i = 0; i < clab_scene_shape_count(self->scene); i++) {
+        const clab_shape *shape = clab_scene_shape(self->scene, i);
+        const reach area = shape_reach(shape, bodies);
+        if (!is_dynamic(self, shape) || !holds(self->arena, area))
+            continue;
+        for (int side = 0; side < SIDE_COUNT; side++)
+            self->samples[side][count] = area.side[side];
+        count++;
+    }
+    const size_t kept = count - (size_t)(STRAY_SHARE * (double)count);
+    for (int side = 0; side < SIDE_COUNT && kept > 0; side++) {
+        qsort(self->samples[side], count, sizeof(double), ascending);
+        self->view.side[side] = fmax(self->view.side[side], self->samples[side][kept - 1]);
+    }
+}
+
+json_t *framing_view(const framing *self) {
+    const reach view = grown(self->view, VIEW_MARGIN * size_of(self->view));
+    return json_pack("[ffff]", -view.side[SIDE_LEFT], -view.side[SIDE_BOTTOM],
+                     view.side[SIDE_RIGHT], view.side[SIDE_TOP]);
+}

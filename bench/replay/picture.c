@@ -1,0 +1,138 @@
+#include "replay/picture.h"
+
+#include "formats/html_text.h"
+#include "formats/output_file.h"
+#include "replay/picture_script.h"
+#include "report/gnuplot.h"
+#include "report/plain_text.h"
+#include "support/memory.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define SCRIPT "draw.gp"
+#define PICTURE "picture"
+
+enum { ENDING_BYTES = 16 };
+
+/* The options make text and lines the same size in each. A PNG has twice the pixels, for print. */
+static const picture_format FORMATS[] = {
+    {".png", false, "pngcairo font 'Helvetica,13' fontscale 1.5 linewidth 2", 2, "IEND"},
+    {".svg", false, "svg font 'Helvetica,13' dynamic", 1, "</svg>"},
+    {".pdf", false, "pdfcairo font 'Helvetica,13' fontscale 0.56 linewidth 0.75", 1.0 / 96,
+     "%%EOF"},
+    {".gif", true, "gif font 'Helvetica,10'", 1, ";"},
+    {".html", true, NULL, 0, NULL}};
+
+clab_status picture_format_of(const char *path, const picture_format **format, clab_error *error) {
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < CLAB_COUNT_OF(FORMATS); i++) {
+        *format = &FORMATS[i];
+        if (strcasecmp(extension, FORMATS[i].extension) == 0)
+            return CLAB_OK;
+    }
+    return CLAB_FAIL(error, CLAB_INVALID,
+                     "the extension must be .png, .svg or .pdf for a still, or .gif or .html for "
+                     "an animation, unlike in '%s'",
+                     path);
+}
+
+static plain_text inside(const char *folder, const char *name) {
+    return plain_format("%s/%s", folder, name);
+}
+
+/* Without a panel the script only chooses the terminal. */
+static clab_status run_script(const char *folder, const picture_format *format,
+                              const player_panel *panel, clab_error *error) {
+    output_file script;
+    CLAB_TRY(output_open(&script, inside(folder, SCRIPT).text, error));
+    clab_status status = CLAB_OK;
+    if (panel)
+        status = picture_script_write(script.stream, format, panel, PICTURE, error);
+    else
+        fprintf(script.stream, "set terminal %s\n", format->terminal);
+    if (status == CLAB_OK)
+        status = output_commit(&script, error);
+    output_abandon(&script);
+    return status == CLAB_OK ? gnuplot_run(folder, SCRIPT, error) : status;
+}
+
+static bool ends_with(FILE *picture, const char *ending) {
+    char tail[ENDING_BYTES];
+    return fseek(picture, -ENDING_BYTES, SEEK_END) == 0 &&
+           fread(tail, sizeof tail, 1, picture) == 1 &&
+           memmem(tail, sizeof tail, ending, strlen(ending));
+}
+
+/* gnuplot reports success even when the disk filled up under it. */
+static clab_status copy_picture(FILE *stream, const char *folder, const picture_format *format,
+                                clab_error *error) {
+    FILE *picture = fopen(inside(folder, PICTURE).text, "re");
+    bool whole = picture && ends_with(picture, format->ending) && fseek(picture, 0, SEEK_SET) == 0;
+    char bytes[BUFSIZ];
+    while (whole && !feof(picture)) {
+        fwrite(bytes, 1, fread(bytes, 1, sizeof bytes, picture), stream);
+        whole = !ferror(picture);
+    }
+    if (picture)
+        (void)fclose(picture);
+    if (whole)
+        return CLAB_OK;
+    return CLAB_FAIL(error, CLAB_IO, "gnuplot left no whole picture in '%s': is that disk full?",
+                     folder);
+}
+
+/* gnuplot never sees the user's file name, some of which it would take for a command. */
+static clab_status draw(FILE *stream, const picture_format *format, const player_panel *panel,
+                        clab_error *error) {
+    const char *parent = getenv("TMPDIR");
+    if (!parent || !parent[0])
+        parent = P_tmpdir;
+    plain_text folder = inside(parent, "contactlab-XXXXXX");
+    if (!mkdtemp(folder.text))
+        return CLAB_FAIL(error, CLAB_IO, "cannot make a scratch folder in '%s': %s", parent,
+                         strerror(errno));
+    clab_status status = run_script(folder.text, format, panel, error);
+    if (status == CLAB_OK && panel)
+        status = copy_picture(stream, folder.text, format, error);
+    (void)unlink(inside(folder.text, SCRIPT).text);
+    (void)unlink(inside(folder.text, PICTURE).text);
+    (void)rmdir(folder.text);
+    return status;
+}
+
+clab_status picture_check(const picture_format *format, clab_error *error) {
+    const clab_status status = format->terminal ? draw(NULL, format, NULL, error) : CLAB_OK;
+    if (status == CLAB_UNSUPPORTED)
+        return CLAB_FAIL(error, CLAB_UNSUPPORTED,
+                         "a %s file needs gnuplot, which was not found. Install it (Debian and "
+                         "Ubuntu: sudo apt install gnuplot-nox), or write an .html file",
+                         format->extension);
+    if (status != CLAB_OK)
+        clab_error_prefix(error, "cannot draw a %s file", format->extension);
+    return status;
+}
+
+static void write_page(FILE *page, const player_panel *panel) {
+    fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+          "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+          "<link rel=\"icon\" href=\"data:,\">\n<title>",
+          page);
+    html_write_text(page, panel->title);
+    fputs("</title>\n<style>body { max-width: 64em; margin: auto; padding: 1em; "
+          "font-family: sans-serif; }</style>\n",
+          page);
+    player_write_assets(page);
+    player_write(page, panel, 1);
+    fputs("</html>\n", page);
+}
+
+clab_status picture_write(FILE *stream, const picture_format *format, const player_panel *panel,
+                          clab_error *error) {
+    if (format->terminal)
+        return draw(stream, format, panel, error);
+    write_page(stream, panel);
+    return CLAB_OK;
+}

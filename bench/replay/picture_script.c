@@ -1,0 +1,238 @@
+#include "replay/picture_script.h"
+
+#include "geometry/vec2.h"
+#include "replay/outline.h"
+#include "replay/reader.h"
+#include "report/fields.h"
+#include "report/gnuplot.h"
+#include "report/plain_text.h"
+
+#include <stdlib.h>
+
+/* The page, in pixels. Its graph is as high as the view needs, within limits. */
+enum {
+    WIDTH = 800,
+    LEFT = 80,
+    RIGHT = 30,
+    TOP = 62,
+    BOTTOM = 56,
+    GRAPH_WIDTH = WIDTH - LEFT - RIGHT,
+    LOWEST_GRAPH = 240,
+    HIGHEST_GRAPH = 600,
+    TITLE_FROM_TOP = 20,
+    CAPTION_FROM_TOP = 44,
+    LEGEND_GAP = 8,
+    SHORTEST_BAR = 6,
+    LONGEST_BAR = 80,
+    TITLE_COLUMNS = 80
+};
+
+/* A GIF counts hundredths of a second, and browsers slow down a frame that has fewer than two. */
+enum { GIF_TICKS_PER_SECOND = 100, GIF_SHORTEST_DELAY = 2, GIF_LONGEST_DELAY = 100 };
+
+#define STATIC_COLOR "#888888"
+#define IMPULSE_COLOR "#b2182b"
+#define FILL_OPACITY 0.3
+
+typedef struct drawing {
+    FILE *script;
+    const player_panel *panel;
+    replay_reader reader;
+    window shown;
+    double height;             /* pixels */
+    double metres_per_impulse; /* NaN without impulses */
+} drawing;
+
+static double clamp(double value, double least, double most) {
+    return fmax(least, fmin(value, most));
+}
+
+static clab_vec2 view_corner(const json_t *replay, size_t first) {
+    const json_t *view = json_object_get(replay, "view");
+    return (clab_vec2){json_number_value(json_array_get(view, first)),
+                       json_number_value(json_array_get(view, first + 1))};
+}
+
+/* A typical impulse is drawn as long as a typical body is wide. */
+static void lay_out(drawing *self) {
+    const json_t *replay = self->panel->replay;
+    const clab_vec2 low = view_corner(replay, 0), size = vec2_sub(view_corner(replay, 2), low);
+    const double graph_height =
+        round(clamp(GRAPH_WIDTH * size.y / size.x, LOWEST_GRAPH, HIGHEST_GRAPH));
+    const double pixel = fmax(size.x / GRAPH_WIDTH, size.y / graph_height);
+    const clab_vec2 center = vec2_add(low, vec2_scale(0.5, size));
+    const clab_vec2 half = vec2_scale(pixel / 2, (clab_vec2){GRAPH_WIDTH, graph_height});
+    self->shown = (window){vec2_sub(center, half), vec2_add(center, half), pixel};
+    self->height = TOP + graph_height + BOTTOM;
+    self->metres_per_impulse =
+        clamp(field_number(replay, "typical_size"), SHORTEST_BAR * pixel, LONGEST_BAR * pixel) /
+        field_number(replay, "typical_impulse");
+}
+
+static void write_terminal(const drawing *self, const picture_format *format, const char *output) {
+    fprintf(self->script, "set encoding utf8\nset terminal %s size %g,%g noenhanced",
+            format->terminal, format->units_per_pixel * WIDTH,
+            format->units_per_pixel * self->height);
+    if (format->animated) {
+        const double stride = field_number(json_array_get(self->reader.frames, 1), "step");
+        const double ticks =
+            GIF_TICKS_PER_SECOND * stride * field_number(self->panel->replay, "dt");
+        fprintf(self->script, " animate delay %.0f",
+                clamp(ticks, GIF_SHORTEST_DELAY, GIF_LONGEST_DELAY));
+    }
+    fprintf(self->script, " background '#ffffff'\nset output '%s'\n", output);
+}
+
+static void write_axes(const drawing *self) {
+    fprintf(self->script,
+            "set lmargin at screen %g\nset rmargin at screen %g\n"
+            "set bmargin at screen %g\nset tmargin at screen %g\n"
+            "set xrange [%.17g:%.17g]\nset yrange [%.17g:%.17g]\n"
+            "set format xy '%%.12g'\nset tics out nomirror scale 0.5\nset xlabel 'x (m)'\n"
+            "set ylabel 'y (m)'\nset clip two\nunset key\n",
+            (double)LEFT / WIDTH, 1 - (double)RIGHT / WIDTH, BOTTOM / self->height,
+            1 - TOP / self->height, self->shown.low.x, self->shown.high.x, self->shown.low.y,
+            self->shown.high.y);
+}
+
+/* A label replaces the one before it with the same tag. */
+enum { TAG_TITLE = 1, TAG_CAPTION, TAG_LEGEND };
+
+static void write_label(const drawing *self, int tag, const char *text, double x, double from_top) {
+    fprintf(self->script, "set label %d ", tag);
+    gnuplot_write_string(self->script, text);
+    fprintf(self->script, " at screen %g,%g %s\n", x / WIDTH, 1 - from_top / self->height,
+            tag == TAG_LEGEND ? "right" : "left");
+}
+
+/* The bar stands for an impulse of one significant digit. */
+static void write_legend(const drawing *self) {
+    const double most = LONGEST_BAR * self->shown.pixel / self->metres_per_impulse;
+    const double power = pow(10, floor(log10(most)));
+    const double impulse = power * floor(most / power);
+    const double left = WIDTH - RIGHT - LONGEST_BAR * impulse / most;
+    fprintf(self->script,
+            "set arrow from screen %g,%g rto screen %g,0 nohead linewidth 2 linecolor rgb '%s'\n",
+            left / WIDTH, 1 - CAPTION_FROM_TOP / self->height, (WIDTH - RIGHT - left) / WIDTH,
+            IMPULSE_COLOR);
+    write_label(self, TAG_LEGEND, plain_format("impulse of %g N·s", impulse).text,
+                left - LEGEND_GAP, CAPTION_FROM_TOP);
+}
+
+static void write_heading(const drawing *self) {
+    write_label(self, TAG_TITLE, plain_shorten(self->panel->title, TITLE_COLUMNS).text, LEFT,
+                TITLE_FROM_TOP);
+    if (!isnan(self->metres_per_impulse))
+        write_legend(self);
+    else if (json_is_false(json_object_get(self->panel->replay, "has_contacts")))
+        write_label(self, TAG_LEGEND, "this engine shows no impulses", WIDTH - RIGHT,
+                    CAPTION_FROM_TOP);
+}
+
+static void write_point(FILE *script, clab_vec2 point) {
+    fprintf(script, "%.14g %.14g\n", point.x, point.y);
+}
+
+/* gnuplot warns of a block without points, so each ends with one that draws nothing. */
+static void end_block(const drawing *self) {
+    write_point(self->script, self->shown.low);
+    fputs("END\n", self->script);
+}
+
+static void write_body(const drawing *self, const json_t *shapes, size_t body) {
+    const clab_pose pose = replay_pose(&self->reader, body);
+    for (size_t i = 0; i < json_array_size(shapes); i++) {
+        outline polygon;
+        outline_of(&polygon, json_array_get(shapes, i), self->reader.length_unit, &pose,
+                   &self->shown);
+        if (polygon.count == 0)
+            continue;
+        for (size_t vertex = 0; vertex <= polygon.count; vertex++)
+            write_point(self->script, polygon.vertices[vertex % polygon.count]);
+        fputc('\n', self->script);
+    }
+}
+
+static void write_bodies(const drawing *self, const char *block, bool dynamic) {
+    fprintf(self->script, "%s << END\n", block);
+    const json_t *groups = json_object_get(self->panel->replay, "bodies");
+    for (size_t i = 0, body = 0; i < json_array_size(groups); i++) {
+        const json_t *group = json_array_get(groups, i);
+        for (const size_t end = body + (size_t)field_number(group, "count"); body < end; body++)
+            if (json_is_true(json_object_get(group, "dynamic")) == dynamic)
+                write_body(self, json_object_get(group, "shapes"), body);
+    }
+    end_block(self);
+}
+
+/* A bar is centred on its point, since the impulse acts on both bodies. */
+static void write_impulses(const drawing *self) {
+    fputs("$impulses << END\n", self->script);
+    for (size_t layer = 0; layer < self->reader.layer_count; layer++) {
+        for (size_t body = 0; body < self->reader.body_count; body++) {
+            replay_point point;
+            if (!replay_point_at(&self->reader, layer, body, &point))
+                continue;
+            const clab_vec2 half = vec2_scale(self->metres_per_impulse / 2, point.impulse);
+            write_point(self->script, vec2_sub(point.position, half));
+            write_point(self->script, vec2_add(point.position, half));
+            fputc('\n', self->script);
+        }
+    }
+    end_block(self);
+}
+
+/* The fill is the colour mixed with white here, since a GIF has no transparency. */
+static void write_body_style(FILE *script, const char *block, const char *color) {
+    enum { CHANNEL_BITS = 8, WHITE = 255, CHANNELS = 3 };
+    const long full = strtol(color + 1, NULL, 16);
+    long pale = 0;
+    for (int shift = 0; shift < CHANNELS * CHANNEL_BITS; shift += CHANNEL_BITS)
+        pale |= lround(WHITE - FILL_OPACITY * (double)(WHITE - (full >> shift & WHITE))) << shift;
+    fprintf(script,
+            "%s with filledcurves closed fillstyle solid noborder fillcolor rgb '#%06lx', "
+            "%s with lines linecolor rgb '#%06lx', ",
+            block, pale, block, full);
+}
+
+static void write_frame(const drawing *self, bool last) {
+    const json_t *replay = self->panel->replay;
+    const json_int_t step = self->reader.step;
+    const bool diverged = last && json_is_true(json_object_get(replay, "diverged"));
+    write_label(self, TAG_CAPTION,
+                plain_format("%.4g s, step %lld%s", (double)step * field_number(replay, "dt"), step,
+                             diverged ? "; the next step diverged" : "")
+                    .text,
+                LEFT, CAPTION_FROM_TOP);
+    write_bodies(self, "$fixed", false);
+    write_bodies(self, "$dynamic", true);
+    write_impulses(self);
+    fputs("plot ", self->script);
+    write_body_style(self->script, "$fixed", STATIC_COLOR);
+    write_body_style(self->script, "$dynamic", self->panel->color);
+    fputs("$impulses with lines linewidth 2 linecolor rgb '" IMPULSE_COLOR "'\n", self->script);
+}
+
+static clab_status write_all(drawing *self, const picture_format *format, const char *output,
+                             clab_error *error) {
+    CLAB_TRY(replay_open(&self->reader, self->panel->replay, error));
+    lay_out(self);
+    write_terminal(self, format, output);
+    write_axes(self);
+    write_heading(self);
+    for (size_t left = self->reader.frame_count; left > 0; left--) {
+        CLAB_TRY(replay_next(&self->reader, error));
+        if (format->animated || left == 1)
+            write_frame(self, left == 1);
+    }
+    fputs("unset output\n", self->script);
+    return CLAB_OK;
+}
+
+clab_status picture_script_write(FILE *script, const picture_format *format,
+                                 const player_panel *panel, const char *output, clab_error *error) {
+    drawing self = {.script = script, .panel = panel};
+    const clab_status status = write_all(&self, format, output, error);
+    replay_close(&self.reader);
+    return status;
+}
