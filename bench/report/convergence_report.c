@@ -151,8 +151,11 @@ static clab_status draw(const struct history_plot *kind, const json_t *document,
     const plain_text title =
         plain_format("Residual against %s: %s", kind->against, source_of(document));
     const plain_text subtitle = convergence_describe_problem(document);
-    plot figure = {PLOT_LINES, name.text,     title.text, subtitle.text,
-                   kind->axis, RESIDUAL_AXIS, NULL,       0};
+    plot figure = {.name = name.text,
+                   .title = title.text,
+                   .subtitle = subtitle.text,
+                   .x = kind->axis,
+                   .y = RESIDUAL_AXIS};
     clab_status status = CLAB_OK;
     for (size_t i = 0; status == CLAB_OK && i < json_array_size(solvers); i++)
         status = add_solver(&figure, kind->key, json_array_get(solvers, i), error);

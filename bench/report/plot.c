@@ -18,24 +18,54 @@ static int by_x(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-clab_status plot_add(plot *self, const char *label, plot_style style, const plot_point *points,
-                     size_t count, clab_error *error) {
+static bool is_drawable(plot_point point) {
+    return fabs(point.x) < PLOT_LARGEST && fabs(point.y) < PLOT_LARGEST;
+}
+
+/* Appends a series without points, and with room for `count`. */
+static clab_status add_series(plot *self, const char *label, plot_style style, size_t count,
+                              clab_error *error) {
     CLAB_TRY(CLAB_RESERVE(self->series, self->series_count + 1, error));
     plot_series *series = &self->series[self->series_count];
     *series = (plot_series){.label = plain_line(label), .style = style};
     CLAB_TRY(CLAB_ALLOCATE(series->points, count + 1, error));
     self->series_count++;
+    return CLAB_OK;
+}
+
+clab_status plot_add(plot *self, const char *label, plot_style style, const plot_point *points,
+                     size_t count, clab_error *error) {
+    CLAB_TRY(add_series(self, label, style, count, error));
+    plot_series *series = &self->series[self->series_count - 1];
     for (size_t i = 0; i < count; i++)
-        if (isfinite(points[i].x) && isfinite(points[i].y))
+        if (is_drawable(points[i]))
             series->points[series->count++] = points[i];
     if (self->kind == PLOT_BOXES)
         qsort(series->points, series->count, sizeof *series->points, by_x);
     return CLAB_OK;
 }
 
+clab_status plot_add_estimates(plot *self, const char *label, plot_style style,
+                               const plot_estimate *estimates, size_t count, clab_error *error) {
+    CLAB_TRY(add_series(self, label, style, count, error));
+    plot_series *series = &self->series[self->series_count - 1];
+    CLAB_TRY(CLAB_ALLOCATE(series->intervals, count + 1, error));
+    for (size_t i = 0; i < count; i++) {
+        const plot_interval interval = estimates[i].interval;
+        if (!is_drawable(estimates[i].point))
+            continue;
+        series->intervals[series->count] =
+            (plot_interval){fmax(interval.low, -PLOT_LARGEST), fmin(interval.high, PLOT_LARGEST)};
+        series->points[series->count++] = estimates[i].point;
+    }
+    return CLAB_OK;
+}
+
 void plot_release(plot *self) {
-    for (size_t i = 0; i < self->series_count; i++)
+    for (size_t i = 0; i < self->series_count; i++) {
         clab_free(self->series[i].points);
+        clab_free(self->series[i].intervals);
+    }
     clab_free(self->series);
     self->series = NULL;
     self->series_count = 0;
@@ -55,14 +85,32 @@ static void write_extremes(FILE *stream, const plot_point *points, size_t count)
 }
 
 /* A long line is thinned more and more along its length, which suits a log axis too. */
-static void write_line(FILE *stream, const plot_series *series) {
+static size_t points_to_merge(const plot *self, const plot_series *series, size_t first) {
+    if (self->most_points == 0)
+        return 1 + (series->count > MOST_LINE_POINTS ? 4 * first / MOST_LINE_POINTS : 0);
+    if (series->count <= self->most_points)
+        return 1;
+    /* The last point stands alone, so that the line ends where the data do. */
+    const size_t even = 1 + 2 * series->count / self->most_points;
+    return clab_max_size(
+        1, clab_min_size(clab_min_size(1 + first / 4, even), series->count - 1 - first));
+}
+
+static void write_line(FILE *stream, const plot *self, const plot_series *series) {
     fputs("# x y\n", stream);
     for (size_t first = 0; first < series->count;) {
-        const size_t stride = series->count > MOST_LINE_POINTS ? 4 * first / MOST_LINE_POINTS : 0;
-        const size_t count = clab_min_size(1 + stride, series->count - first);
+        const size_t count =
+            clab_min_size(points_to_merge(self, series, first), series->count - first);
         write_extremes(stream, series->points + first, count);
         first += count;
     }
+}
+
+static void write_estimates(FILE *stream, const plot_series *series) {
+    fprintf(stream, "# x y low high (%g for no bound)\n", PLOT_LARGEST);
+    for (size_t i = 0; i < series->count; i++)
+        fprintf(stream, "%.9g %.9g %.9g %.9g\n", series->points[i].x, series->points[i].y,
+                series->intervals[i].low, series->intervals[i].high);
 }
 
 static void write_box(FILE *stream, const plot_series *series) {
@@ -81,15 +129,20 @@ static void write_data(FILE *stream, const void *content) {
         if (self->series[i].count == 0)
             continue;
         fprintf(stream, "# %s\n", self->series[i].label.text);
-        (self->kind == PLOT_BOXES ? write_box : write_line)(stream, &self->series[i]);
+        if (self->kind == PLOT_BOXES)
+            write_box(stream, &self->series[i]);
+        else if (self->kind == PLOT_ESTIMATES)
+            write_estimates(stream, &self->series[i]);
+        else
+            write_line(stream, self, &self->series[i]);
         fputs("\n\n", stream);
     }
 }
 
 /* A picture of older data, or half a picture, would mislead. */
 static void remove_pictures(const plot *self, const report_folder *folder) {
-    for (size_t i = 0; plot_picture_extension(i); i++) {
-        const plain_text name = plain_format("%s.%s", self->name, plot_picture_extension(i));
+    for (size_t i = 0; plot_picture_extension(self, i); i++) {
+        const plain_text name = plain_format("%s.%s", self->name, plot_picture_extension(self, i));
         (void)unlink(report_path(folder, name.text).text);
     }
 }

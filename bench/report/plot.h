@@ -9,14 +9,28 @@ typedef struct plot_point {
     double x, y;
 } plot_point;
 
+typedef struct plot_interval {
+    double low, high; /* a high end of NaN is unbounded */
+} plot_interval;
+
+typedef struct plot_estimate {
+    plot_point point;
+    plot_interval interval; /* of y */
+} plot_estimate;
+
+/* No figure is outside these, but a damaged record's may be, and gnuplot's axes would overflow. */
+#define PLOT_SMALLEST 1e-30
+#define PLOT_LARGEST 1e30
+
 typedef enum plot_kind {
     PLOT_LINES,
-    PLOT_STAIRS, /* lines whose points are only corners, and so are never marked */
-    PLOT_BOXES   /* a row for each series, which shows the spread of its x values */
+    PLOT_STAIRS,    /* lines whose points are only corners, and so are never marked */
+    PLOT_ESTIMATES, /* marked points with intervals, joined by lines */
+    PLOT_BOXES      /* a row for each series, which shows the spread of its x values */
 } plot_kind;
 
 typedef enum plot_scale {
-    PLOT_LINEAR,  /* from zero */
+    PLOT_LINEAR,  /* from zero, or from under it */
     PLOT_PERCENT, /* from 0 to 100 */
     PLOT_LOG,
     PLOT_LOG_IF_WIDE /* linear, unless that would flatten some series against the axis */
@@ -38,6 +52,7 @@ typedef struct plot_series {
     plain_text label;
     plot_style style;
     plot_point *points;
+    plot_interval *intervals; /* only of estimates */
     size_t count;
 } plot_series;
 
@@ -49,11 +64,17 @@ typedef struct plot {
     plot_axis x, y;
     plot_series *series;
     size_t series_count;
+    bool for_print;     /* also NAME.pdf, and each colour has a point shape of its own */
+    size_t most_points; /* a longer line is thinned to about this many; 0 for thousands */
 } plot;
 
 /* Copies the points that are finite. */
 clab_status plot_add(plot *self, const char *label, plot_style style, const plot_point *points,
                      size_t count, clab_error *error);
+
+/* Likewise, for PLOT_ESTIMATES. */
+clab_status plot_add_estimates(plot *self, const char *label, plot_style style,
+                               const plot_estimate *estimates, size_t count, clab_error *error);
 
 /* Without gnuplot this still succeeds, and notes it in the folder. */
 clab_status plot_draw(const plot *self, report_folder *folder, clab_error *error);

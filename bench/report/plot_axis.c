@@ -17,6 +17,14 @@ typedef struct extent {
     double lowest_peak; /* of the series that rise above the floor */
 } extent;
 
+/* An end without a bound runs off the graph. */
+static void take_in(extent *found, plot_interval interval) {
+    if (interval.low > -PLOT_LARGEST)
+        found->least = fmin(found->least, interval.low);
+    if (interval.high < PLOT_LARGEST)
+        found->greatest = fmax(found->greatest, interval.high);
+}
+
 static extent measure(const plot *figure, char name, double floor_value) {
     extent found = {INFINITY, 0, INFINITY};
     for (size_t i = 0; i < figure->series_count; i++) {
@@ -26,6 +34,8 @@ static extent measure(const plot *figure, char name, double floor_value) {
             const double value = name == 'x' ? series->points[k].x : series->points[k].y;
             found.least = fmin(found.least, value);
             peak = fmax(peak, value);
+            if (name == 'y' && series->intervals)
+                take_in(&found, series->intervals[k]);
         }
         found.greatest = fmax(found.greatest, peak);
         if (peak > floor_value)
@@ -35,9 +45,10 @@ static extent measure(const plot *figure, char name, double floor_value) {
 }
 
 static void write_linear(FILE *script, char name, extent data) {
-    const double top = data.greatest > 0 ? data.greatest * (1 + PADDING) : 1;
-    fprintf(script, "on_%c(v) = v\nset %crange [0:%.6e]\nset format %c \"%%h\"\n", name, name, top,
-            name);
+    const double top = data.greatest > PLOT_SMALLEST ? data.greatest * (1 + PADDING) : 1;
+    const double bottom = fmin(data.least * (1 + PADDING), 0);
+    fprintf(script, "on_%c(v) = v\nset %crange [%.7g:%.6e]\nset format %c \"%%h\"\n", name, name,
+            bottom, top, name);
 }
 
 static void write_percent(FILE *script, char name) {

@@ -12,15 +12,19 @@ static const char *const COLORS[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                      "#e69f00", "#56b4e9", "#000000", "#882255",
                                      "#999933", "#332288", "#117733", "#888888"};
 static const char *const DASHES[] = {"solid", "(7,5)", "(1,4)", "(9,4,1,4)"};
+/* gnuplot's point types: circle, square, triangle, diamond, triangle on its tip, pentagon and star.
+ * The number before each is its open form. Seven shapes pair with twelve colours in 84 ways. */
+static const int SHAPES[] = {7, 5, 9, 13, 11, 15, 3};
 
 /* The zoom makes a PNG sharp in print. Cairo's points are 4/3 of SVG's units, and its lines of
- * text are closer. */
+ * text are closer. A PDF's size is in inches, and it comes last, since only some plots have one. */
 static const struct picture_format {
     const char *extension, *terminal;
     double zoom, legend_spacing;
     const char *options;
 } FORMATS[] = {{"svg", "svg", 1, 1, "dynamic"},
-               {"png", "pngcairo", 2, 1.3, "fontscale 1.5 linewidth 2 pointscale 2 dashlength 2"}};
+               {"png", "pngcairo", 2, 1.3, "fontscale 1.5 linewidth 2 pointscale 2 dashlength 2"},
+               {"pdf", "pdfcairo", 0.01, 1.3, "fontscale 0.54 linewidth 0.72 pointscale 0.72"}};
 
 /* The page, in pixels of the SVG. It grows with the legend, which lies under the graph. */
 enum {
@@ -37,6 +41,8 @@ enum {
     AXIS_HEIGHT = 64,
     LEGEND_ROW_HEIGHT = 21,
     LEGEND_SAMPLE_WIDTH = 60,
+    LEGEND_COLUMN_GAP = 80,   /* with the sample */
+    LEGEND_LETTER_WIDTH = 10, /* what gnuplot reckons when it spaces the columns */
     BOTTOM = 10,
     LETTER_WIDTH = 8, /* a little more than the mean, so that a line fits in any sans font */
     TITLE_LETTER_WIDTH = 10,
@@ -44,16 +50,22 @@ enum {
 };
 
 enum {
-    LONGEST_TEXT = 170,    /* columns; room for a spec with every parameter */
-    MOST_MARKED_POINTS = 8 /* a line of so few points might be too short to see */
+    LONGEST_TEXT = 170, /* columns; room for a spec with every parameter */
+    MARKS_ON_A_LINE = 6,
+    MOST_SINGLE_COLUMN = 4, /* lines of a legend */
+    MOST_MARKED_POINTS = 8  /* a line of so few points might be too short to see */
 };
 
 typedef struct page {
-    double width, height, graph_height;
+    double width, height, graph_height, legend_rows;
 } page;
 
-const char *plot_picture_extension(size_t index) {
-    return index < CLAB_COUNT_OF(FORMATS) ? FORMATS[index].extension : NULL;
+const char *plot_picture_extension(const plot *self, size_t index) {
+    return index < CLAB_COUNT_OF(FORMATS) - !self->for_print ? FORMATS[index].extension : NULL;
+}
+
+const char *plot_color(size_t index) {
+    return COLORS[index % CLAB_COUNT_OF(COLORS)];
 }
 
 static void write_text(FILE *script, const char *text) {
@@ -65,16 +77,20 @@ static double columns_of(const char *text) {
 }
 
 static page lay_out(const plot *self) {
-    double widest = fmax(TITLE_LETTER_WIDTH * columns_of(self->title),
-                         SUBTITLE_LETTER_WIDTH * columns_of(self->subtitle));
+    const double caption = fmax(TITLE_LETTER_WIDTH * columns_of(self->title),
+                                SUBTITLE_LETTER_WIDTH * columns_of(self->subtitle));
+    double letters = 0;
     for (size_t i = 0; i < self->series_count; i++)
-        widest = fmax(widest,
-                      LEGEND_SAMPLE_WIDTH + LETTER_WIDTH * columns_of(self->series[i].label.text));
-    const double rows = (double)self->series_count;
-    const double graph = self->kind == PLOT_BOXES ? BOX_ROW_HEIGHT * rows : GRAPH_HEIGHT;
+        letters = fmax(letters, columns_of(self->series[i].label.text));
+    const double widest = fmax(caption, LEGEND_SAMPLE_WIDTH + LETTER_WIDTH * letters);
+    const double width = fmax(LEAST_WIDTH, LEFT + widest + RIGHT);
+    const double count = (double)self->series_count;
+    const double columns =
+        floor((width - LEFT - RIGHT) / (LEGEND_COLUMN_GAP + LEGEND_LETTER_WIDTH * letters));
+    const double rows = count > MOST_SINGLE_COLUMN ? ceil(count / fmax(columns, 1)) : count;
+    const double graph = self->kind == PLOT_BOXES ? BOX_ROW_HEIGHT * count : GRAPH_HEIGHT;
     const double legend = self->kind == PLOT_BOXES ? 0 : LEGEND_ROW_HEIGHT * rows;
-    return (page){fmax(LEAST_WIDTH, LEFT + widest + RIGHT),
-                  TOP + graph + AXIS_HEIGHT + legend + BOTTOM, graph};
+    return (page){width, TOP + graph + AXIS_HEIGHT + legend + BOTTOM, graph, fmax(rows, 1)};
 }
 
 /* Axis labels are placed like this too: each terminal would put gnuplot's own somewhere else. */
@@ -120,11 +136,13 @@ static void write_styles(FILE *script, const plot *self) {
     for (size_t i = 0; i < self->series_count; i++) {
         const plot_style style = self->series[i].style;
         const size_t dash = style.dash + style.color / CLAB_COUNT_OF(COLORS);
+        const int shape =
+            SHAPES[(style.color + style.dash / 2) % CLAB_COUNT_OF(SHAPES)] - (int)(style.dash % 2);
         fprintf(script,
                 "set style line %zu linecolor rgb \"%s\" dashtype %s linewidth 1.8 "
-                "pointtype 7 pointsize 0.6\n",
-                i + 1, COLORS[style.color % CLAB_COUNT_OF(COLORS)],
-                DASHES[dash % CLAB_COUNT_OF(DASHES)]);
+                "pointtype %d pointsize %g\n",
+                i + 1, plot_color(style.color), DASHES[dash % CLAB_COUNT_OF(DASHES)],
+                self->for_print ? shape : SHAPES[0], self->for_print ? 0.9 : 0.6);
     }
 }
 
@@ -135,26 +153,45 @@ static void set_up_lines(FILE *script, const plot *self, const page *sheet) {
         plain_format("screen %.4f, graph 0.5 center rotate by 90", Y_LABEL_FROM_LEFT / sheet->width)
             .text);
     fprintf(script,
-            "\nset key at graph 0, screen %.4f left top Left reverse noenhanced samplen 4\n",
-            1 - (TOP + sheet->graph_height + AXIS_HEIGHT) / sheet->height);
+            "\nset key at graph 0, screen %.4f left top Left reverse noenhanced samplen 4 "
+            "maxrows %.0f\n",
+            1 - (TOP + sheet->graph_height + AXIS_HEIGHT) / sheet->height, sheet->legend_rows);
 }
 
 static void write_curve(FILE *script, const plot_series *series, size_t number, size_t block,
-                        bool marked) {
+                        const char *look) {
     if (series->count > 0)
         fprintf(script, ", \\\n  data index %zu using (on_x($1)):(on_y($2))", block);
     else
         fputs(", \\\n  keyentry", script);
-    fprintf(script, " with %s linestyle %zu title ", marked ? "linespoints" : "lines", number);
+    fprintf(script, " with %s linestyle %zu title ", look, number);
     write_text(script, series->label.text);
 }
 
 static void write_line(FILE *script, const plot_series *series, size_t number, size_t block) {
-    write_curve(script, series, number, block, series->count <= MOST_MARKED_POINTS);
+    write_curve(script, series, number, block,
+                series->count <= MOST_MARKED_POINTS ? "linespoints" : "lines");
+}
+
+/* A few marks, spaced differently on each line so that those of like lines do not pile up. */
+static void write_marked_line(FILE *script, const plot_series *series, size_t number,
+                              size_t block) {
+    write_curve(script, series, number, block, "linespoints");
+    fprintf(script, " pointinterval %zu",
+            1 + series->count / MARKS_ON_A_LINE + series->count * (number % 5) / 100);
+}
+
+static void write_estimates(FILE *script, const plot_series *series, size_t number, size_t block) {
+    if (series->count > 0)
+        fprintf(script,
+                ", \\\n  data index %zu using (on_x($1)):(on_y($2)):(on_y($3)):(on_y($4)) "
+                "with yerrorbars linestyle %zu dashtype solid linewidth 1 pointtype -1 notitle",
+                block, number);
+    write_curve(script, series, number, block, "linespoints");
 }
 
 static void write_stairs(FILE *script, const plot_series *series, size_t number, size_t block) {
-    write_curve(script, series, number, block, false);
+    write_curve(script, series, number, block, "lines");
 }
 
 /* Box N lies at y = N, from the top down, with its label above it: any length fits there. */
@@ -189,6 +226,7 @@ static const struct kind_writer {
     void (*write_series)(FILE *script, const plot_series *series, size_t number, size_t block);
 } KINDS[] = {[PLOT_LINES] = {set_up_lines, write_line},
              [PLOT_STAIRS] = {set_up_lines, write_stairs},
+             [PLOT_ESTIMATES] = {set_up_lines, write_estimates},
              [PLOT_BOXES] = {set_up_boxes, write_box}};
 
 /* The leading NaN draws nothing, and keeps the command valid when no series has a point. */
@@ -196,7 +234,9 @@ static void write_plot_command(FILE *script, const plot *self) {
     fputs("plot NaN notitle", script);
     size_t block = 0;
     for (size_t i = 0; i < self->series_count; i++) {
-        KINDS[self->kind].write_series(script, &self->series[i], i + 1, block);
+        const bool marked = self->for_print && self->kind == PLOT_LINES;
+        (marked ? write_marked_line : KINDS[self->kind].write_series)(script, &self->series[i],
+                                                                      i + 1, block);
         block += self->series[i].count > 0;
     }
     fputc('\n', script);
@@ -204,7 +244,7 @@ static void write_plot_command(FILE *script, const plot *self) {
 
 static void write_output(FILE *script, const plot *self, const page *sheet,
                          const struct picture_format *format) {
-    fprintf(script, "\nset terminal %s size %.0f,%.0f enhanced font \"Helvetica,14\" %s",
+    fprintf(script, "\nset terminal %s size %g,%g enhanced font \"Helvetica,14\" %s",
             format->terminal, format->zoom * sheet->width, format->zoom * sheet->height,
             format->options);
     fputs(" background \"white\"\nset output ", script);
@@ -224,7 +264,7 @@ void plot_write_script(FILE *script, const void *content) {
     plot_write_axis(script, self, 'x');
     KINDS[self->kind].set_up(script, self, &sheet);
     write_styles(script, self);
-    for (size_t i = 0; i < CLAB_COUNT_OF(FORMATS); i++) {
+    for (size_t i = 0; plot_picture_extension(self, i); i++) {
         write_output(script, self, &sheet, &FORMATS[i]);
         if (i == 0)
             write_plot_command(script, self);

@@ -2,12 +2,15 @@
 #ifndef CLAB_REPORT_PLOT_SCRIPT_H
 #define CLAB_REPORT_PLOT_SCRIPT_H
 
-#include <stdio.h>
+#include "report/plot.h"
 
 /* The report_writer of a plot. */
 void plot_write_script(FILE *script, const void *content);
 
 /* The extension of each picture that a script draws, then NULL. */
-const char *plot_picture_extension(size_t index);
+const char *plot_picture_extension(const plot *self, size_t index);
+
+/* The colour of a plot_style, as "#rrggbb". */
+const char *plot_color(size_t index);
 
 #endif

@@ -115,7 +115,12 @@ static clab_status draw(const struct series_plot *kind, const scene_runs *scene,
     const plain_text name = plain_format("%s-%s", kind->name, scene->stem);
     const plain_text title = plain_format("%s: %s", kind->title, field_text(scene->first, "scene"));
     const plain_text subtitle = plain_format("%s. %s", kind->note, conditions_of(scene).text);
-    plot figure = {kind->kind, name.text, title.text, subtitle.text, kind->x, kind->y, NULL, 0};
+    plot figure = {.kind = kind->kind,
+                   .name = name.text,
+                   .title = title.text,
+                   .subtitle = subtitle.text,
+                   .x = kind->x,
+                   .y = kind->y};
     clab_status status = CLAB_OK;
     for (size_t i = 0; status == CLAB_OK && i < json_array_size(scene->records); i++)
         if (agree(json_array_get(scene->records, i), scene->first, "scene"))

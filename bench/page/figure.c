@@ -1,0 +1,132 @@
+#include "page/figure.h"
+
+#include "formats/html_text.h"
+#include "page/rows.h"
+#include "page/wording.h"
+#include "support/memory.h"
+
+/* A line of the page's plots is some 600 pixels long, and its spikes survive thinning. */
+enum { LINE_POINTS = 160 };
+
+/* In an image no script runs and no id clashes with another plot's, whatever the file holds. */
+static void write_data_address(FILE *stream, FILE *picture) {
+    fputs("data:image/svg+xml,", stream);
+    bool after_layout = false;
+    for (int byte = fgetc(picture); byte != EOF; byte = fgetc(picture)) {
+        const bool layout = byte == '\n' || byte == '\t';
+        if (layout && !after_layout)
+            fputc(' ', stream);
+        else if (!layout && (byte < ' ' || byte > '~' || strchr("\"#%&", byte)))
+            fprintf(stream, "%%%02X", (unsigned)byte);
+        else if (!layout)
+            fputc(byte, stream);
+        after_layout = layout;
+    }
+}
+
+static void embed(const sheet *page, const plot *figure) {
+    FILE *stream = page->stream;
+    const plain_text name = plain_format("%s.svg", figure->name);
+    FILE *picture = fopen(report_path(&page->plots, name.text).text, "re");
+    fputs("<figure>", stream);
+    if (picture) {
+        fputs("<img alt=\"", stream);
+        html_write_text(stream, plain_format("%s. %s", figure->title, figure->subtitle).text);
+        fputs("\" src=\"", stream);
+        write_data_address(stream, picture);
+        fputs("\">\n", stream);
+        (void)fclose(picture);
+    } else {
+        sheet_element(page, "p class=\"note\"", plain_format("Not drawn: %s", figure->title).text);
+    }
+    sheet_element(page, "figcaption",
+                  plain_format("plots/%s%s", figure->name, picture ? ".pdf" : ".gp").text);
+    fputs("</figure>\n", stream);
+}
+
+/* One row for each series of our own solvers: what an engine has of its own is no condition. */
+static json_t *leading_rows(const json_t *series) {
+    json_t *rows = json_array();
+    for (size_t i = 0; i < json_array_size(series); i++) {
+        json_t *row = json_array_get(json_array_get(series, i), 0);
+        if (!json_is_null(json_object_get(row, "narrowphase")))
+            json_array_append(rows, row);
+    }
+    if (json_array_size(rows) == 0)
+        json_array_append(rows, json_array_get(json_array_get(series, 0), 0));
+    return rows;
+}
+
+static plain_text subtitle_of(const sheet *page, const figure_text *text, const json_t *leading) {
+    const json_t *first = json_array_get(leading, 0);
+    plain_text words = {""};
+    for (const char *const *key = text->shared; *key; key++)
+        words = wording_join(words.text, strcmp(*key, "machine") == 0
+                                             ? sheet_machine(page, first).text
+                                             : wording_conditions(first, KEYS(*key), NULL).text);
+    for (const char *const *key = text->apart + 1; *key; key++)
+        if (!rows_differ(leading, *key))
+            words = wording_join(words.text, wording_conditions(first, KEYS(*key), NULL).text);
+    return plain_format("%s%s%s", text->note, words.text[0] ? "; " : "", words.text);
+}
+
+static plain_text name_of(sheet *page, const figure_text *text, const json_t *first,
+                          const json_t *all) {
+    plain_text name = plain_format("%s-%s", text->kind, report_scene_stem(text->subject).text);
+    const plain_text conditions = wording_conditions(first, text->shared, all);
+    if (conditions.text[0])
+        name = plain_format("%s-%s", name.text, plain_file_stem(conditions.text).text);
+    return report_unique_stem(page->stems, name.text);
+}
+
+/* The series of one family differ in their dashes, in the order in which they come. */
+static plot_style next_style(const sheet *page, json_t *counts, const json_t *row) {
+    const char *family = field_text(row, "family");
+    const size_t earlier = (size_t)json_integer_value(json_object_get(counts, family));
+    row_set_count(counts, family, earlier + 1);
+    return (plot_style){sheet_family(page, row), earlier};
+}
+
+static void draw(sheet *page, const plot *figure) {
+    clab_error error = {CLAB_OK, ""};
+    const bool drawn = report_folder_prepare(&page->plots, &error) == CLAB_OK &&
+                       plot_draw(figure, &page->plots, &error) == CLAB_OK;
+    if (drawn)
+        embed(page, figure);
+    else
+        sheet_element(page, "p class=\"note\"", plain_format("Not drawn: %s", figure->title).text);
+    if (!drawn && page->failure.status == CLAB_OK)
+        page->failure = error;
+}
+
+void figure_show(sheet *page, plot figure, const figure_text *text, const json_t *series,
+                 const json_t *all, figure_series *add, const void *context) {
+    json_t *leading = leading_rows(series);
+    json_t *counts = json_object();
+    const size_t count = clab_min_size(json_array_size(series), FIGURE_MOST_SERIES);
+    const plain_text name = name_of(page, text, json_array_get(leading, 0), all);
+    const plain_text title = plain_format("%s: %s", text->title, text->subject);
+    plain_text subtitle = subtitle_of(page, text, leading);
+    if (count < json_array_size(series))
+        subtitle =
+            plain_format("%s; %zu of %zu lines", subtitle.text, count, json_array_size(series));
+    figure.name = name.text;
+    figure.title = title.text;
+    figure.subtitle = subtitle.text;
+    figure.for_print = true;
+    figure.most_points = LINE_POINTS;
+    clab_status status = CLAB_OK;
+    for (size_t i = 0; status == CLAB_OK && i < count; i++) {
+        const json_t *rows = json_array_get(series, i);
+        const json_t *first = json_array_get(rows, 0);
+        const plain_text legend =
+            wording_join(field_text(first, text->apart[0]),
+                         wording_conditions(first, text->apart + 1, leading).text);
+        status = add(page, &figure, rows, legend.text, next_style(page, counts, first), context);
+    }
+    if (status == CLAB_OK)
+        draw(page, &figure);
+    plot_release(&figure);
+    json_decref(counts);
+    json_decref(leading);
+}

@@ -1,0 +1,119 @@
+#include "page/ranking.h"
+
+#include "page/rows.h"
+#include "results/results.h"
+
+/* Shares of the budget. A time between the first two is as near as whole iterations and a noisy
+ * clock allow. Past the third it buys an unfair lead, and the entry gets no place. */
+static const double UNDER_BUDGET = 0.8, OVER_BUDGET = 1.15, WELL_OVER_BUDGET = 1.3;
+
+static const char *judge_time(const json_t *entry) {
+    const double used = field_number(entry, "step_ms") / field_number(entry, "budget_ms");
+    const json_t *fit = json_object_get(entry, "fit");
+    if (isnan(used))
+        return NULL;
+    if (used > WELL_OVER_BUDGET)
+        return "well over";
+    if (used > OVER_BUDGET || (used > 1 && row_says(fit, "outcome", "over")))
+        return "over";
+    if (used < UNDER_BUDGET || (used < 1 && row_says(fit, "outcome", "under")))
+        return "under";
+    return "within";
+}
+
+static json_t *make_row(const json_t *entry) {
+    json_t *row = json_pack("{s:n, s:b}", "place", "tied", false);
+    row_copy(row, entry,
+             KEYS("label", "family", "error", "error_low", "error_high", "confidence", "seeds",
+                  "samples", "stood", "stood_share", "stood_share_low", "stood_share_high",
+                  "mishap", "runs", "step_ms", "step_ms_low", "step_ms_high", "budget_ms", "fit",
+                  "precision", "threads"));
+    json_object_set_new(row, "timing", json_pack("s?", judge_time(entry)));
+    return row;
+}
+
+/* An entry shares the place of the last one that opened a place, if their intervals overlap. */
+static void give_places(json_t *rows) {
+    json_t *leader = NULL;
+    size_t placed = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        if (!row_has(row, "error") || row_says(row, "timing", "well over"))
+            continue;
+        placed++;
+        if (!leader || field_number(row, "error_low") > field_number(leader, "error_high")) {
+            leader = row;
+            row_set_count(row, "place", placed);
+        } else {
+            row_copy(row, leader, KEYS("place"));
+            json_object_set_new(row, "tied", json_true());
+            json_object_set_new(leader, "tied", json_true());
+        }
+    }
+}
+
+/* An engine runs once, whatever the narrowphase and precision, and perhaps on fewer threads than
+ * asked. It meets our solvers with the most threads that it has, up to theirs. */
+static void add_engines(json_t *rows, const json_t *engines, double threads) {
+    for (size_t i = 0; i < json_array_size(engines); i++) {
+        const json_t *by_threads = json_array_get(engines, i);
+        const json_t *best = NULL;
+        for (size_t k = 0; k < json_array_size(by_threads); k++) {
+            const json_t *entry = json_array_get(by_threads, k);
+            const double own = field_number(entry, "threads");
+            if (!(own > threads) && !(own <= field_number(best, "threads")))
+                best = entry;
+        }
+        if (best)
+            json_array_append_new(rows, make_row(best));
+    }
+}
+
+static json_t *rank(const json_t *entries, const json_t *engines) {
+    const json_t *first = json_array_get(entries, 0);
+    json_t *ranking = json_object();
+    row_copy(ranking, first,
+             KEYS("scene", "budget", "machine", "narrowphase", "precision", "threads", "dt",
+                  "steps", "figure"));
+    json_t *rows = json_array();
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        json_array_append_new(rows, make_row(json_array_get(entries, i)));
+    add_engines(rows, engines, field_number(first, "threads"));
+    rows_sort(rows, "step_ms");
+    rows_sort(rows, "error");
+    const bool equal_time = row_has(first, "budget");
+    json_object_set_new(ranking, "equal_time", json_boolean(equal_time));
+    json_object_set_new(ranking, "entries", rows);
+    json_object_set_new(ranking, "within", equal_time ? json_array() : ranking_within_times(rows));
+    give_places(rows);
+    rows_sort(rows, "place");
+    return ranking;
+}
+
+static bool is_ours(const json_t *entry) {
+    return !row_is_engine(entry);
+}
+
+static void rank_scene(json_t *rankings, const json_t *entries) {
+    json_t *ours = rows_where(entries, is_ours);
+    json_t *others = rows_where(entries, row_is_engine);
+    const bool mixed = json_array_size(ours) > 0;
+    json_t *engines = mixed ? results_group(others, KEYS("label")) : NULL;
+    json_t *groups = mixed ? results_group(ours, KEYS("narrowphase", "precision", "threads"))
+                           : results_group(others, KEYS("threads"));
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        json_array_append_new(rankings, rank(json_array_get(groups, i), engines));
+    json_decref(groups);
+    json_decref(engines);
+    json_decref(others);
+    json_decref(ours);
+}
+
+json_t *ranking_of_entries(const json_t *entries) {
+    json_t *scenes = results_group(entries, KEYS("machine", "scene", "budget", "dt", "steps"));
+    json_t *rankings = json_array();
+    for (size_t i = 0; i < json_array_size(scenes); i++)
+        rank_scene(rankings, json_array_get(scenes, i));
+    json_decref(scenes);
+    return rankings;
+}

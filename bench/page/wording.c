@@ -1,0 +1,118 @@
+#include "page/wording.h"
+
+#include "page/rows.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+
+/* The floor of a figure that is not listed. */
+static const double USUAL_FLOOR = 1e-9;
+
+/* The first whose name starts a key applies. */
+static const struct figure_unit {
+    const char *start, *unit;
+    double floor;
+} UNITS[] = {{"drift_tilt", "rad", 1e-7},    {"drift", "m", 1e-7},
+             {"penetration", "m", 1e-7},     {"jitter_angular", "rad/s", 1e-9},
+             {"jitter_linear", "m/s", 1e-9}, {"creep", "m/s", 1e-9},
+             {"energy_gain", "J/kg", 1e-9},  {"residual", "m/s", 1e-16},
+             {"step_", "ms", 1e-5},          {"first_step_ms", "ms", 1e-5}};
+
+static const struct condition_words {
+    const char *key, *before, *after, *after_one;
+} CONDITIONS[] = {{"threads", "", " threads", " thread"},
+                  {"steps", "", " steps", " step"},
+                  {"dt", "dt ", " s", " s"},
+                  {"machine", "machine ", "", ""},
+                  {"budget", "budget ", "", ""},
+                  {"seed", "seed ", "", ""}};
+
+plain_text wording_number(double value) {
+    const double size = fabs(value);
+    if (size >= 999.5 && size < 1e7)
+        return plain_format("%.0f", value);
+    if (size == 0 || (size >= 1e-3 && size < 999.5) || !isfinite(value))
+        return plain_format("%.3g", value);
+    const plain_text full = plain_format("%.2e", value);
+    const char *exponent = strchr(full.text, 'e');
+    return plain_format("%.*se%ld", (int)(exponent - full.text), full.text,
+                        strtol(exponent + 1, NULL, 10));
+}
+
+plain_text wording_value(const json_t *value) {
+    if (json_is_integer(value))
+        return plain_format("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    if (json_is_real(value))
+        return wording_number(json_real_value(value));
+    if (json_is_boolean(value))
+        return plain_line(json_is_true(value) ? "yes" : "no");
+    return plain_line(json_is_string(value) ? json_string_value(value) : "");
+}
+
+static const struct figure_unit *unit_of(const char *key) {
+    for (size_t i = 0; i < CLAB_COUNT_OF(UNITS); i++)
+        if (strncmp(key, UNITS[i].start, strlen(UNITS[i].start)) == 0)
+            return &UNITS[i];
+    return NULL;
+}
+
+plain_text wording_figure(const char *key) {
+    return unit_of(key) ? plain_format("%s (%s)", key, unit_of(key)->unit) : plain_line(key);
+}
+
+double wording_figure_floor(const char *key) {
+    return unit_of(key) ? unit_of(key)->floor : USUAL_FLOOR;
+}
+
+plain_text wording_join(const char *first, const char *second) {
+    return plain_format("%s%s%s", first, first[0] && second[0] ? ", " : "", second);
+}
+
+static plain_text condition_text(const json_t *row, const char *key) {
+    const plain_text value = wording_value(json_object_get(row, key));
+    for (size_t i = 0; value.text[0] && i < CLAB_COUNT_OF(CONDITIONS); i++) {
+        const struct condition_words *words = &CONDITIONS[i];
+        if (strcmp(words->key, key) == 0)
+            return plain_format("%s%s%s", words->before, value.text,
+                                field_number(row, key) == 1 ? words->after_one : words->after);
+    }
+    return value;
+}
+
+plain_text wording_conditions(const json_t *row, const char *const *keys, const json_t *among) {
+    plain_text text = {""};
+    for (; *keys; keys++)
+        if (!among || rows_differ(among, *keys))
+            text = wording_join(text.text, condition_text(row, *keys).text);
+    return text;
+}
+
+plain_text wording_interval(const json_t *row, const char *key) {
+    const double low = field_number(row, plain_format("%s_low", key).text);
+    const double high = field_number(row, plain_format("%s_high", key).text);
+    if (!row_has(row, key) || isnan(low) || low == high)
+        return plain_line("");
+    return plain_format("%s to %s", wording_number(low).text,
+                        isnan(high) ? "∞" : wording_number(high).text);
+}
+
+plain_text wording_place(const json_t *entry) {
+    if (!row_has(entry, "place"))
+        return plain_line("-");
+    return plain_format("%s%.0f", json_is_true(json_object_get(entry, "tied")) ? "=" : "",
+                        field_number(entry, "place"));
+}
+
+plain_text wording_remarks(const json_t *entry) {
+    plain_text text = plain_line(field_text(entry, "mishap"));
+    if (!row_has(entry, "error") && !text.text[0])
+        text = plain_line("has no such figure");
+    if (row_has(entry, "error") && field_number(entry, "samples") == 1)
+        text = wording_join(text.text, "one sample");
+    if (!row_has(entry, "timing") || row_says(entry, "timing", "within"))
+        return text;
+    const double used = field_number(entry, "step_ms") / field_number(entry, "budget_ms");
+    return wording_join(
+        text.text,
+        plain_format("%s budget (%.0f%%)", field_text(entry, "timing"), 100 * used).text);
+}
