@@ -23,7 +23,7 @@ static const picture_format FORMATS[] = {
     {".svg", false, "svg font 'Helvetica,13' dynamic", 1, "</svg>"},
     {".pdf", false, "pdfcairo font 'Helvetica,13' fontscale 0.56 linewidth 0.75", 1.0 / 96,
      "%%EOF"},
-    {".gif", true, "gif font 'Helvetica,10'", 1, ";"},
+    {".gif", true, "gif font 'sans,10'", 1, ";"},
     {".html", true, NULL, 0, NULL}};
 
 clab_status picture_format_of(const char *path, const picture_format **format, clab_error *error) {
