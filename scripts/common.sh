@@ -7,7 +7,7 @@ declare -A PACKAGES=(
              libhdf5-dev libsuitesparse-dev"
     [test]="libcmocka-dev python3 locales g++ libbenchmark-dev libbenchmark-tools python3-scipy
             libbox2d-dev libchipmunk-dev libfclib-dev libsiconos-numerics-dev"
-    [lint]="git clang-format clang-tidy libomp-dev shellcheck flake8 mypy"
+    [lint]="git clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint"
     [sanitize]="clang libclang-rt-dev libomp-dev llvm"
 )
 

@@ -21,8 +21,7 @@ enum { ENDING_BYTES = 16 };
 static const picture_format FORMATS[] = {
     {".png", false, "pngcairo font 'Helvetica,13' fontscale 1.5 linewidth 2", 2, "IEND"},
     {".svg", false, "svg font 'Helvetica,13' dynamic", 1, "</svg>"},
-    {".pdf", false, "pdfcairo font 'Helvetica,13' fontscale 0.56 linewidth 0.75", 1.0 / 96,
-     "%%EOF"},
+    {".pdf", false, "pdfcairo font 'Helvetica,13' fontscale 0.56 linewidth 1.5", 1.0 / 96, "%%EOF"},
     {".gif", true, "gif font 'sans,10'", 1, ";"},
     {".html", true, NULL, 0, NULL}};
 

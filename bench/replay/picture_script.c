@@ -15,7 +15,7 @@ enum {
     LEFT = 80,
     RIGHT = 30,
     TOP = 62,
-    BOTTOM = 56,
+    BOTTOM = 66,
     GRAPH_WIDTH = WIDTH - LEFT - RIGHT,
     LOWEST_GRAPH = 240,
     HIGHEST_GRAPH = 600,

@@ -65,7 +65,8 @@ class Player {
         this.view = [-1, -1, 1, 1].map((outward, side) =>
             median(replays.map((replay) => replay.view[side]), outward));
         this.typicalSize = median(replays.map((replay) => replay.typical_size));
-        this.typicalImpulse = median(replays.map((replay) => replay.typical_impulse).filter(Boolean));
+        this.typicalImpulse =
+            median(replays.map((replay) => replay.typical_impulse).filter(Boolean));
         this.closestScale = MOST_PIXELS_PER_UNIT / replays[0].length_unit;
     }
 
@@ -93,7 +94,8 @@ class Player {
             event.preventDefault();
             zoomAt(event, ZOOM_STEP ** (-event.deltaY / WHEEL_PIXELS_PER_STEP));
         }, {passive: false});
-        canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
+        canvas.addEventListener("pointerdown",
+            (event) => canvas.setPointerCapture(event.pointerId));
         canvas.addEventListener("pointermove", (event) => {
             if (!canvas.hasPointerCapture(event.pointerId)) return;
             this.pan(-event.movementX, -event.movementY);

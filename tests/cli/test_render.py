@@ -1,0 +1,184 @@
+import itertools
+import json
+import math
+import re
+import signal
+import string
+import subprocess
+import time
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+from program import BOX, ENDLESS, GROUND, PATIENCE, PROGRAM, RUNAWAY, ProgramTest, needs_gnuplot
+
+DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "-_"
+ODD_NAME = "=\"a\" 'b' `touch hit` <script>&lt; 積み木"
+
+
+def changes(text):
+    """Follows docs/render.md, and shares nothing with the program."""
+    for skip, digits in re.findall(r"(\.?)([g-z0-9_-]*[A-Za-f])", text):
+        number = sum(DIGITS.index(digit) % 32 * 32**place for place, digit in enumerate(digits))
+        yield from [0] * number if skip else [number // 2 if number % 2 == 0 else ~(number // 2)]
+
+
+def unpacked(replay, key, columns):
+    """For each frame, its step and a row of numbers for each body."""
+    bodies = sum(group["count"] for group in replay["bodies"])
+    values = [0] * (bodies * columns)
+    for frame in replay["frames"]:
+        values = list(map(sum, itertools.zip_longest(values, changes(frame[key]), fillvalue=0)))
+        yield frame["step"], [values[body::bodies] for body in range(bodies)]
+
+
+def last_points(replay):
+    """The position and the impulse of each point, as complex numbers."""
+    *_, (_, poses) = unpacked(replay, "poses", 3)
+    *_, (_, points) = unpacked(replay, "points", 4 * replay["layers"])
+    for pose, row in zip(poses, points):
+        for x, y, level, degrees in zip(*(row[column::4] for column in range(4))):
+            if level:
+                yield (complex(*pose[:2]) * replay["length_unit"]
+                       + complex(x, y) * replay["anchor_unit"],
+                       2 ** ((level - 1024) / 16) * 1j ** (degrees / 90))
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+class Replays(ProgramTest):
+    def replay(self, *words, **options):
+        self.call("render", *words, "--out", "page.html", **options)
+        return json.loads(re.search('"application/json">(.*)</script>', self.read("page.html"))[1])
+
+    def assert_follows_the_trace(self, replay, *words, **options):
+        self.call("run", *words, "--trace", "trace.csv", **options)
+        trace = {(int(row["step"]), int(row["body"])): row for row in self.rows("trace.csv")}
+        for step, poses in unpacked(replay, "poses", 3):
+            for body, (x, y, angle) in enumerate(poses):
+                row = trace[step, body]
+                for error in (x * replay["length_unit"] - float(row["x"]),
+                              y * replay["length_unit"] - float(row["y"]),
+                              math.remainder(angle * 1e-4 - float(row["angle"]), math.tau)):
+                    self.assertLess(abs(error), 0.51e-4, (step, body))
+
+    def test_poses_are_those_of_the_trace_to_a_twentieth_of_a_millimetre(self):
+        for words in (["pile:12", "--seed=3"], ["stack:3,shift=100000", "--solver=si-cold"],
+                      ["roll", "--dt=0.1"], ["unload", "--dt=0.05"]):
+            with self.subTest(words):
+                replay = self.replay(*words, "--steps=50", "--frames=5")
+                self.assertEqual([frame["step"] for frame in replay["frames"]], [0, 13, 26, 39, 50])
+                self.assert_follows_the_trace(replay, *words, "--steps=50")
+
+    def test_impulses_are_those_of_the_contacts_file(self):
+        words = ("pile:12", "--steps=150")
+        points = list(last_points(self.replay(*words)))
+        self.call("run", *words, "--contacts", "contacts.csv")
+        rows = [row for row in self.rows("contacts.csv") if row["state"] != "open"]
+        self.assertGreater(len(rows), 10)
+        self.assertEqual(len(points), len(rows))
+        for row in rows:
+            place, normal, parts = (complex(float(row[a]), float(row[b])) for a, b in (
+                ("x", "y"), ("normal_x", "normal_y"), ("normal_impulse", "tangent_impulse")))
+            errors = [abs(sign * impulse / (normal * parts) - 1) for sign in (1, -1)
+                      for position, impulse in points if abs(position - place) < 0.02]
+            self.assertLess(min(errors), 0.025, row)
+
+    def test_a_run_that_diverges_keeps_its_last_good_step(self):
+        scene = self.scene(**RUNAWAY)
+        replay = self.replay(scene, "--frames=2", code=3)
+        self.assertTrue(replay["diverged"])
+        self.assertEqual([frame["step"] for frame in replay["frames"]], [0, 6])
+        self.assert_follows_the_trace(replay, scene, code=3)
+
+    def test_the_view_leaves_out_most_of_the_ground_and_a_body_that_is_long_gone(self):
+        scene = self.scene(bodies=[GROUND, BOX, {**BOX, "position": [0, -3]}])
+        left, bottom, right, top = self.replay(scene)["view"]
+        self.assertTrue(-2 < left < -0.5 and 0.5 < right < 2, (left, right))
+        self.assertTrue(-15 < bottom < -3.5 and 1 < top < 2, (bottom, top))
+
+    def test_an_engine_has_poses_only(self):
+        if "chipmunk" not in self.call("list", "solvers").stdout:
+            self.skipTest("Chipmunk is not installed")
+        words = ("stack:3", "--solver=chipmunk", "--steps=10")
+        replay = self.replay(*words)
+        self.assertEqual((replay["has_contacts"], replay["layers"]), (False, 0))
+        self.assert_follows_the_trace(replay, *words)
+
+    def test_a_name_stays_text_in_a_page_which_needs_no_gnuplot(self):
+        scene = self.scene(ODD_NAME + "</script>.json")
+        self.replay(scene, "--steps=1", path=self.folder)
+        page = Page(self.read("page.html"))
+        self.assertEqual(page.tags.count("script"), 2)
+        self.assertEqual(page.texts.count(scene + ", si"), 2)
+
+
+@needs_gnuplot
+class Pictures(ProgramTest):
+    def test_each_extension_gives_its_kind_of_file(self):
+        for name, start, frames in (("a.png", b"\x89PNG", 1), ("a.PDF", b"%PDF", 1),
+                                    ("a.gif", b"GIF89a", 4)):
+            document = self.document("render", "stack:2", "--steps=3", "--out", name)
+            self.assertEqual([document[key] for key in ("file", "status", "last_step", "frames")],
+                             [name, "ok", 3, frames])
+            self.assertTrue((self.folder / name).read_bytes().startswith(start))
+        graphic_control = b"\x21\xf9\x04"
+        self.assertEqual((self.folder / "a.gif").read_bytes().count(graphic_control), 4)
+
+    def test_a_still_has_each_body_and_impulse_and_names_stay_text(self):
+        scene, out = self.scene(ODD_NAME + ".json"), "|" + ODD_NAME + ".svg"
+        self.assertEqual(self.call("render", scene, "--steps=30", "--out", out).stderr, "")
+        self.assertEqual(self.files(), sorted([scene, out]))
+        picture = ElementTree.parse(self.folder / out)
+        texts = ["".join(text.itertext()).strip() for text in picture.iterfind(".//{*}text")]
+        self.assertIn(scene + ", si", texts)
+        self.assertIn("0.5 s, step 30", texts)
+        self.assertEqual(len(picture.findall(".//{*}polygon[@fill='rgb(179, 213, 232)']")), 1)
+        bars = picture.find(".//{*}g[@id='gnuplot_plot_5']//{*}path").get("d")
+        self.assertEqual(bars.count("L"), 2)
+
+
+class Refusals(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        (self.folder / "old.png").write_text("older")
+
+    def tearDown(self):
+        self.assertEqual(self.read("old.png"), "older")
+        self.assertEqual(self.files(".*"), [])
+
+    def test_bad_requests_are_refused_before_any_step(self):
+        for words, cause in ((["--out=a.jpg"], ".png, .svg or .pdf"),
+                             (["--out=old.png", "--frames=5"], "a still"),
+                             (["--out=none/a.html"], "cannot write 'none/a.html'"),
+                             (["--out=a.html", "--frames=10000"], "bodies times frames")):
+            self.assert_refused(["render", "pyramid:30", *ENDLESS, *words], cause)
+        self.assert_refused(["render", self.scene("s.html"), "--out=s.html"], "over the scene")
+        missing = self.call("render", "stack", *ENDLESS, "--out=old.png", path=self.folder, code=2)
+        self.assertIn("needs gnuplot", missing.stderr)
+
+    def test_a_picture_that_gnuplot_cut_short_replaces_nothing(self):
+        fake = self.folder / "gnuplot"
+        fake.write_text("#!/bin/sh\necho 'the first half of a picture' > picture\n")
+        fake.chmod(0o755)
+        done = self.call("render", "stack:1", "--out=old.png", path=self.folder, code=2)
+        self.assertIn("no whole picture", done.stderr)
+
+    @needs_gnuplot
+    def test_an_interruption_replaces_nothing(self):
+        with subprocess.Popen([PROGRAM, "render", "pyramid:10", *ENDLESS, "--out=old.png"],
+                              cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+            while process.poll() is None and not self.files(".*.part"):
+                time.sleep(0.01)
+            process.terminate()
+            self.assertEqual(process.wait(PATIENCE), -signal.SIGTERM)

@@ -1,0 +1,2 @@
+clab_test(test_html_text clab_bench)
+clab_test(test_replay clab_bench ../run/scratch.c)
