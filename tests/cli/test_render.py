@@ -1,6 +1,7 @@
 import itertools
 import json
 import math
+import pathlib
 import re
 import signal
 import string
@@ -108,8 +109,8 @@ class Replays(ProgramTest):
         self.assertTrue(-15 < bottom < -3.5 and 1 < top < 2, (bottom, top))
 
     def test_an_engine_has_poses_only(self):
-        if "chipmunk" not in self.call("list", "solvers").stdout:
-            self.skipTest("Chipmunk is not installed")
+        if not (pathlib.Path(PROGRAM).parent / "peers" / "chipmunk.so").exists():
+            self.skipTest("chipmunk is not built")
         words = ("stack:3", "--solver=chipmunk", "--steps=10")
         replay = self.replay(*words)
         self.assertEqual((replay["has_contacts"], replay["layers"]), (False, 0))
