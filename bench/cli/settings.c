@@ -6,7 +6,7 @@
 clab_status settings_load_plugins(const invocation *call, clab_error *error) {
     for (size_t i = 0; i < arguments_count(call->arguments, FLAG_PLUGIN); i++) {
         const char *path = arguments_text(call->arguments, FLAG_PLUGIN, i);
-        char hash[PLUGIN_HASH_SIZE];
+        char hash[FILE_HASH_SIZE];
         CLAB_TRY(plugin_load_named(call->registry, path, hash, error));
         json_array_append_new(call->plugins,
                               json_pack("{ss ss}", "file", plain_line(path).text, "hash", hash));

@@ -14,6 +14,7 @@ target_sources(clab_bench PRIVATE
   series_file.c
   state_file.c
   trace_file.c
+  whole_file.c
   yaml_events.c
   yaml_file.c
   yaml_value.c

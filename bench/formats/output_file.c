@@ -1,7 +1,9 @@
 #include "formats/output_file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,7 +129,9 @@ clab_status output_check(const output_file *file, clab_error *error) {
 }
 
 static bool close_stream(output_file *file) {
-    const bool written = !ferror(file->stream);
+    bool written = !ferror(file->stream);
+    if (written && file->durable && file->temporary)
+        written = fflush(file->stream) == 0 && fdatasync(fileno(file->stream)) == 0;
     const bool closed = fclose(file->stream) == 0;
     file->stream = NULL;
     return written && closed;
@@ -166,6 +170,16 @@ bool output_overwrites(const output_file *file, const char *path) {
     const bool same = resolved && strcmp(resolved, file->target) == 0;
     free(resolved);
     return same;
+}
+
+void output_sweep(const char *folder) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (fnmatch(".contactlab-*-*.part", entry->d_name, 0) == 0)
+            (void)unlinkat(dirfd(listing), entry->d_name, 0);
+    (void)closedir(listing);
 }
 
 static bool make_one_folder(const char *path) {

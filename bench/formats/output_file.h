@@ -13,6 +13,7 @@ typedef struct output_file {
     char *path;      /* as given */
     char *target;    /* absolute, with links followed; NULL when written directly */
     char *temporary; /* likewise NULL */
+    bool durable;    /* set it to have the commit wait for the disk, so that a power cut is safe */
 } output_file;
 
 /* On failure the file is left as zeros. */
@@ -29,6 +30,9 @@ void output_abandon(output_file *file);
 
 /* Whether an open file would write over the file at `path`, which need not exist yet. */
 bool output_overwrites(const output_file *file, const char *path);
+
+/* Removes the temporary files that killed processes left. Nobody may be writing in the folder. */
+void output_sweep(const char *folder);
 
 /* Makes a folder and its parents, if they are missing. */
 clab_status output_make_folder(const char *path, clab_error *error);

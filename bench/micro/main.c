@@ -20,7 +20,7 @@ static void describe_build(void) {
 }
 
 static clab_status load_plugin(clab_registry *registry, const char *path, clab_error *error) {
-    char hash[PLUGIN_HASH_SIZE];
+    char hash[FILE_HASH_SIZE];
     if (!path || !path[0])
         return CLAB_FAIL(error, CLAB_INVALID, "--plugin needs a value: --plugin FILE.so");
     CLAB_TRY(plugin_load_named(registry, path, hash, error));

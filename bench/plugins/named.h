@@ -2,12 +2,12 @@
 #ifndef CLAB_PLUGINS_NAMED_H
 #define CLAB_PLUGINS_NAMED_H
 
+#include "formats/whole_file.h"
+
 #include <contactlab/registry.h>
 
-enum { PLUGIN_HASH_SIZE = 17 };
-
 /* plugin_load, which also refuses a peer's name. `hash` gets that of the file, in hex. */
-clab_status plugin_load_named(clab_registry *registry, const char *path,
-                              char hash[PLUGIN_HASH_SIZE], clab_error *error);
+clab_status plugin_load_named(clab_registry *registry, const char *path, char hash[FILE_HASH_SIZE],
+                              clab_error *error);
 
 #endif

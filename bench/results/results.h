@@ -8,6 +8,11 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+enum {
+    RESULTS_FORMAT = 1,        /* of study.json, runs.json and each record */
+    RESULTS_MOST_RUNS = 100000 /* in one study; its report holds about 15 kB for each */
+};
+
 /* Start as zeros. Each record has the extra key `folder`, which says where it was found. Those of
  * `run --out` and `compare --out` get a study.json of defaults, and lack the keys of a study. */
 typedef struct results {
@@ -23,6 +28,11 @@ typedef struct results {
 clab_status results_open(results *self, const char *const *folders, size_t count,
                          clab_error *error);
 void results_close(results *self);
+
+/* Fails unless a study.json or a record, found at `where`, is of the same study and build as the
+ * study.json `study`. `other` says whose that is. */
+clab_status results_check_origin(const json_t *study, const char *other, const json_t *found,
+                                 const char *where, clab_error *error);
 
 /* The path of the file that a record names under `key`, such as "series". False if it names none,
  * or one outside its folder. */
