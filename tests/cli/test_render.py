@@ -1,7 +1,6 @@
 import itertools
 import json
 import math
-import pathlib
 import re
 import signal
 import string
@@ -109,7 +108,8 @@ class Replays(ProgramTest):
         self.assertTrue(-15 < bottom < -3.5 and 1 < top < 2, (bottom, top))
 
     def test_an_engine_has_poses_only(self):
-        if not (pathlib.Path(PROGRAM).parent / "peers" / "chipmunk.so").exists():
+        missing = self.document("list", "solvers").get("missing_peers", [])
+        if any(peer["name"] == "chipmunk" for peer in missing):
             self.skipTest("chipmunk is not built")
         words = ("stack:3", "--solver=chipmunk", "--steps=10")
         replay = self.replay(*words)
