@@ -1,10 +1,8 @@
 #include "cli/flags.h"
 
-#include <contactlab/execution.h>
+#include "run/conditions.h"
 
-/* The most steps or iterations. Each keeps its figures in memory: some hundred megabytes then. */
-#define MOST_STEPS 1e7
-#define MOST_ITERATIONS 1e6
+#include <contactlab/execution.h>
 
 #define SWITCH(flag_name, text)                                                                    \
     { .kind = FLAG_SWITCH, .parameter = {.name = (flag_name), .help = (text)}, }
@@ -24,7 +22,7 @@ const flag FLAGS[FLAG_COUNT] = {
         NUMBER("--steps", "N", "600", CLAB_PARAMETER_INTEGER, 1, MOST_STEPS, "steps to take"),
     [FLAG_SKIP] = NUMBER("--skip", "N", "1", CLAB_PARAMETER_INTEGER, 0, MOST_STEPS,
                          "steps to take first, without measuring"),
-    [FLAG_DT] = NUMBER("--dt", "SECONDS", "1/60", CLAB_PARAMETER_REAL, 1e-6, 1,
+    [FLAG_DT] = NUMBER("--dt", "SECONDS", "1/60", CLAB_PARAMETER_REAL, LEAST_DT, MOST_DT,
                        "the time step, as a decimal or a fraction"),
     [FLAG_SEED] = NUMBER("--seed", "N", "1", CLAB_PARAMETER_INTEGER, 0, UINT32_MAX,
                          "any but 1 disturbs bodies by up to 1 mm/s"),
@@ -35,7 +33,7 @@ const flag FLAGS[FLAG_COUNT] = {
     [FLAG_ISA] = CHOICE("--isa", "auto|baseline|avx2|avx512", "auto", "the instruction set"),
     [FLAG_HISTORY] = TEXT("--history", "SPEC", "si", "the solver that steps up to the problem"),
     [FLAG_PUSH_OUT] = SWITCH("--push-out", "keep the push-out of overlap in the problem's targets"),
-    [FLAG_TOLERANCE] = NUMBER("--tolerance", "SPEED", "1e-8", CLAB_PARAMETER_REAL, 0, 1000,
+    [FLAG_TOLERANCE] = NUMBER("--tolerance", "SPEED", "1e-8", CLAB_PARAMETER_REAL, 0, MOST_TOLERANCE,
                               "stop at this residual, in m/s"),
     [FLAG_MAX_ITERATIONS] = NUMBER("--max-iterations", "N", "10000", CLAB_PARAMETER_INTEGER, 1,
                                    MOST_ITERATIONS, "stop after this many iterations"),

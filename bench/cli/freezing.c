@@ -2,6 +2,7 @@
 
 #include "cli/settings.h"
 #include "dynamics/engine.h"
+#include "run/frozen.h"
 
 clab_status freezing_open(freezing *self, const invocation *call, flag_id history,
                           const char *scene, clab_error *error) {
@@ -18,38 +19,17 @@ void freezing_close(freezing *self) {
     scenario_close(&self->scene);
 }
 
-static clab_status step_and_freeze(const freezing *self, clab_world *world, progress *meter,
-                                   clab_problem **problem, clab_error *error) {
-    const double dt = arguments_number(self->given, FLAG_DT);
-    for (long step = 1; step < self->at; step++) {
-        CLAB_TRY(scenario_apply_loads(&self->scene, world, dt, error));
-        CLAB_TRY(clab_world_step(world, dt, error));
-        if (!progress_update(meter, step, self->at))
-            return progress_check(error);
-    }
-    CLAB_TRY(scenario_apply_loads(&self->scene, world, dt, error));
-    return clab_world_freeze(world, dt, arguments_given(self->given, FLAG_PUSH_OUT), problem,
-                             error);
-}
-
 clab_status freezing_run(const freezing *self, progress *meter, clab_problem **problem,
                          clab_error *error) {
-    clab_world *world = NULL;
+    const run_request request = {.scenario = &self->scene,
+                                 .solver = self->history_solver,
+                                 .options = self->world_options,
+                                 .steps = self->at,
+                                 .dt = arguments_number(self->given, FLAG_DT),
+                                 .progress = progress_update,
+                                 .progress_context = meter};
     progress_next_task(meter, "stepping up to the problem", (double)self->at);
-    CLAB_TRY(clab_world_create(self->scene.scene, &self->history_solver, &self->world_options,
-                               &world, error));
-    const clab_status status = step_and_freeze(self, world, meter, problem, error);
-    clab_world_destroy(world);
-    if (status == CLAB_DIVERGED) {
-        clab_error_prefix(error, "there is no problem to freeze at step %ld", self->at);
-        return CLAB_INVALID;
-    }
-    if (status == CLAB_OK && clab_problem_point_count(*problem) == 0)
-        return CLAB_FAIL(error, CLAB_INVALID,
-                         "'%s' has no contacts at step %ld, so there is nothing to solve; choose "
-                         "another step with --at",
-                         self->scene.name, self->at);
-    return status;
+    return frozen_step_up(&request, arguments_given(self->given, FLAG_PUSH_OUT), problem, error);
 }
 
 json_t *freezing_describe(const freezing *self) {

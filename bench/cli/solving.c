@@ -2,17 +2,12 @@
 
 #include "cli/progress.h"
 #include "cli/settings.h"
-#include "report/fields.h"
-
-static const double MS_PER_SECOND = 1e3;
+#include "run/frozen.h"
 
 clab_status solving_find(solving *self, const invocation *call, size_t index, clab_error *error) {
     self->label = arguments_text(call->arguments, FLAG_SOLVER, index);
     CLAB_TRY(settings_solver(call, FLAG_SOLVER, index, &self->solver, error));
-    if (!self->solver.solver->solve)
-        return CLAB_FAIL(error, CLAB_UNSUPPORTED, "%s does not solve frozen problems",
-                         self->solver.name);
-    return CLAB_OK;
+    return frozen_require_solve(&self->solver, error);
 }
 
 clab_status solving_options(const invocation *call, clab_solve_options *options,
@@ -24,25 +19,19 @@ clab_status solving_options(const invocation *call, clab_solve_options *options,
     return settings_execution(call, &options->execution, error);
 }
 
-/* An unrecorded iteration comes first, or the first solver alone would pay for cold memory. */
 clab_status solving_run(const solving *self, const clab_problem *problem,
                         const clab_solve_options *options, double *impulses, json_t **figures,
                         clab_error *error) {
-    clab_solve_options rehearsal = *options;
-    rehearsal.max_iterations = 1;
-    rehearsal.observer = NULL;
-    clab_solve_result result;
-    double fclib_error = NAN;
-    CLAB_TRY(clab_problem_solve(problem, &self->solver, &rehearsal, NULL, &result, error));
-    CLAB_TRY(clab_problem_solve(problem, &self->solver, options, impulses, &result, error));
-    CLAB_TRY(progress_check(error));
-    CLAB_TRY(clab_problem_fclib_error(problem, impulses, &fclib_error, error));
-    *figures = json_pack(
-        "{so ss si so so sb sf}", "solver", settings_describe_solver(&self->solver), "label",
-        plain_line(self->label).text, "iterations", result.iterations, "residual",
-        field_from_number(result.residual), "fclib_error", field_from_number(fclib_error),
-        "converged", result.converged, "ms", MS_PER_SECOND * result.seconds);
-    return CLAB_OK;
+    json_t *measured = NULL;
+    CLAB_TRY(frozen_solve(problem, &self->solver, options, impulses, &measured, error));
+    const clab_status status = progress_check(error);
+    if (status == CLAB_OK) {
+        *figures = json_pack("{so ss}", "solver", settings_describe_solver(&self->solver), "label",
+                             plain_line(self->label).text);
+        json_object_update(*figures, measured);
+    }
+    json_decref(measured);
+    return status;
 }
 
 json_t *solving_describe(const clab_solve_options *options) {

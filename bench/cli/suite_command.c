@@ -1,10 +1,209 @@
-#include "cli/arguments.h"
+/* `suite`: checks a study, takes the runs that its folder lacks, and reports. */
+#include "cli/progress.h"
+#include "cli/reporting.h"
+#include "cli/settings.h"
+#include "report/fields.h"
+#include "report/table.h"
+#include "study/runner.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DOCUMENT_FORMAT = 1, MOST_SHARDS = 1000000 };
+
+/* For the time left only, in steps of one body: starting a process, and the trials of a fit. */
+static const double START_WEIGHT = 1e4;
+static const double RUNS_PER_FIT = 4;
+
+typedef struct chore {
+    const planned_run *run;
+    bool is_fit;
+} chore;
+
+typedef struct suite {
+    invocation *call;
+    const arguments *given;
+    study study;
+    plan plan;
+    store store;
+    runner runner;
+    progress progress;
+    STUDY_LIST(chore) chores; /* what is due: the fits, then the runs */
+    size_t fits;
+} suite;
+
+static clab_status keep_shard(suite *self, clab_error *error) {
+    const char *text = arguments_text(self->given, FLAG_SHARD, 0);
+    if (!text)
+        return CLAB_OK;
+    char *end = NULL;
+    const long shard = strtol(text, &end, 10);
+    const long count = *end == '/' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || shard < 1 || shard > count || count > MOST_SHARDS)
+        return CLAB_FAIL(error, CLAB_INVALID,
+                         "--shard must be K/N with K from 1 to N, as in 1/4, not '%.40s'", text);
+    plan_keep_shard(&self->plan, (size_t)shard - 1, (size_t)count);
+    return CLAB_OK;
+}
+
+/* The first run of a variant stands for its fit. */
+static clab_status find_chores(suite *self, bool fits, clab_error *error) {
+    for (size_t i = 0; i < self->plan.runs.count; i++) {
+        const planned_run *run = &self->plan.runs.items[i];
+        const bool first = run->repeat == 1 && (double)run->options.seed == self->study.seeds.items[0];
+        bool due = false;
+        if (!fits || first)
+            CLAB_TRY((fits ? runner_fit_is_due : runner_run_is_due)(&self->runner, run, &due, error));
+        CLAB_TRY(CLAB_RESERVE(self->chores.items, self->chores.count + 1, error));
+        self->chores.items[self->chores.count] = (chore){run, fits};
+        self->chores.count += due;
+    }
+    return CLAB_OK;
+}
+
+static clab_status check(suite *self, clab_error *error) {
+    const invocation *call = self->call;
+    clab_execution execution;
+    if (!call->out.path && !arguments_given(self->given, FLAG_DRY_RUN))
+        return CLAB_FAIL(error, CLAB_INVALID, "suite needs --out DIR, or --dry-run");
+    CLAB_TRY(settings_execution(call, &execution, error));
+    CLAB_TRY(study_read(&self->study, self->given->operands[0], call->registry, error));
+    CLAB_TRY(plan_make(&self->plan, &self->study, execution.isa, error));
+    CLAB_TRY(store_check(&self->store, call->out.path, &self->plan, call->plugins, error));
+    CLAB_TRY(keep_shard(self, error));
+    self->runner = (runner){&self->plan, &self->store, arguments_given(self->given, FLAG_RETRY),
+                            progress_update, &self->progress};
+    CLAB_TRY(find_chores(self, true, error));
+    self->fits = self->chores.count;
+    return arguments_given(self->given, FLAG_FIT_ONLY) ? CLAB_OK : find_chores(self, false, error);
+}
+
+static double weight_of(const chore *next) {
+    const double steps = (double)next->run->scene->bodies * (double)next->run->steps;
+    return START_WEIGHT + (next->is_fit ? RUNS_PER_FIT : 1) * steps;
+}
+
+static clab_status do_chore(suite *self, size_t index, clab_error *error) {
+    const chore *next = &self->chores.items[index];
+    const size_t place = next->is_fit ? index : index - self->fits;
+    const plain_text name =
+        plain_format("%s %zu of %zu, %s, %s", next->is_fit ? "fit" : "run", place + 1,
+                     next->is_fit ? self->fits : self->chores.count - self->fits,
+                     next->run->scene->name, next->run->solver->label);
+    progress_next_task(&self->progress, name.text, weight_of(next));
+    CLAB_TRY(progress_check(error));
+    return (next->is_fit ? runner_fit : runner_run)(&self->runner, next->run, error);
+}
+
+static clab_status do_chores(suite *self, clab_error *error) {
+    double total = 0;
+    for (size_t i = 0; i < self->chores.count; i++)
+        total += weight_of(&self->chores.items[i]);
+    progress_start(&self->progress, total);
+    clab_status status = CLAB_OK;
+    for (size_t i = 0; status == CLAB_OK && i < self->chores.count; i++)
+        status = do_chore(self, i, error);
+    progress_clear(&self->progress);
+    if (status != CLAB_IO)
+        return status;
+    const clab_error cause = *error;
+    return CLAB_FAIL(error, CLAB_IO, "%s. The finished runs are stored, and the same command goes on",
+                     cause.message);
+}
+
+static clab_status write_report(suite *self, json_t **document, clab_error *error) {
+    results set = {0};
+    CLAB_TRY(store_take(&self->store, LOCK_FOLDER, 0, error));
+    clab_status status = results_open(&set, &self->call->out.path, 1, error);
+    if (status == CLAB_OK)
+        status = reporting_write(&set, &self->call->out, document, error);
+    results_close(&set);
+    store_give_back(&self->store, LOCK_FOLDER, 0);
+    return status;
+}
+
+static json_t *describe_work(const suite *self) {
+    return json_pack("{si ss sO sI sI}", "format", DOCUMENT_FORMAT, "version", clab_version(),
+                     "study", self->store.description, "new_fits", (json_int_t)self->fits,
+                     "new_runs", (json_int_t)(self->chores.count - self->fits));
+}
+
+static json_t *list_runs(const suite *self) {
+    json_t *document = describe_work(self);
+    json_t *runs = json_array();
+    for (size_t i = 0; i < self->plan.runs.count; i++)
+        json_array_append_new(runs, plan_describe(&self->plan, &self->plan.runs.items[i]));
+    json_object_set_new(document, "runs", runs);
+    return document;
+}
+
+/* The command that repeats the whole study, whichever part of it this is. */
+static plain_text command_text(const suite *self) {
+    plain_text text = plain_format("contactlab suite %s --out %s",
+                                   plain_shell_word(self->study.path).text,
+                                   plain_shell_word(self->call->out.path).text);
+    for (const flag_value *at = self->given->values;
+         at < self->given->values + self->given->value_count; at++)
+        if ((at->id == FLAG_PLUGIN || at->id == FLAG_ISA) && arguments_given(self->given, at->id))
+            text = plain_format("%s %s %s", text.text, FLAGS[at->id].parameter.name,
+                                plain_shell_word(at->text).text);
+    return text;
+}
+
+static clab_status perform(suite *self, json_t **document, clab_error *error) {
+    CLAB_TRY(check(self, error));
+    if (arguments_given(self->given, FLAG_DRY_RUN)) {
+        *document = list_runs(self);
+        return CLAB_OK;
+    }
+    CLAB_TRY(store_open(&self->store, &self->study, command_text(self).text, error));
+    CLAB_TRY(do_chores(self, error));
+    if (arguments_given(self->given, FLAG_FIT_ONLY) || self->plan.runs.count == 0)
+        *document = json_object();
+    else
+        CLAB_TRY(write_report(self, document, error));
+    json_object_update_new(*document, describe_work(self));
+    return CLAB_OK;
+}
 
 clab_status suite_execute(invocation *call, json_t **document, clab_error *error) {
-    (void)call, (void)document;
-    return CLAB_FAIL(error, CLAB_UNSUPPORTED, "not written yet");
+    suite self = {.call = call, .given = call->arguments};
+    const clab_status status = perform(&self, document, error);
+    clab_free(self.chores.items);
+    store_close(&self.store);
+    plan_release(&self.plan);
+    study_close(&self.study);
+    return status;
+}
+
+static void print_runs(FILE *stream, const json_t *runs) {
+    static const table_column COLUMNS[] = {
+        {"run", NULL, NULL},       {"scene", NULL, NULL},       {"problem", NULL, NULL},
+        {"label", "solver", NULL}, {"budget", NULL, NULL},      {"narrowphase", NULL, NULL},
+        {"threads", NULL, NULL},   {"precision", NULL, NULL},   {"dt", NULL, "s"},
+        {"seed", NULL, NULL},      {"repeat", NULL, NULL}};
+    table_layout layout = {.digits = 4};
+    for (size_t i = 0, shown = 0; i < CLAB_COUNT_OF(COLUMNS); i++) {
+        const json_t *first = json_object_get(json_array_get(runs, 0), COLUMNS[i].key);
+        if ((first && !json_is_null(first)) || field_varies(runs, COLUMNS[i].key))
+            layout.columns[shown++] = COLUMNS[i];
+    }
+    table_print(stream, &layout, runs);
+    fprintf(stream, "\n%zu runs. ", json_array_size(runs));
 }
 
 void suite_print(FILE *stream, const json_t *document) {
-    (void)stream, (void)document;
+    const json_t *skipped = json_object_get(json_object_get(document, "study"), "skipped");
+    const json_t *runs = json_object_get(document, "runs");
+    for (size_t i = 0; i < json_array_size(skipped); i++)
+        fprintf(stream, "Left out: %s\n", field_text(json_array_get(skipped, i), "reason"));
+    if (json_object_get(document, "page")) {
+        report_print(stream, document);
+        return;
+    }
+    if (runs)
+        print_runs(stream, runs);
+    fprintf(stream, "%s: %.0f fits and %.0f runs.\n", runs ? "Still to make" : "Made",
+            field_number(document, "new_fits"), field_number(document, "new_runs"));
 }

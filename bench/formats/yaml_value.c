@@ -105,6 +105,20 @@ clab_status yaml_get_fields(yaml_field map, const char *const *keys, yaml_field 
     return map.value ? fill_fields(map, keys, fields, error) : CLAB_OK;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): YAML_MAX_DEPTH bounds it
+yaml_field yaml_peek_field(const yaml_value *map, const char *key) {
+    yaml_field found = {key, NULL};
+    for (size_t i = 0; map->kind == YAML_LIST && !found.value && i < map->count; i++)
+        found = yaml_peek_field(map->items[i], key);
+    for (size_t i = 0; map->kind == YAML_MAP && i < map->count; i += 2) {
+        if (strcasecmp(map->items[i]->text, key) == 0)
+            return (yaml_field){key, map->items[i + 1]};
+        if (is_merge_key(map->items[i]))
+            found = yaml_peek_field(map->items[i + 1], key);
+    }
+    return found;
+}
+
 static clab_status check_version(yaml_field field, int newest, clab_error *error) {
     double version = 0;
     CLAB_TRY(yaml_get_number(field, &version, error));

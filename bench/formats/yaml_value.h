@@ -37,6 +37,9 @@ clab_status yaml_locate(const yaml_value *value, clab_status status, clab_error 
 clab_status yaml_get_fields(yaml_field map, const char *const *keys, yaml_field *fields,
                             clab_error *error);
 
+/* One key of a map that has not been checked yet, for a key that decides which others there are. */
+yaml_field yaml_peek_field(const yaml_value *map, const char *key);
+
 /* Checks a document's `format` key, which may be left out in format 1. Call it before anything
  * else, since a newer file may have keys that this version does not know. */
 clab_status yaml_check_format(const yaml_value *root, int newest, clab_error *error);

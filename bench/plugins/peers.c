@@ -4,7 +4,6 @@
 #include "support/memory.h"
 #include "support/text.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -32,7 +31,7 @@ static bool is_registered(const clab_registry *registry, const char *name) {
     return clab_registry_find_solver(registry, name, &config, NULL) == CLAB_OK;
 }
 
-static bool find_module(const char *name, char path[PATH_MAX]) {
+bool peer_find_module(const char *name, char path[PATH_MAX]) {
     char program[PATH_MAX] = "";
     if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
         return false;
@@ -46,7 +45,7 @@ clab_status peer_load(clab_registry *registry, size_t index, clab_error *error) 
     char path[PATH_MAX];
     if (is_registered(registry, peer->name))
         return CLAB_OK;
-    if (!find_module(peer->name, path))
+    if (!peer_find_module(peer->name, path))
         return CLAB_FAIL(error, CLAB_UNSUPPORTED,
                          "%s is not built. To add it, %s and build again (see docs/peers.md)",
                          peer->name, peer->how_to_add);

@@ -1,6 +1,7 @@
 target_sources(clab_bench PRIVATE
   calibration.c
   calibration_kernel.c
+  frozen.c
   machine.c
   outputs.c
   record.c

@@ -20,6 +20,7 @@ typedef struct scenario_answer {
 
 typedef struct scenario {
     char *name; /* as the user gave it */
+    char *path; /* of its file; NULL for a built-in scene */
     clab_scene *scene;
     bool stands; /* meant to stay as built, so collapse is judged */
     scenario_load *loads;
@@ -31,7 +32,14 @@ typedef struct scenario {
 /* `spec` is a file, or a built-in name with parameters. Seed 1 is the scene as written; any other
  * adds a random velocity of up to 1 mm/s to each dynamic body. */
 clab_status scenario_open(const char *spec, uint64_t seed, scenario *opened, clab_error *error);
+
+/* The same, for a spec whose path is relative to `folder`, which is empty or ends with a slash. */
+clab_status scenario_open_in(const char *folder, const char *spec, uint64_t seed, scenario *opened,
+                             clab_error *error);
 void scenario_close(scenario *opened);
+
+/* A folder does not count, so that results kept in pyramid/ do not hide the scene `pyramid`. */
+bool scenario_is_file(const char *path);
 
 /* Applies the loads of the world's next step. Call it before every step. */
 clab_status scenario_apply_loads(const scenario *self, clab_world *world, double dt,

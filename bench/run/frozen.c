@@ -1,0 +1,62 @@
+#include "run/frozen.h"
+
+#include "report/fields.h"
+
+static const double MS_PER_SECOND = 1e3;
+
+static clab_status step_and_freeze(const run_request *request, clab_world *world, bool push_out,
+                                   clab_problem **problem, clab_error *error) {
+    for (long step = 1; step < request->steps; step++) {
+        CLAB_TRY(scenario_apply_loads(request->scenario, world, request->dt, error));
+        CLAB_TRY(clab_world_step(world, request->dt, error));
+        if (request->progress &&
+            !request->progress(request->progress_context, step, request->steps))
+            return CLAB_FAIL(error, CLAB_IO, "interrupted");
+    }
+    CLAB_TRY(scenario_apply_loads(request->scenario, world, request->dt, error));
+    return clab_world_freeze(world, request->dt, push_out, problem, error);
+}
+
+clab_status frozen_step_up(const run_request *request, bool push_out, clab_problem **problem,
+                           clab_error *error) {
+    clab_world *world = NULL;
+    CLAB_TRY(clab_world_create(request->scenario->scene, &request->solver, &request->options,
+                               &world, error));
+    const clab_status status = step_and_freeze(request, world, push_out, problem, error);
+    clab_world_destroy(world);
+    if (status == CLAB_DIVERGED) {
+        clab_error_prefix(error, "there is no problem to freeze at step %ld", request->steps);
+        return CLAB_INVALID;
+    }
+    if (status == CLAB_OK && clab_problem_point_count(*problem) == 0)
+        return CLAB_FAIL(error, CLAB_INVALID,
+                         "'%s' has no contacts at step %ld, so there is nothing to solve; choose "
+                         "another step",
+                         request->scenario->name, request->steps);
+    return status;
+}
+
+clab_status frozen_require_solve(const clab_solver_config *solver, clab_error *error) {
+    if (solver->solver->solve)
+        return CLAB_OK;
+    return CLAB_FAIL(error, CLAB_UNSUPPORTED, "%s does not solve frozen problems", solver->name);
+}
+
+/* An unrecorded iteration comes first, or the first solver alone would pay for cold memory. */
+clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *solver,
+                         const clab_solve_options *options, double *impulses, json_t **figures,
+                         clab_error *error) {
+    clab_solve_options rehearsal = *options;
+    rehearsal.max_iterations = 1;
+    rehearsal.observer = NULL;
+    clab_solve_result result;
+    double fclib_error = NAN;
+    CLAB_TRY(clab_problem_solve(problem, solver, &rehearsal, NULL, &result, error));
+    CLAB_TRY(clab_problem_solve(problem, solver, options, impulses, &result, error));
+    CLAB_TRY(clab_problem_fclib_error(problem, impulses, &fclib_error, error));
+    *figures = json_pack("{si so so sb sf}", "iterations", result.iterations, "residual",
+                         field_from_number(result.residual), "fclib_error",
+                         field_from_number(fclib_error), "converged", result.converged, "ms",
+                         MS_PER_SECOND * result.seconds);
+    return CLAB_OK;
+}

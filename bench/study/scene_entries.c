@@ -1,0 +1,135 @@
+#include "formats/problem_file.h"
+#include "scenes/builtin.h"
+#include "study/entries.h"
+#include "study/sweep.h"
+#include "support/memory.h"
+#include "support/random.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct entry {
+    study *study;
+    study_scenes *scenes;
+    const yaml_value *value;
+    plain_text name;               /* of the file or the built-in scene */
+    const char *parameters;        /* as typed after the colon */
+    scene_description description; /* of a file, only its parameter */
+    sweep sweep;
+} entry;
+
+static plain_text path_of(const study *self, const char *name) {
+    return plain_format("%s%s", name[0] == '/' ? "" : self->folder, name);
+}
+
+static clab_status append(entry *self, const study_scene *scene, clab_error *error) {
+    study_scenes *scenes = self->scenes;
+    for (size_t i = 0; i < scenes->count; i++)
+        if (strcmp(scenes->items[i].name, scene->name) == 0)
+            return CLAB_FAIL(error, CLAB_INVALID, "'%s' is listed twice", scene->name);
+    if (scenes->count == STUDY_MOST_ENTRIES)
+        return CLAB_FAIL(error, CLAB_LIMIT, "the scenes are past the limit of %d entries",
+                         STUDY_MOST_ENTRIES);
+    CLAB_TRY(CLAB_RESERVE(scenes->items, scenes->count + 1, error));
+    scenes->items[scenes->count] = *scene;
+    study_scene *added = &scenes->items[scenes->count++];
+    return added->path ? file_hash(added->path, added->file_hash, error) : CLAB_OK;
+}
+
+static clab_status add_problem(entry *self, const char *name, clab_error *error) {
+    const char *const keys[] = {"name", NULL};
+    CLAB_TRY(sweep_read(&self->sweep, self->value, keys, NULL, 0, error));
+    study_scene scene = {.name = study_keep(self->study, name), .is_problem = true};
+    scene.family = scene.name;
+    scene.path = study_keep(self->study, path_of(self->study, name).text);
+    clab_problem *problem = NULL;
+    CLAB_TRY(yaml_locate(self->value, problem_file_read(scene.path, &problem, error), error));
+    scene.bodies = clab_problem_point_count(problem);
+    clab_problem_destroy(problem);
+    return yaml_locate(self->value, append(self, &scene, error), error);
+}
+
+static json_t *describe_parameters(const entry *self, const double *given) {
+    json_t *parameters = json_object();
+    for (size_t i = 0; i < self->description.parameter_count; i++) {
+        const clab_parameter *parameter = &self->description.parameters[i];
+        if (!isnan(given[i]))
+            json_object_set_new(parameters, parameter->name,
+                                parameter->type == CLAB_PARAMETER_REAL
+                                    ? json_real(given[i])
+                                    : json_integer((json_int_t)given[i]));
+    }
+    json_array_append_new(self->study->kept, parameters);
+    return parameters;
+}
+
+/* `parameters` start with their colon, or are empty. */
+static clab_status add_scene(entry *self, const char *parameters, clab_error *error) {
+    scenario opened;
+    CLAB_TRY(scenario_open_in(self->study->folder,
+                              plain_format("%s%s", self->name.text, parameters).text, 1, &opened,
+                              error));
+    double given[CLAB_MAX_PARAMETERS];
+    const plain_text name =
+        sweep_respell(&self->sweep, self->name.text, parameters + (parameters[0] == ':'), given);
+    const study_scene scene = {
+        .name = study_keep(self->study, name.text),
+        .family = study_keep(self->study, self->name.text),
+        .parameters = describe_parameters(self, given),
+        .path = opened.path ? study_keep(self->study, opened.path) : NULL,
+        .hash = clab_hash_word(clab_scene_hash(opened.scene), opened.stands),
+        .bodies = clab_scene_body_count(opened.scene),
+    };
+    scenario_close(&opened);
+    return append(self, &scene, error);
+}
+
+/* A name that is neither a file nor built in is left for scenario_open_in to explain. */
+static void identify(entry *self, const char *spec) {
+    const char *colon = file_exists(path_of(self->study, spec).text) ? NULL : strrchr(spec, ':');
+    self->parameters = colon ? colon : "";
+    self->name = plain_format("%.*s", (int)(strlen(spec) - strlen(self->parameters)), spec);
+    self->description = (scene_description){.parameters = {shift_parameter}, .parameter_count = 1};
+    size_t index = 0;
+    if (!scenario_is_file(path_of(self->study, self->name.text).text) &&
+        builtin_find(self->name.text, &index, NULL) == CLAB_OK) {
+        scenario_describe(index, &self->description);
+        self->name = plain_format("%s", self->description.name);
+    }
+}
+
+static clab_status add_scenes(entry *self, const char *spec, clab_error *error) {
+    const char *const keys[] = {"name", NULL};
+    identify(self, spec);
+    /* Or the parameters of a misspelt scene would get the blame. */
+    if (!self->description.name && !file_exists(path_of(self->study, self->name.text).text))
+        return yaml_locate(self->value, add_scene(self, "", error), error);
+    CLAB_TRY(sweep_read(&self->sweep, self->value, keys, self->description.parameters,
+                        self->description.parameter_count, error));
+    for (size_t i = 0; i < self->sweep.count; i++) {
+        plain_text all = plain_format("%s", self->parameters);
+        for (sweep_part part = SWEEP_FIXED; part <= SWEEP_VARIED; part++)
+            all = sweep_extend(&self->sweep, i, part, all.text, all.text[0] ? ',' : ':');
+        CLAB_TRY(yaml_locate(self->value, add_scene(self, all.text, error), error));
+    }
+    return CLAB_OK;
+}
+
+clab_status entries_read_scenes(study *self, yaml_field list, bool problems, study_scenes *scenes,
+                                clab_error *error) {
+    CLAB_TRY(list_check(list, error));
+    for (size_t i = 0; i < list_length(list);) {
+        entry next = {.study = self, .scenes = scenes, .value = list_item(list, i).value};
+        plain_text spec;
+        CLAB_TRY(list_next_spec(list, &i, &spec, error));
+        if (!problem_file_named_by(path_of(self, spec.text).text))
+            CLAB_TRY(add_scenes(&next, spec.text, error));
+        else if (problems)
+            CLAB_TRY(add_problem(&next, spec.text, error));
+        else
+            return YAML_FAIL(next.value, error,
+                             "'%s' is a problem file: list it under 'problems' in 'converge'",
+                             spec.text);
+    }
+    return CLAB_OK;
+}

@@ -1,0 +1,144 @@
+#include "plugins/peers.h"
+#include "study/entries.h"
+#include "study/sweep.h"
+#include "support/memory.h"
+#include "support/text.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+enum { KEY_NAME, KEY_LABEL, KEY_FIT, KEY_OPTIONAL, LONGEST_LABEL = 200 };
+static const char *const KEYS[] = {"name", "label", "fit", "optional", NULL};
+
+typedef struct entry {
+    study *study;
+    clab_registry *registry;
+    study_solvers *solvers;
+    const yaml_value *value;
+    clab_solver_config config; /* without the parameters that are keys */
+    plain_text fixed;          /* the spec without the parameters that vary */
+    sweep sweep;
+} entry;
+
+static const char *parameter_name_at(const void *solver, size_t index) {
+    const clab_solver *self = solver;
+    return index < self->parameter_count ? self->parameters[index].name : NULL;
+}
+
+/* The work parameter is the first whole number. If the entry gives it, it stays as it is. */
+static int usual_fit(const clab_solver *solver, const double *given) {
+    for (size_t i = 0; i < solver->parameter_count; i++)
+        if (solver->parameters[i].type == CLAB_PARAMETER_INTEGER)
+            return isnan(given[i]) ? (int)i : STUDY_NOT_FITTED;
+    return STUDY_NOT_FITTED;
+}
+
+static clab_status choose_fit(const entry *self, const double *given, int *fitted,
+                              clab_error *error) {
+    const clab_solver *solver = self->config.solver;
+    const yaml_value *asked = self->sweep.own[KEY_FIT].value;
+    *fitted = asked ? STUDY_NOT_FITTED : usual_fit(solver, given);
+    if (!asked || strcasecmp(asked->text, "none") == 0)
+        return CLAB_OK;
+    size_t index = 0;
+    CLAB_TRY(clab_find_name("parameter to fit", asked->text, parameter_name_at, solver, &index,
+                            error));
+    if (solver->parameters[index].type != CLAB_PARAMETER_INTEGER)
+        return CLAB_FAIL(error, CLAB_INVALID, "%s cannot be fitted: it is no whole number",
+                         asked->text);
+    if (!isnan(given[index]))
+        return CLAB_FAIL(error, CLAB_INVALID, "%s is both given and fitted", asked->text);
+    *fitted = (int)index;
+    return CLAB_OK;
+}
+
+static clab_status append(study_solvers *solvers, const study_solver *solver, clab_error *error) {
+    for (size_t i = 0; i < solvers->count; i++)
+        if (strcmp(solvers->items[i].label, solver->label) == 0)
+            return CLAB_FAIL(error, CLAB_INVALID,
+                             "'%s' is listed twice; give each a label of its own", solver->label);
+    if (solvers->count == STUDY_MOST_ENTRIES)
+        return CLAB_FAIL(error, CLAB_LIMIT, "the solvers are past the limit of %d entries",
+                         STUDY_MOST_ENTRIES);
+    CLAB_TRY(CLAB_RESERVE(solvers->items, solvers->count + 1, error));
+    solvers->items[solvers->count++] = *solver;
+    return CLAB_OK;
+}
+
+static const char *parameters_of(const char *spec) {
+    return strchr(spec, ':') ? strchr(spec, ':') + 1 : "";
+}
+
+static char joint_after(const char *spec) {
+    return parameters_of(spec)[0] ? ',' : ':';
+}
+
+static clab_status add_solver(entry *self, size_t combination, clab_error *error) {
+    const sweep *swept = &self->sweep;
+    const plain_text spec = sweep_extend(swept, combination, SWEEP_VARIED, self->fixed.text,
+                                         joint_after(self->fixed.text));
+    study_solver solver = {0};
+    CLAB_TRY(clab_registry_find_solver(self->registry, spec.text, &solver.config, error));
+    double given[CLAB_MAX_PARAMETERS];
+    const char *name = solver.config.name;
+    plain_text family = sweep_respell(swept, name, parameters_of(self->fixed.text), given);
+    plain_text label = sweep_respell(swept, name, parameters_of(spec.text), given);
+    if (swept->own[KEY_LABEL].value) {
+        family = plain_line(swept->own[KEY_LABEL].value->text);
+        label = sweep_extend(swept, combination, SWEEP_VARIED, family.text, ' ');
+    }
+    solver.family = study_keep(self->study, family.text);
+    solver.label = study_keep(self->study, label.text);
+    CLAB_TRY(choose_fit(self, given, &solver.fitted, error));
+    return append(self->solvers, &solver, error);
+}
+
+static clab_status add_solvers(entry *self, const char *spec, clab_error *error) {
+    const clab_solver *solver = self->config.solver;
+    CLAB_TRY(sweep_read(&self->sweep, self->value, KEYS, solver->parameters,
+                        solver->parameter_count, error));
+    const yaml_field label = self->sweep.own[KEY_LABEL];
+    CLAB_TRY(yaml_expect(label, YAML_TEXT, error));
+    CLAB_TRY(yaml_expect(self->sweep.own[KEY_FIT], YAML_TEXT, error));
+    if (label.value && strlen(label.value->text) > LONGEST_LABEL)
+        return YAML_FAIL(label.value, error, "the label is past the limit of %d bytes",
+                         LONGEST_LABEL);
+    self->fixed = sweep_extend(&self->sweep, 0, SWEEP_FIXED, spec, joint_after(spec));
+    for (size_t i = 0; i < self->sweep.count; i++)
+        CLAB_TRY(yaml_locate(self->value, add_solver(self, i, error), error));
+    return CLAB_OK;
+}
+
+/* A solver that this build lacks is CLAB_UNSUPPORTED, unlike a misspelt one. */
+static clab_status read_entry(entry *self, const char *spec, solver_requirement *require,
+                              clab_error *error) {
+    bool optional = false;
+    CLAB_TRY(yaml_get_boolean(yaml_peek_field(self->value, "optional"), &optional, error));
+    const clab_status found = peers_find_solver(self->registry, spec, &self->config, error);
+    if (found == CLAB_UNSUPPORTED && optional) {
+        json_array_append_new(self->study->skipped,
+                              json_pack("{ss ss}", "solver", plain_line(spec).text, "reason",
+                                        plain_line(error->message).text));
+        return CLAB_OK;
+    }
+    CLAB_TRY(yaml_locate(self->value, found, error));
+    CLAB_TRY(yaml_locate(self->value, require(&self->config, error), error));
+    return add_solvers(self, spec, error);
+}
+
+clab_status entries_read_solvers(study *self, yaml_field list, clab_registry *registry,
+                                 solver_requirement *require, study_solvers *solvers,
+                                 clab_error *error) {
+    CLAB_TRY(list_check(list, error));
+    for (size_t i = 0; i < list_length(list);) {
+        entry next = {.study = self,
+                      .registry = registry,
+                      .solvers = solvers,
+                      .value = list_item(list, i).value};
+        plain_text spec;
+        CLAB_TRY(list_next_spec(list, &i, &spec, error));
+        CLAB_TRY(read_entry(&next, spec.text, require, error));
+    }
+    return CLAB_OK;
+}

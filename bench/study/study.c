@@ -1,0 +1,228 @@
+/* The keys of a study file, and their defaults. */
+#include "study/study.h"
+
+#include "dynamics/engine.h"
+#include "formats/yaml_file.h"
+#include "plugins/peers.h"
+#include "replay/replay.h"
+#include "report/report_folder.h"
+#include "run/frozen.h"
+#include "study/entries.h"
+#include "study/settings.h"
+#include "study/sweep.h"
+#include "support/memory.h"
+
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+/* Of the machine's memory, for one run: enough is left that the system need kill nothing. */
+static const double USUAL_MEMORY_SHARE = 0.75;
+static const double BYTES_PER_MB = 1e6;
+
+enum {
+    KEY_FORMAT,
+    KEY_NAME,
+    KEY_ABOUT,
+    KEY_SCENES,
+    KEY_SOLVERS,
+    KEY_NARROWPHASES,
+    KEY_THREADS,
+    KEY_DT,
+    KEY_PRECISION,
+    KEY_SEEDS,
+    KEY_REPEATS,
+    KEY_STEPS,
+    KEY_BUDGETS,
+    KEY_RANK_BY,
+    KEY_REPLAY,
+    KEY_LIMITS,
+    KEY_CONVERGE,
+    KEY_COUNT
+};
+
+static const char *const KEYS[] = {
+    "format", "name",    "about", "scenes",  "solvers", "narrowphases", "threads", "dt",      "precision",
+    "seeds",  "repeats", "steps", "budgets", "rank_by", "replay",       "limits",  "converge", NULL};
+
+/* The figures of a record for which less is better. */
+static const char *const ERRORS[] = {
+    "drift_max",      "drift_sag",       "drift_lateral",    "drift_tilt",  "creep",    "jitter_linear",
+    "jitter_angular", "penetration_max", "penetration_mean", "energy_gain", "residual", NULL};
+
+const char *study_keep(study *self, const char *text) {
+    json_t *copy = json_string_nocheck(text);
+    return json_array_append_new(self->kept, copy) == 0 ? json_string_value(copy) : "";
+}
+
+static clab_status read_words(study *self, const yaml_field *fields, clab_error *error) {
+    const yaml_value *name = fields[KEY_NAME].value;
+    const yaml_value *about = fields[KEY_ABOUT].value;
+    size_t figure = 0;
+    CLAB_TRY(yaml_expect(fields[KEY_NAME], YAML_TEXT, error));
+    CLAB_TRY(yaml_expect(fields[KEY_ABOUT], YAML_TEXT, error));
+    CLAB_TRY(yaml_get_choice(fields[KEY_RANK_BY], ERRORS, &figure, error));
+    self->name =
+        study_keep(self, name ? plain_line(name->text).text : report_scene_stem(self->path).text);
+    self->about = about ? study_keep(self, plain_line(about->text).text) : NULL;
+    self->rank_by = fields[KEY_RANK_BY].value ? ERRORS[figure] : NULL;
+    return CLAB_OK;
+}
+
+static clab_status read_narrowphases(study *self, yaml_field list, const clab_registry *registry,
+                                     clab_error *error) {
+    CLAB_TRY(list_check(list, error));
+    self->narrowphases.count = list.value ? list_length(list) : 1;
+    CLAB_TRY(clab_allocate(&self->narrowphases.items, self->narrowphases.count,
+                           sizeof(clab_narrowphase *), error));
+    const clab_narrowphase **found = self->narrowphases.items;
+    CLAB_TRY(clab_registry_find_narrowphase(registry, "sat", found, error));
+    for (size_t i = 0; i < list_length(list); i++) {
+        const yaml_value *name = list_item(list, i).value;
+        CLAB_TRY(yaml_expect(list_item(list, i), YAML_TEXT, error));
+        CLAB_TRY(yaml_locate(
+            name, clab_registry_find_narrowphase(registry, name->text, &found[i], error), error));
+        for (size_t earlier = 0; earlier < i; earlier++)
+            if (found[earlier] == found[i])
+                return YAML_FAIL(name, error, "narrowphases: %s is listed twice", name->text);
+    }
+    return CLAB_OK;
+}
+
+static clab_status read_conditions(study *self, const yaml_field *fields, clab_error *error) {
+    CLAB_TRY(setting_read_list(fields[KEY_THREADS], SETTING_THREADS, &self->threads, error));
+    CLAB_TRY(setting_read_list(fields[KEY_DT], SETTING_DT, &self->dts, error));
+    CLAB_TRY(setting_read_list(fields[KEY_PRECISION], SETTING_PRECISION, &self->precisions, error));
+    CLAB_TRY(setting_read_seeds(fields[KEY_SEEDS], &self->seeds, error));
+    CLAB_TRY(setting_read(fields[KEY_REPEATS], SETTING_REPEATS, &self->repeats, error));
+    return setting_read(fields[KEY_STEPS], SETTING_STEPS, &self->steps, error);
+}
+
+static clab_status read_limits(study *self, yaml_field map, clab_error *error) {
+    static const char *const keys[] = {"seconds", "memory_mb", NULL};
+    yaml_field fields[CLAB_COUNT_OF(keys)];
+    CLAB_TRY(yaml_get_fields(map, keys, fields, error));
+    CLAB_TRY(setting_read(fields[0], SETTING_SECONDS, &self->most_seconds, error));
+    CLAB_TRY(setting_read(fields[1], SETTING_MEMORY, &self->most_memory_mb, error));
+    if (self->most_memory_mb == 0)
+        self->most_memory_mb = USUAL_MEMORY_SHARE * (double)sysconf(_SC_PHYS_PAGES) *
+                               (double)sysconf(_SC_PAGESIZE) / BYTES_PER_MB;
+    return CLAB_OK;
+}
+
+static clab_status choose_replayed(study *self, yaml_field field, clab_error *error) {
+    CLAB_TRY(yaml_expect(field, YAML_TEXT, error));
+    if (field.value && strcasecmp(field.value->text, "none") == 0)
+        return CLAB_OK;
+    for (size_t i = self->scenes.count; i-- > 0;) {
+        const study_scene *scene = &self->scenes.items[i];
+        if (scene->bodies <= REPLAY_MOST_STUDY_BODIES &&
+            (!field.value || strcasecmp(scene->name, field.value->text) == 0))
+            self->replayed = scene;
+    }
+    if (field.value && !self->replayed)
+        return YAML_FAIL(field.value, error,
+                         "replay must be 'none', or a scene of up to %d bodies as --dry-run names it",
+                         REPLAY_MOST_STUDY_BODIES);
+    return CLAB_OK;
+}
+
+static clab_status read_history(study *self, yaml_field field, clab_registry *registry,
+                                clab_error *error) {
+    clab_solver_config *history = &self->convergence.history;
+    if (!field.value)
+        return clab_registry_find_solver(registry, "si", history, error);
+    CLAB_TRY(yaml_expect(field, YAML_TEXT, error));
+    clab_status status = peers_find_solver(registry, field.value->text, history, error);
+    if (status == CLAB_OK)
+        status = clab_require_step(history, error);
+    if (status == CLAB_OK)
+        status = clab_refuse_engine(history, "step up to a frozen problem", error);
+    return yaml_locate(field.value, status, error);
+}
+
+static clab_status read_convergence(study *self, const yaml_field *outer, clab_registry *registry,
+                                    clab_error *error) {
+    enum { PROBLEMS, SOLVERS, AT, HISTORY, TOLERANCE, MAX_ITERATIONS };
+    static const char *const keys[] = {"problems",  "solvers",        "at", "history",
+                                       "tolerance", "max_iterations", NULL};
+    yaml_field fields[CLAB_COUNT_OF(keys)];
+    study_convergence *part = &self->convergence;
+    CLAB_TRY(yaml_get_fields(outer[KEY_CONVERGE], keys, fields, error));
+    const yaml_field problems = fields[PROBLEMS].value ? fields[PROBLEMS] : outer[KEY_SCENES];
+    const yaml_field solvers = fields[SOLVERS].value ? fields[SOLVERS] : outer[KEY_SOLVERS];
+    if (!problems.value || !solvers.value)
+        return YAML_FAIL(outer[KEY_CONVERGE].value, error, "converge needs '%s'",
+                         problems.value ? "solvers" : "problems");
+    CLAB_TRY(setting_read_list(fields[AT], SETTING_AT, &part->at, error));
+    CLAB_TRY(setting_read(fields[TOLERANCE], SETTING_TOLERANCE, &part->tolerance, error));
+    CLAB_TRY(
+        setting_read(fields[MAX_ITERATIONS], SETTING_MAX_ITERATIONS, &part->max_iterations, error));
+    CLAB_TRY(read_history(self, fields[HISTORY], registry, error));
+    CLAB_TRY(
+        entries_read_solvers(self, solvers, registry, frozen_require_solve, &part->solvers, error));
+    return entries_read_scenes(self, problems, true, &part->problems, error);
+}
+
+static clab_status read_stepping(study *self, const yaml_field *fields, clab_registry *registry,
+                                 clab_error *error) {
+    if (!fields[KEY_SOLVERS].value)
+        return YAML_FAIL(fields[KEY_SCENES].value, error, "the study needs 'solvers' for these");
+    CLAB_TRY(entries_read_solvers(self, fields[KEY_SOLVERS], registry, clab_require_step,
+                                  &self->solvers, error));
+    return entries_read_scenes(self, fields[KEY_SCENES], false, &self->scenes, error);
+}
+
+/* Scenes come last, since opening them takes the longest. */
+static clab_status read_root(study *self, const yaml_value *root, clab_registry *registry,
+                             clab_error *error) {
+    yaml_field fields[KEY_COUNT];
+    CLAB_TRY(yaml_check_format(root, STUDY_FORMAT, error));
+    if (root->kind == YAML_MAP && yaml_peek_field(root, "bodies").value)
+        return YAML_FAIL(root, error, "this is a scene, not a study; list it under 'scenes' in one");
+    CLAB_TRY(yaml_get_fields((yaml_field){"a study", root}, KEYS, fields, error));
+    if (!fields[KEY_SCENES].value && !fields[KEY_CONVERGE].value)
+        return YAML_FAIL(root, error, "a study needs 'scenes', 'converge' or both");
+    CLAB_TRY(read_words(self, fields, error));
+    CLAB_TRY(read_conditions(self, fields, error));
+    CLAB_TRY(read_limits(self, fields[KEY_LIMITS], error));
+    CLAB_TRY(read_narrowphases(self, fields[KEY_NARROWPHASES], registry, error));
+    CLAB_TRY(setting_read_budgets(self, fields[KEY_BUDGETS], registry, error));
+    if (fields[KEY_SCENES].value)
+        CLAB_TRY(read_stepping(self, fields, registry, error));
+    if (fields[KEY_CONVERGE].value)
+        CLAB_TRY(read_convergence(self, fields, registry, error));
+    return choose_replayed(self, fields[KEY_REPLAY], error);
+}
+
+clab_status study_read(study *self, const char *path, clab_registry *registry, clab_error *error) {
+    *self = (study){.skipped = json_array(), .kept = json_array()};
+    const char *slash = strrchr(path, '/');
+    self->path = study_keep(self, path);
+    self->folder =
+        study_keep(self, plain_format("%.*s", slash ? (int)(slash - path) + 1 : 0, path).text);
+    yaml_file file;
+    CLAB_TRY(yaml_file_read(path, NULL, &file, error));
+    const clab_status status = read_root(self, file.root, registry, error);
+    yaml_file_close(&file);
+    return status;
+}
+
+void study_close(study *self) {
+    void *const lists[] = {self->scenes.items,
+                           self->solvers.items,
+                           self->budgets.items,
+                           (void *)self->narrowphases.items,
+                           self->threads.items,
+                           self->dts.items,
+                           self->precisions.items,
+                           self->seeds.items,
+                           self->convergence.problems.items,
+                           self->convergence.solvers.items,
+                           self->convergence.at.items};
+    for (size_t i = 0; i < CLAB_COUNT_OF(lists); i++)
+        clab_free(lists[i]);
+    json_decref(self->skipped);
+    json_decref(self->kept);
+    *self = (study){0};
+}

@@ -1,0 +1,81 @@
+/* A study as its file describes it, with every sweep written out. docs/studies.md has the keys. */
+#ifndef CLAB_STUDY_STUDY_H
+#define CLAB_STUDY_STUDY_H
+
+#include "formats/whole_file.h"
+
+#include <contactlab/registry.h>
+
+enum {
+    STUDY_FORMAT = 1,
+    STUDY_MOST_ENTRIES = 10000, /* in one list, with its sweeps written out */
+    STUDY_NOT_FITTED = -1
+};
+
+#define STUDY_LIST(type)                                                                           \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+    }
+
+/* Or a problem file, among the problems. */
+typedef struct study_scene {
+    const char *name; /* its spec, with paths relative to the study's folder */
+    const char *family;
+    json_t *parameters; /* those that the name gives */
+    const char *path;   /* NULL for a built-in scene */
+    char file_hash[FILE_HASH_SIZE];
+    uint64_t hash; /* of what it holds, however that is written */
+    size_t bodies; /* or contact points */
+    bool is_problem;
+} study_scene;
+
+typedef struct study_solver {
+    const char *label, *family;
+    clab_solver_config config;
+    int fitted; /* the index of the parameter that a budget sets, or STUDY_NOT_FITTED */
+} study_solver;
+
+typedef struct study_budget {
+    const char *name;
+    double ms; /* for a step; 0 if it is as long as one of `reference` */
+    clab_solver_config reference;
+} study_budget;
+
+typedef STUDY_LIST(study_scene) study_scenes;
+typedef STUDY_LIST(study_solver) study_solvers;
+typedef STUDY_LIST(double) study_numbers;
+
+typedef struct study_convergence {
+    study_scenes problems;
+    study_solvers solvers;
+    study_numbers at;
+    clab_solver_config history;
+    double tolerance, max_iterations;
+} study_convergence;
+
+/* Start as zeros. Texts and JSON values belong to `kept`. */
+typedef struct study {
+    const char *path, *folder; /* the folder is empty or ends with a slash */
+    const char *name, *about, *rank_by;
+    study_scenes scenes;
+    study_solvers solvers;
+    STUDY_LIST(study_budget) budgets;
+    STUDY_LIST(const clab_narrowphase *) narrowphases;
+    study_numbers threads, dts, precisions, seeds;
+    double repeats, steps;
+    const study_scene *replayed; /* may be NULL */
+    double most_seconds, most_memory_mb;
+    study_convergence convergence;
+    json_t *skipped; /* each optional solver that is not there, and why */
+    json_t *kept;
+} study;
+
+/* Checks all of the file, and opens each scene once. Close the study after a failure too. */
+clab_status study_read(study *self, const char *path, clab_registry *registry, clab_error *error);
+void study_close(study *self);
+
+/* A copy that lasts as long as the study. */
+const char *study_keep(study *self, const char *text);
+
+#endif

@@ -1,0 +1,120 @@
+/* The process ends with its task, so nothing here is freed. */
+#include "study/tasks.h"
+
+#include "formats/problem_file.h"
+#include "replay/replay.h"
+#include "report/fields.h"
+#include "run/frozen.h"
+#include "study/fit.h"
+#include "support/memory.h"
+
+#include <string.h>
+
+/* A history keeps iterations that are this much apart, which looks whole on a logarithmic axis.
+ * There are fewer than MOST_ITERATES of them up to the most iterations. */
+static const double HISTORY_GROWTH = 1.04;
+enum { MOST_ITERATES = 400 };
+
+static const double MS_PER_SECOND = 1e3;
+
+/* Its records would carry the hash of a study that they do not belong to. */
+static clab_status refuse_changed(const study_scene *scene, clab_error *error) {
+    char hash[FILE_HASH_SIZE] = "";
+    if (scene->path)
+        CLAB_TRY(file_hash(scene->path, hash, error));
+    if (strcmp(hash, scene->file_hash) != 0)
+        return CLAB_FAIL(error, CLAB_IO, "'%s' has changed since the study began", scene->path);
+    return CLAB_OK;
+}
+
+typedef struct prepared {
+    scenario scene;
+    run_request request;
+} prepared;
+
+static clab_status prepare(prepared *self, const study_task *task, run_progress *progress,
+                           void *context, clab_error *error) {
+    self->request = task->request;
+    self->request.scenario = &self->scene;
+    self->request.progress = progress;
+    self->request.progress_context = context;
+    CLAB_TRY(refuse_changed(task->run->scene, error));
+    if (task->run->scene->is_problem)
+        return CLAB_OK;
+    return scenario_open_in(task->plan->study->folder, task->run->scene->name,
+                            task->request.options.seed, &self->scene, error);
+}
+
+clab_status task_step(const void *task, run_progress *progress, void *context, json_t **result,
+                      clab_error *error) {
+    prepared self;
+    CLAB_TRY(prepare(&self, task, progress, context, error));
+    self.request.calibrate = true;
+    return run_measure(&self.request, result, error);
+}
+
+clab_status task_replay(const void *task, run_progress *progress, void *context, json_t **result,
+                        clab_error *error) {
+    prepared self;
+    CLAB_TRY(prepare(&self, task, progress, context, error));
+    return replay_capture(&self.request, 0, result, error);
+}
+
+clab_status task_fit(const void *task, run_progress *progress, void *context, json_t **result,
+                     clab_error *error) {
+    const planned_run *run = ((const study_task *)task)->run;
+    prepared self;
+    CLAB_TRY(prepare(&self, task, progress, context, error));
+    return fit_to_budget(&self.request, run->solver->fitted, run->budget, result, error);
+}
+
+/* The last iterate is the latest, whether or not it will stay. */
+typedef struct history {
+    clab_iterate iterates[MOST_ITERATES];
+    size_t count;
+} history;
+
+static bool keep_iterate(void *context, const clab_iterate *seen) {
+    history *self = context;
+    const clab_iterate *end = self->iterates + self->count;
+    if (self->count == MOST_ITERATES ||
+        (self->count >= 2 && end[-1].iteration < HISTORY_GROWTH * end[-2].iteration))
+        self->count--;
+    self->iterates[self->count++] = *seen;
+    return true;
+}
+
+static json_t *describe_history(const history *self) {
+    json_t *list = json_array();
+    for (const clab_iterate *seen = self->iterates; seen < self->iterates + self->count; seen++)
+        json_array_append_new(list, frozen_describe_iterate(seen));
+    return list;
+}
+
+clab_status task_solve(const void *task, run_progress *progress, void *context, json_t **result,
+                       clab_error *error) {
+    const study_task *given = task;
+    const study_convergence *convergence = &given->plan->study->convergence;
+    prepared self;
+    clab_problem *problem = NULL;
+    CLAB_TRY(prepare(&self, task, progress, context, error));
+    CLAB_TRY(given->run->scene->is_problem
+                 ? problem_file_read(given->run->scene->path, &problem, error)
+                 : frozen_step_up(&self.request, false, &problem, error));
+    history seen = {.count = 0};
+    clab_solve_options options = CLAB_SOLVE_DEFAULTS;
+    options.execution = self.request.options.execution;
+    options.seed = self.request.options.seed;
+    options.tolerance = convergence->tolerance;
+    options.max_iterations = (int)convergence->max_iterations;
+    options.observer = keep_iterate;
+    options.context = &seen;
+    const size_t points = clab_problem_point_count(problem);
+    double *impulses = NULL;
+    CLAB_TRY(CLAB_ALLOCATE(impulses, 2 * points, error));
+    CLAB_TRY(frozen_solve(problem, &given->run->solver->config, &options, impulses, result, error));
+    json_object_update_new(*result, json_pack("{ss sI so}", "status", "ok", "contacts",
+                                              (json_int_t)points, "history",
+                                              describe_history(&seen)));
+    return CLAB_OK;
+}
