@@ -59,6 +59,7 @@ static const command COMMANDS[] = {
      .takes = FLAG_BIT(FLAG_OUT) | FLAG_BIT(FLAG_SHARD) | FLAG_BIT(FLAG_DRY_RUN) |
               FLAG_BIT(FLAG_FIT_ONLY) | FLAG_BIT(FLAG_RETRY) | FLAG_BIT(FLAG_ISA) |
               FLAG_BIT(FLAG_JSON),
+     .names_output = true,
      .execute = suite_execute,
      .print = suite_print},
     {.name = "report",
@@ -68,6 +69,7 @@ static const command COMMANDS[] = {
      .least_operands = 1,
      .most_operands = SIZE_MAX,
      .takes = FLAG_BIT(FLAG_OUT) | FLAG_BIT(FLAG_JSON),
+     .names_output = true,
      .execute = report_execute,
      .print = report_print},
     {.name = "diff",

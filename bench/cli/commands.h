@@ -35,6 +35,7 @@ typedef struct command {
     flag_set repeatable, required;
     flag_default defaults[COMMAND_MAX_DEFAULTS]; /* in place of the flags' own */
     const char *out_file; /* the help of --out, if that names a file and not a folder */
+    bool names_output;    /* its printer says what it wrote */
     command_function *execute;
     command_printer *print;
 } command;

@@ -7,18 +7,14 @@
 #include "report/convergence_report.h"
 #include "report/fields.h"
 #include "report/performance_profile.h"
+#include "run/frozen.h"
+#include "run/record.h"
 #include "support/memory.h"
 
 enum { CONVERGENCE_FORMAT = 1 };
 
 /* For the time left only: about this many measured iterations cost as much as one step. */
 static const double ITERATIONS_PER_STEP = 10;
-static const double MS_PER_SECOND = 1e3;
-
-typedef struct iterate {
-    int iteration;
-    double seconds, residual;
-} iterate;
 
 typedef struct study {
     invocation *call;
@@ -30,7 +26,7 @@ typedef struct study {
     freezing freezing;
     clab_problem *problem;
     double *impulses;
-    iterate *iterates; /* of the present solver; made beforehand, so that measuring is light */
+    clab_iterate *iterates; /* of the present solver; made beforehand, so that measuring is light */
     size_t iterate_count;
     progress progress;
     json_t *stems; /* of the files stored so far */
@@ -93,17 +89,14 @@ static bool keep_iterate(void *context, const clab_iterate *seen) {
     study *self = context;
     const int most = self->solve_options.max_iterations;
     if (self->iterate_count <= (size_t)most)
-        self->iterates[self->iterate_count++] =
-            (iterate){seen->iteration, seen->seconds, seen->residual};
+        self->iterates[self->iterate_count++] = *seen;
     return progress_update(&self->progress, seen->iteration, most);
 }
 
 static json_t *describe_history(const study *self) {
     json_t *history = json_array();
-    for (const iterate *seen = self->iterates; seen < self->iterates + self->iterate_count; seen++)
-        json_array_append_new(history, json_pack("{si sf so}", "iteration", seen->iteration, "ms",
-                                                 MS_PER_SECOND * seen->seconds, "residual",
-                                                 field_from_number(seen->residual)));
+    for (size_t i = 0; i < self->iterate_count; i++)
+        json_array_append_new(history, frozen_describe_iterate(&self->iterates[i]));
     return history;
 }
 
@@ -112,8 +105,7 @@ static double solve_weight(const study *self) {
 }
 
 static json_t *describe_refusal(const solving *solver, const char *reason) {
-    return json_pack("{so ss sn sn sn sb sn ss}", "solver",
-                     settings_describe_solver(&solver->solver), "label",
+    return json_pack("{so ss sn sn sn sb sn ss}", "solver", record_solver(&solver->solver), "label",
                      plain_line(solver->label).text, "iterations", "residual", "fclib_error",
                      "converged", false, "ms", "refusal", plain_line(reason).text);
 }

@@ -3,6 +3,7 @@
 #include "cli/settings.h"
 #include "dynamics/engine.h"
 #include "run/frozen.h"
+#include "run/record.h"
 
 clab_status freezing_open(freezing *self, const invocation *call, flag_id history,
                           const char *scene, clab_error *error) {
@@ -35,8 +36,8 @@ clab_status freezing_run(const freezing *self, progress *meter, clab_problem **p
 json_t *freezing_describe(const freezing *self) {
     return json_pack("{ss sI sf so ss ss sb}", "scene", plain_line(self->scene.name).text, "at",
                      (json_int_t)self->at, "dt", arguments_number(self->given, FLAG_DT),
-                     "history_solver", settings_describe_solver(&self->history_solver),
-                     "history_label", plain_line(self->history_label).text, "narrowphase",
+                     "history_solver", record_solver(&self->history_solver), "history_label",
+                     plain_line(self->history_label).text, "narrowphase",
                      self->world_options.narrowphase->name, "push_out",
                      arguments_given(self->given, FLAG_PUSH_OUT));
 }

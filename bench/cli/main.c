@@ -31,7 +31,8 @@ static void set_up_process(void) {
 
 static void print_tables(const invocation *call, const json_t *document, clab_status status) {
     call->arguments->command->print(stdout, document);
-    if (call->out.path && (status == CLAB_OK || status == CLAB_DIVERGED))
+    if (call->out.path && !call->arguments->command->names_output &&
+        (status == CLAB_OK || status == CLAB_DIVERGED))
         printf("\nWrote %s'%s'.\n", call->arguments->command->out_file ? "" : "the results to ",
                plain_line(call->out.path).text);
 }

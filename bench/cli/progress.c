@@ -82,8 +82,9 @@ static void show(progress *self, double task_share, double now) {
 
 bool progress_update(void *context, long done, long total) {
     progress *self = context;
-    if (self->on_terminal && done > 0 && clab_now() >= self->next_time)
-        show(self, (double)done / (double)total, clab_now());
+    if (self->on_terminal && (done > 0 || self->finished_weight > 0) &&
+        clab_now() >= self->next_time)
+        show(self, done > 0 ? (double)done / (double)total : 0, clab_now());
     return !interruption;
 }
 

@@ -5,6 +5,7 @@
 #include "replay/picture.h"
 #include "replay/replay.h"
 #include "report/fields.h"
+#include "run/record.h"
 #include "support/memory.h"
 
 #define BODY_COLOR "#0072b2"
@@ -78,12 +79,12 @@ static clab_status render(rendering *self, const invocation *call, json_t **docu
     const json_t *frames = json_object_get(self->replay, "frames");
     const size_t count = json_array_size(frames);
     const bool diverged = json_is_true(json_object_get(self->replay, "diverged"));
-    *document = json_pack(
-        "{si ss ss ss so ss sO sI}", "format", DOCUMENT_FORMAT, "version", clab_version(), "file",
-        plain_line(call->out.path).text, "scene", plain_line(self->scene.name).text, "solver",
-        settings_describe_solver(&self->run.solver), "status", diverged ? "diverged" : "ok",
-        "last_step", json_object_get(json_array_get(frames, count - 1), "step"), "frames",
-        (json_int_t)(self->format->animated ? count : 1));
+    *document = json_pack("{si ss ss ss so ss sO sI}", "format", DOCUMENT_FORMAT, "version",
+                          clab_version(), "file", plain_line(call->out.path).text, "scene",
+                          plain_line(self->scene.name).text, "solver",
+                          record_solver(&self->run.solver), "status", diverged ? "diverged" : "ok",
+                          "last_step", json_object_get(json_array_get(frames, count - 1), "step"),
+                          "frames", (json_int_t)(self->format->animated ? count : 1));
     if (diverged)
         return CLAB_FAIL(error, CLAB_DIVERGED, "the run diverged; the file shows the steps before");
     return CLAB_OK;

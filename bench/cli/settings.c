@@ -51,12 +51,6 @@ clab_status settings_prepare_out(const invocation *call, clab_error *error) {
     return call->out.path ? report_folder_prepare(&call->out, error) : CLAB_OK;
 }
 
-json_t *settings_describe_solver(const clab_solver_config *solver) {
-    plain_text spec;
-    clab_solver_spec(solver, spec.text, sizeof spec.text);
-    return json_string(spec.text);
-}
-
 json_t *settings_describe_execution(const clab_execution *execution, uint64_t seed) {
     return json_pack("{sI si ss ss}", "seed", (json_int_t)seed, "threads", execution->threads,
                      "precision", execution->precision == CLAB_F64 ? "f64" : "f32", "isa",

@@ -24,9 +24,6 @@ clab_status settings_world(const invocation *call, size_t index, clab_world_opti
 /* Makes the folder of --out, if there is one. Do it after every other check. */
 clab_status settings_prepare_out(const invocation *call, clab_error *error);
 
-/* The spec with every parameter filled in. */
-json_t *settings_describe_solver(const clab_solver_config *solver);
-
 /* The fields seed, threads, precision and isa. */
 json_t *settings_describe_execution(const clab_execution *execution, uint64_t seed);
 

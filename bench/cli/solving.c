@@ -3,6 +3,7 @@
 #include "cli/progress.h"
 #include "cli/settings.h"
 #include "run/frozen.h"
+#include "run/record.h"
 
 clab_status solving_find(solving *self, const invocation *call, size_t index, clab_error *error) {
     self->label = arguments_text(call->arguments, FLAG_SOLVER, index);
@@ -26,7 +27,7 @@ clab_status solving_run(const solving *self, const clab_problem *problem,
     CLAB_TRY(frozen_solve(problem, &self->solver, options, impulses, &measured, error));
     const clab_status status = progress_check(error);
     if (status == CLAB_OK) {
-        *figures = json_pack("{so ss}", "solver", settings_describe_solver(&self->solver), "label",
+        *figures = json_pack("{so ss}", "solver", record_solver(&self->solver), "label",
                              plain_line(self->label).text);
         json_object_update(*figures, measured);
     }

@@ -51,10 +51,12 @@ static clab_status keep_shard(suite *self, clab_error *error) {
 static clab_status find_chores(suite *self, bool fits, clab_error *error) {
     for (size_t i = 0; i < self->plan.runs.count; i++) {
         const planned_run *run = &self->plan.runs.items[i];
-        const bool first = run->repeat == 1 && (double)run->options.seed == self->study.seeds.items[0];
+        const bool first =
+            run->repeat == 1 && (double)run->options.seed == self->study.seeds.items[0];
         bool due = false;
         if (!fits || first)
-            CLAB_TRY((fits ? runner_fit_is_due : runner_run_is_due)(&self->runner, run, &due, error));
+            CLAB_TRY(
+                (fits ? runner_fit_is_due : runner_run_is_due)(&self->runner, run, &due, error));
         CLAB_TRY(CLAB_RESERVE(self->chores.items, self->chores.count + 1, error));
         self->chores.items[self->chores.count] = (chore){run, fits};
         self->chores.count += due;
@@ -108,7 +110,8 @@ static clab_status do_chores(suite *self, clab_error *error) {
     if (status != CLAB_IO)
         return status;
     const clab_error cause = *error;
-    return CLAB_FAIL(error, CLAB_IO, "%s. The finished runs are stored, and the same command goes on",
+    return CLAB_FAIL(error, CLAB_IO,
+                     "%s. The finished runs are stored, and the same command goes on",
                      cause.message);
 }
 
@@ -140,9 +143,9 @@ static json_t *list_runs(const suite *self) {
 
 /* The command that repeats the whole study, whichever part of it this is. */
 static plain_text command_text(const suite *self) {
-    plain_text text = plain_format("contactlab suite %s --out %s",
-                                   plain_shell_word(self->study.path).text,
-                                   plain_shell_word(self->call->out.path).text);
+    plain_text text =
+        plain_format("contactlab suite %s --out %s", plain_shell_word(self->study.path).text,
+                     plain_shell_word(self->call->out.path).text);
     for (const flag_value *at = self->given->values;
          at < self->given->values + self->given->value_count; at++)
         if ((at->id == FLAG_PLUGIN || at->id == FLAG_ISA) && arguments_given(self->given, at->id))
@@ -179,9 +182,9 @@ clab_status suite_execute(invocation *call, json_t **document, clab_error *error
 
 static void print_runs(FILE *stream, const json_t *runs) {
     static const table_column COLUMNS[] = {
-        {"run", NULL, NULL},       {"scene", NULL, NULL},       {"problem", NULL, NULL},
-        {"label", "solver", NULL}, {"budget", NULL, NULL},      {"narrowphase", NULL, NULL},
-        {"threads", NULL, NULL},   {"precision", NULL, NULL},   {"dt", NULL, "s"},
+        {"run", NULL, NULL},       {"scene", NULL, NULL},     {"problem", NULL, NULL},
+        {"label", "solver", NULL}, {"budget", NULL, NULL},    {"narrowphase", NULL, NULL},
+        {"threads", NULL, NULL},   {"precision", NULL, NULL}, {"dt", NULL, "s"},
         {"seed", NULL, NULL},      {"repeat", NULL, NULL}};
     table_layout layout = {.digits = 4};
     for (size_t i = 0, shown = 0; i < CLAB_COUNT_OF(COLUMNS); i++) {

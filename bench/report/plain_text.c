@@ -144,6 +144,18 @@ plain_text plain_file_stem(const char *text) {
     return length > 0 ? stem : plain_format("unnamed");
 }
 
+plain_text plain_shell_word(const char *text) {
+    bool plain = text[0] != '\0';
+    for (const char *byte = text; *byte; byte++)
+        plain = plain && (isalnum((unsigned char)*byte) || strchr("_-+./:,", *byte));
+    if (plain)
+        return plain_format("%s", text);
+    plain_text word = {"'"};
+    for (const char *quote; (quote = strchr(text, '\'')); text = quote + 1)
+        word = plain_format("%s%.*s'\\''", word.text, (int)(quote - text), text);
+    return plain_format("%s%s'", word.text, text);
+}
+
 void plain_write_cell(FILE *stream, const char *text) {
     const plain_text line = plain_line(text);
     const bool formula = line.text[0] && strchr("=+-@", line.text[0]);

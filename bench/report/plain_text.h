@@ -25,6 +25,9 @@ plain_text plain_shorten(const char *text, int width);
 /* A short part of a file name, of letters, digits and dashes. It is never empty. */
 plain_text plain_file_stem(const char *text);
 
+/* The text as one word of a shell command, quoted if it must be. */
+plain_text plain_shell_word(const char *text);
+
 /* Writes a CSV cell that a spreadsheet does not take for a formula. */
 void plain_write_cell(FILE *stream, const char *text);
 

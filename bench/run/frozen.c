@@ -54,9 +54,15 @@ clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *
     CLAB_TRY(clab_problem_solve(problem, solver, &rehearsal, NULL, &result, error));
     CLAB_TRY(clab_problem_solve(problem, solver, options, impulses, &result, error));
     CLAB_TRY(clab_problem_fclib_error(problem, impulses, &fclib_error, error));
-    *figures = json_pack("{si so so sb sf}", "iterations", result.iterations, "residual",
-                         field_from_number(result.residual), "fclib_error",
-                         field_from_number(fclib_error), "converged", result.converged, "ms",
-                         MS_PER_SECOND * result.seconds);
+    *figures =
+        json_pack("{si so so sb sf}", "iterations", result.iterations, "residual",
+                  field_from_number(result.residual), "fclib_error", field_from_number(fclib_error),
+                  "converged", result.converged, "ms", MS_PER_SECOND * result.seconds);
     return CLAB_OK;
+}
+
+json_t *frozen_describe_iterate(const clab_iterate *iterate) {
+    return json_pack("{si sf so}", "iteration", iterate->iteration, "ms",
+                     MS_PER_SECOND * iterate->seconds, "residual",
+                     field_from_number(iterate->residual));
 }

@@ -20,4 +20,7 @@ clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *
                          const clab_solve_options *options, double *impulses, json_t **figures,
                          clab_error *error);
 
+/* A new entry of a solve's `history`. */
+json_t *frozen_describe_iterate(const clab_iterate *iterate);
+
 #endif

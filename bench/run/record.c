@@ -219,6 +219,15 @@ clab_status record_create(const run_request *request, const run_outcome *outcome
     return CLAB_OK;
 }
 
+json_t *record_solver(const clab_solver_config *config) {
+    return solver(config);
+}
+
+json_t *record_machine(void) {
+    const machine_description described = machine_describe();
+    return machine(&described);
+}
+
 json_t *record_blank(void) {
     json_t *blank = json_object();
     for (size_t i = 0; i < CLAB_COUNT_OF(figures); i++)

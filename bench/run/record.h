@@ -26,6 +26,10 @@ typedef struct run_outcome {
 clab_status record_create(const run_request *request, const run_outcome *outcome, json_t **record,
                           clab_error *error);
 
+/* The values of the keys `solver` and `machine`. */
+json_t *record_solver(const clab_solver_config *config);
+json_t *record_machine(void);
+
 /* The same keys, all null, for a run that left no record. */
 json_t *record_blank(void);
 

@@ -106,15 +106,16 @@ clab_status fit_to_budget(const run_request *request, int parameter, const study
                           json_t **fit, clab_error *error) {
     const clab_parameter *work = &request->solver.solver->parameters[parameter];
     const bool like_reference = request->solver.solver == budget->reference.solver;
-    const double start = (like_reference ? &budget->reference : &request->solver)->values[parameter];
+    const double start =
+        (like_reference ? &budget->reference : &request->solver)->values[parameter];
     fitting self = {.request = request, .budget = budget, .parameter = parameter};
     fit_search search;
     CLAB_TRY(fit_find(work, start, time_trial, &self, &search, error));
     json_t *trials = json_array();
     for (int i = 0; i < search.count; i++)
-        json_array_append_new(trials, json_pack("{sI so?}", "value",
-                                                (json_int_t)search.trials[i].value, "share",
-                                                json_real(search.trials[i].share)));
+        json_array_append_new(trials,
+                              json_pack("{sI so?}", "value", (json_int_t)search.trials[i].value,
+                                        "share", json_real(search.trials[i].share)));
     *fit = json_pack("{ss sI ss sf so}", "parameter", work->name, "value",
                      (json_int_t)search.trials[search.chosen].value, "outcome", search.outcome,
                      "budget_ms", budget->ms > 0 ? budget->ms : self.budget_ms / self.trials,

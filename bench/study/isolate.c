@@ -196,7 +196,8 @@ static clab_status supervise(child *self, isolated_work *work, const void *task,
 clab_status isolate(const isolation *limits, isolated_work *work, const void *task, json_t **result,
                     clab_error *error) {
     child self = {.limits = limits};
-    self.shared = mmap(NULL, sizeof(shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    self.shared =
+        mmap(NULL, sizeof(shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (self.shared == MAP_FAILED)
         return cannot_start(error);
     clab_status status = pipe2(self.pipe, O_CLOEXEC) == 0 ? CLAB_OK : cannot_start(error);

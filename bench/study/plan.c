@@ -79,7 +79,8 @@ static clab_status add_variant(planning *self, planned_run run, size_t variant, 
     run.dt = source->dts.items[at[BY_DT]];
     run.variant = (size_t)(run.scene - source->scenes.items) * self->variants + variant;
     run.contest = run.variant / source->solvers.count;
-    run.replayed = run.replayed && variant < source->solvers.count && deserves_replay(self, run.solver);
+    run.replayed =
+        run.replayed && variant < source->solvers.count && deserves_replay(self, run.solver);
     self->replays += run.replayed;
     return append(self, run, error);
 }

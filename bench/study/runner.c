@@ -74,8 +74,9 @@ clab_status runner_fit(const runner *self, const planned_run *run, clab_error *e
 /* A failed run has the same keys as any other. */
 static json_t *new_record(const plan *whole, const planned_run *run) {
     static const char *const STEP_KEYS[] = {"budget_ms", "fit", "series", "replay", NULL};
-    static const char *const SOLVE_KEYS[] = {"status",    "contacts", "iterations", "residual",
-                                             "fclib_error", "converged", "ms", "history", NULL};
+    static const char *const SOLVE_KEYS[] = {"status",   "contacts",    "iterations",
+                                             "residual", "fclib_error", "converged",
+                                             "ms",       "history",     NULL};
     json_t *record = run->is_solve ? json_pack("{sn sn}", "format", "version") : record_blank();
     json_object_update_new(record, plan_describe(whole, run));
     json_object_set_new(record, "machine", record_machine());
@@ -89,9 +90,9 @@ static clab_status apply_fit(const json_t *fit, study_task *task, json_t *record
                              clab_error *error) {
     const planned_run *run = task->run;
     if (has_failed(fit)) {
-        json_object_update_new(record,
-                               json_pack("{ss so}", "status", field_text(fit, "status"), "failure",
-                                         json_sprintf("in the fit: %s", field_text(fit, "failure"))));
+        json_object_update_new(
+            record, json_pack("{ss so}", "status", field_text(fit, "status"), "failure",
+                              json_sprintf("in the fit: %s", field_text(fit, "failure"))));
         return CLAB_OK;
     }
     const clab_parameter *parameter = &run->solver->config.solver->parameters[run->solver->fitted];

@@ -42,8 +42,8 @@ static clab_status choose_fit(const entry *self, const double *given, int *fitte
     if (!asked || strcasecmp(asked->text, "none") == 0)
         return CLAB_OK;
     size_t index = 0;
-    CLAB_TRY(clab_find_name("parameter to fit", asked->text, parameter_name_at, solver, &index,
-                            error));
+    CLAB_TRY(
+        clab_find_name("parameter to fit", asked->text, parameter_name_at, solver, &index, error));
     if (solver->parameters[index].type != CLAB_PARAMETER_INTEGER)
         return CLAB_FAIL(error, CLAB_INVALID, "%s cannot be fitted: it is no whole number",
                          asked->text);

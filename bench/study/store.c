@@ -45,7 +45,8 @@ static clab_status add_peer(json_t *modules, const clab_solver_config *solver, c
 
 static clab_status add_solvers(json_t *description, json_t *peers, const study_solvers *solvers,
                                json_t *listed, clab_error *error) {
-    for (const study_solver *at = solvers->items; at && at < solvers->items + solvers->count; at++) {
+    for (const study_solver *at = solvers->items; at && at < solvers->items + solvers->count;
+         at++) {
         if (!json_object_get(listed, at->label))
             json_array_append_new(json_object_get(description, "solvers"), json_string(at->label));
         json_object_set(listed, at->label, json_true());
@@ -60,9 +61,9 @@ static clab_status list_code(json_t *description, const study *source, const jso
     json_t *list = json_object_get(description, "plugins");
     for (size_t i = 0; i < json_array_size(plugins); i++) {
         const json_t *plugin = json_array_get(plugins, i);
-        json_array_append_new(list,
-                              json_pack("{ss ss}", "file", without_folder(field_text(plugin, "file")),
-                                        "hash", field_text(plugin, "hash")));
+        json_array_append_new(list, json_pack("{ss ss}", "file",
+                                              without_folder(field_text(plugin, "file")), "hash",
+                                              field_text(plugin, "hash")));
     }
     json_t *peers = json_object();
     json_t *listed = json_object();
@@ -94,9 +95,10 @@ static clab_status check_description(const store *self, clab_error *error) {
         if (file_exists(store_path(self, "runs.csv").text) ||
             file_exists(store_path(self, "runs.json").text) ||
             file_exists(store_path(self, "index.html").text))
-            return CLAB_FAIL(error, CLAB_INVALID,
-                             "'%s' holds results or a page, but no study.json. Choose another --out",
-                             self->path);
+            return CLAB_FAIL(
+                error, CLAB_INVALID,
+                "'%s' holds results or a page, but no study.json. Choose another --out",
+                self->path);
         return CLAB_OK;
     }
     json_t *found = NULL;
@@ -149,16 +151,15 @@ static void sweep_if_alone(const store *self) {
 }
 
 /* A file within the study's folder keeps its place, so that the copy of the study runs as it is. */
-static clab_status copy_inputs(const store *self, const study_scenes *scenes,
-                               clab_error *error) {
+static clab_status copy_inputs(const store *self, const study_scenes *scenes, clab_error *error) {
     for (size_t i = 0; i < scenes->count; i++) {
         const study_scene *scene = &scenes->items[i];
         const bool outside =
             scene->family[0] == '/' || strstr(plain_format("/%s", scene->family).text, "/../");
-        const plain_text copy =
-            outside ? plain_format("%s/inputs/%s-%s", self->path, scene->file_hash,
-                                   without_folder(scene->family))
-                    : plain_format("%s/inputs/%s", self->path, scene->family);
+        const plain_text copy = outside
+                                    ? plain_format("%s/inputs/%s-%s", self->path, scene->file_hash,
+                                                   without_folder(scene->family))
+                                    : plain_format("%s/inputs/%s", self->path, scene->family);
         if (scene->path && !file_exists(copy.text))
             CLAB_TRY(file_copy(scene->path, copy.text, error));
     }

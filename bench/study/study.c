@@ -41,14 +41,16 @@ enum {
     KEY_COUNT
 };
 
-static const char *const KEYS[] = {
-    "format", "name",    "about", "scenes",  "solvers", "narrowphases", "threads", "dt",      "precision",
-    "seeds",  "repeats", "steps", "budgets", "rank_by", "replay",       "limits",  "converge", NULL};
+static const char *const KEYS[] = {"format",       "name",     "about",   "scenes",    "solvers",
+                                   "narrowphases", "threads",  "dt",      "precision", "seeds",
+                                   "repeats",      "steps",    "budgets", "rank_by",   "replay",
+                                   "limits",       "converge", NULL};
 
 /* The figures of a record for which less is better. */
-static const char *const ERRORS[] = {
-    "drift_max",      "drift_sag",       "drift_lateral",    "drift_tilt",  "creep",    "jitter_linear",
-    "jitter_angular", "penetration_max", "penetration_mean", "energy_gain", "residual", NULL};
+static const char *const ERRORS[] = {"drift_max",      "drift_sag",       "drift_lateral",
+                                     "drift_tilt",     "creep",           "jitter_linear",
+                                     "jitter_angular", "penetration_max", "penetration_mean",
+                                     "energy_gain",    "residual",        NULL};
 
 const char *study_keep(study *self, const char *text) {
     json_t *copy = json_string_nocheck(text);
@@ -121,9 +123,10 @@ static clab_status choose_replayed(study *self, yaml_field field, clab_error *er
             self->replayed = scene;
     }
     if (field.value && !self->replayed)
-        return YAML_FAIL(field.value, error,
-                         "replay must be 'none', or a scene of up to %d bodies as --dry-run names it",
-                         REPLAY_MOST_STUDY_BODIES);
+        return YAML_FAIL(
+            field.value, error,
+            "replay must be 'none', or a scene of up to %d bodies as --dry-run names it",
+            REPLAY_MOST_STUDY_BODIES);
     return CLAB_OK;
 }
 
@@ -179,7 +182,8 @@ static clab_status read_root(study *self, const yaml_value *root, clab_registry 
     yaml_field fields[KEY_COUNT];
     CLAB_TRY(yaml_check_format(root, STUDY_FORMAT, error));
     if (root->kind == YAML_MAP && yaml_peek_field(root, "bodies").value)
-        return YAML_FAIL(root, error, "this is a scene, not a study; list it under 'scenes' in one");
+        return YAML_FAIL(root, error,
+                         "this is a scene, not a study; list it under 'scenes' in one");
     CLAB_TRY(yaml_get_fields((yaml_field){"a study", root}, KEYS, fields, error));
     if (!fields[KEY_SCENES].value && !fields[KEY_CONVERGE].value)
         return YAML_FAIL(root, error, "a study needs 'scenes', 'converge' or both");

@@ -3,7 +3,6 @@
 
 #include "formats/problem_file.h"
 #include "replay/replay.h"
-#include "report/fields.h"
 #include "run/frozen.h"
 #include "study/fit.h"
 #include "support/memory.h"
@@ -14,8 +13,6 @@
  * There are fewer than MOST_ITERATES of them up to the most iterations. */
 static const double HISTORY_GROWTH = 1.04;
 enum { MOST_ITERATES = 400 };
-
-static const double MS_PER_SECOND = 1e3;
 
 /* Its records would carry the hash of a study that they do not belong to. */
 static clab_status refuse_changed(const study_scene *scene, clab_error *error) {
@@ -113,8 +110,8 @@ clab_status task_solve(const void *task, run_progress *progress, void *context, 
     double *impulses = NULL;
     CLAB_TRY(CLAB_ALLOCATE(impulses, 2 * points, error));
     CLAB_TRY(frozen_solve(problem, &given->run->solver->config, &options, impulses, result, error));
-    json_object_update_new(*result, json_pack("{ss sI so}", "status", "ok", "contacts",
-                                              (json_int_t)points, "history",
-                                              describe_history(&seen)));
+    json_object_update_new(*result,
+                           json_pack("{ss sI so}", "status", "ok", "contacts", (json_int_t)points,
+                                     "history", describe_history(&seen)));
     return CLAB_OK;
 }
