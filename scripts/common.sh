@@ -6,7 +6,8 @@ declare -A PACKAGES=(
     [build]="gcc libc6-dev cmake ninja-build pkgconf libyaml-dev libjansson-dev gnuplot-nox
              libhdf5-dev libsuitesparse-dev"
     [test]="libcmocka-dev python3 locales g++ libbenchmark-dev libbenchmark-tools python3-scipy
-            libbox2d-dev libchipmunk-dev libfclib-dev libsiconos-numerics-dev"
+            libbox2d-dev libchipmunk-dev libfclib-dev libsiconos-numerics-dev
+            chromium chromium-driver python3-selenium"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint"
     [sanitize]="clang libclang-rt-dev libomp-dev llvm"
 )

@@ -7,8 +7,6 @@
 #include "page/rows.h"
 #include "page/wording.h"
 
-enum { SUMMARY_FORMAT = 1 };
-
 static void note_families(json_t *family_of, const json_t *records) {
     for (size_t i = 0; i < json_array_size(records); i++) {
         const json_t *record = json_array_get(records, i);
@@ -47,12 +45,7 @@ static json_t *summarise(const sheet *self) {
                  KEYS("machine", "cpu", "cores", "compiler", "flags", "isa"));
         json_array_append_new(machines, machine);
     }
-    json_t *summary = json_pack("{s:i, s:s}", "format", SUMMARY_FORMAT, "version", clab_version());
-    row_copy(summary, self->set->study, KEYS("name"));
-    row_set_count(summary, "runs",
-                  json_array_size(self->set->runs) + json_array_size(self->set->solves));
-    row_set_count(summary, "missing", self->set->missing);
-    json_object_set_new(summary, "machines", machines);
+    json_t *summary = json_pack("{s:o}", "machines", machines);
     json_t *rankings = ranking_of_entries(self->entries);
     json_object_set_new(summary, "overall", ranking_overall(rankings));
     json_object_set_new(summary, "rankings", rankings);

@@ -1,0 +1,178 @@
+import itertools
+import re
+from html.parser import HTMLParser
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+from made_up import HOSTILE, MACHINE, seeds, solve, step, store
+from program import ProgramTest, needs_gnuplot
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append((tag, dict(attrs)))
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+    def values(self, tag, attribute):
+        return [attributes.get(attribute) for name, attributes in self.tags if name == tag]
+
+
+class ReportTest(ProgramTest):
+    def summary(self, records, path="", **study):
+        store(self.folder / "out", records, **study)
+        return self.document("report", "out", path=path)["summary"]
+
+    def entries(self, records, **study):
+        ranking, = self.summary(records, **study)["rankings"]
+        return {entry["label"]: entry for entry in ranking["entries"]}
+
+    def places(self, records, **study):
+        return [(label, entry["place"]) for label, entry in self.entries(records, **study).items()]
+
+    def page(self):
+        return Page(self.read("out/index.html"))
+
+
+class Rankings(ReportTest):
+    def test_the_median_orders_and_overlapping_intervals_tie(self):
+        records = seeds("c", [7, 8, 9]) + seeds("b", [2.5, 3, 4]) + seeds("a", [1, 2, 3])
+        self.assertEqual(self.places(records), [("a", 1), ("b", 1), ("c", 3)])
+        self.assertIn("only 75% confidence", self.read("out/index.html"))
+
+    def test_a_run_that_did_not_stand_never_wins_by_its_small_figure(self):
+        records = [step("sound", 0.5), step("leaky", 0, escaped=1)]
+        records += [step(status, 0, status=status, failure=f"cause of {status}")
+                    for status in ("collapsed", "diverged", "crashed", "timeout")]
+        self.assertEqual([pair for pair in self.places(records) if pair[1]], [("sound", 1)])
+        self.assertIn("cause of crashed", self.page().texts)
+
+    def test_a_fallen_seed_counts_as_the_worst(self):
+        entry = self.entries(seeds("a", [1, 2]) + [step("a", 0, 3, status="collapsed")])["a"]
+        self.assertEqual([entry[key] for key in ("error", "error_low", "error_high", "stood")],
+                         [2, 1, None, 2])
+
+    def test_repeats_and_seeds_that_end_alike_are_samples_of_time_only(self):
+        records = [step("a", 1, seed, repeat=repeat, state_hash="same", step_ms=seed + repeat / 10)
+                   for seed in (1, 2) for repeat in (1, 2)] + [step("a", 3, 3, step_ms=3)]
+        entry = self.entries(records)["a"]
+        self.assertEqual([entry[key] for key in ("runs", "seeds", "samples", "error", "step_ms")],
+                         [5, 3, 2, 2, 2.1])
+
+    def test_an_entry_well_over_its_budget_has_no_place(self):
+        entries = self.entries([step("slow", 1, step_ms=2), step("late", 2, step_ms=1.2),
+                                step("fair", 3), step("idle", 4, step_ms=0.3)])
+        self.assertEqual([(entry["place"], entry["timing"]) for entry in entries.values()],
+                         [(1, "over"), (2, "within"), (3, "under"), (None, "well over")])
+
+    def test_the_figure_suits_the_scene_unless_the_study_names_one(self):
+        records = [step("a", 1), step("a", 1, scene="heap", stands=False)]
+        for chosen, expected in [(None, ["drift_max", "penetration_max"]), ("creep", ["creep"] * 2)]:
+            rankings = self.summary(records, rank_by=chosen)["rankings"]
+            self.assertEqual([ranking["figure"] for ranking in rankings], expected)
+
+    def test_unlike_machines_are_never_pooled(self):
+        summary = self.summary([step("a", 1), step("a", 1, 2, isa="baseline", step_ms=0.9),
+                                step("a", 1, 3, machine={**MACHINE, "cores": 4}, step_ms=0.8)])
+        self.assertEqual([(ranking["machine"], ranking["entries"][0]["step_ms"])
+                          for ranking in summary["rankings"]], [(1, 1), (2, 0.9), (3, 0.8)])
+        self.assertEqual(summary["overall"], [])
+        self.assertIn("3 unlike machines", self.read("out/index.html"))
+
+    def test_an_engine_meets_our_solvers_under_each_of_their_conditions(self):
+        summary = self.summary([step("a", 1), step("a", 3, narrowphase="gjk-epa", threads=2),
+                                step("engine", 2, narrowphase=None, isa=None, precision="f64")])
+        self.assertEqual([[entry["label"] for entry in ranking["entries"]]
+                          for ranking in summary["rankings"]], [["a", "engine"], ["engine", "a"]])
+        overall, = summary["overall"]
+        self.assertEqual([(entry["mean_place"], entry["first"]) for entry in overall["entries"]],
+                         [(1.5, 1)] * 2)
+
+    def test_without_budgets_each_family_offers_its_best_within_a_time(self):
+        records = [step(label, drift, family=label[0], step_ms=time, budget=None, budget_ms=None)
+                   for label, time, drift in [("a1", 1, 8), ("a2", 100, 1), ("b1", 10, 4)]]
+        ranking, = self.summary(records)["rankings"]
+        self.assertFalse(ranking["equal_time"])
+        self.assertEqual([[best["label"] for best in limit["best"]] for limit in ranking["within"]],
+                         [["a1"], ["b1", "a1"], ["a2", "b1"]])
+        self.assertIn("times not equal", self.call("report", "out", path="").stdout)
+
+
+class Pages(ReportTest):
+    def test_sections_appear_only_when_the_records_support_them(self):
+        self.summary([solve("a")])
+        self.assertEqual(self.page().values("section", "id"), ["run", "convergence"])
+        self.summary([step("a", ratio, scene=f"tower:{size},{ratio}", bodies=size, budget=None,
+                           scene_parameters={"size": size, "ratio": ratio}, narrowphase=narrowphase)
+                      for size in (5, 50) for ratio in (1, 10) for narrowphase in ("sat", "mpr")])
+        self.assertLessEqual({"scaling", "sweeps", "narrowphases"},
+                             set(self.page().values("section", "id")))
+        self.assertIn("\n1 1 1 1\n10 10 10 10\n",
+                      self.read("out/plots/error-ratio-tower-size-5.dat"))
+
+    def test_a_family_keeps_the_colour_of_its_place_in_the_study(self):
+        names = [f"solver{number}" for number in range(16)]
+        self.summary([step(name, 1) for name in names[::-1]] + [solve(names[1])], solvers=names)
+        pattern = r'linecolor rgb "(\S+)" dashtype .* pointtype (\d+) pointsize'
+        styles = re.findall(pattern, self.read("out/plots/front-tower.gp"))
+        self.assertEqual(len(set(styles)), 16)
+        self.assertEqual(re.findall(pattern, self.read("out/plots/residual-time-heap.gp")),
+                         [styles[-2]])
+
+    def test_without_gnuplot_the_page_says_so_and_shows_no_older_plot(self):
+        plots = self.folder / "out" / "plots"
+        plots.mkdir(parents=True)
+        for name in ("front-tower.svg", "mine.svg"):
+            (plots / name).write_text("<svg/>")
+        self.summary([step("a", 1), step("b", 2)])
+        self.assertIn("gnuplot is not installed", self.read("out/index.html"))
+        self.assertEqual(self.page().values("img", "src"), [])
+        self.assertEqual(self.files("out/plots/*.svg"), ["mine.svg"])
+
+    def test_a_failing_gnuplot_is_an_error_that_still_leaves_the_page(self):
+        store(self.folder / "out", [step("a", 1), step("b", 2)])
+        (self.folder / "gnuplot").write_text("#!/bin/sh\nexit 1\n")
+        (self.folder / "gnuplot").chmod(0o755)
+        self.assertIn("gnuplot failed", self.call("report", "out", path=self.folder, code=2).stderr)
+        self.assertIn("ranking", self.page().values("section", "id"))
+
+    def test_a_large_study_is_cut_short_and_says_so(self):
+        records = [step(label, 1, scene=f"tower:{size}") for size in range(250) for label in "ab"]
+        self.assertEqual(len(self.summary(records)["rankings"]), 250)
+        self.assertEqual(len(self.files("out/plots/*.gp")), 12)
+        self.assertIn("210 more rankings", self.read("out/index.html"))
+        self.assertLess(len(self.read("out/index.html")), 300_000)
+
+    def test_damaged_fields_do_not_stop_the_page(self):
+        models = [step("a", 1, series="series.csv", replay="series.csv", fit={}, phase_ms={}),
+                  step("a", 1, budget=None), solve("a")]
+        junk = [None, "../text", -1, 0, 1e308, 5e-324, [1, {}], {"size": [], "ratio": 1e308}]
+        records = [{**model, key: value} for model, value in itertools.product(models, junk)
+                   for key in model if key != "kind"]
+        self.summary(records, solvers=junk, skipped=junk, about=7)
+        self.assertIn("figures", self.page().values("section", "id"))
+        self.call("report", "out", path="")
+
+    @needs_gnuplot
+    def test_a_users_text_stays_text(self):
+        scene = " ".join(HOSTILE)
+        self.summary([step(label, 1, scene=scene) for label in HOSTILE], path=None, name=HOSTILE[1],
+                     skipped=[{"solver": HOSTILE[0], "reason": HOSTILE[1]}])
+        page = self.page()
+        self.assertEqual(page.values("script", "src"), [None])
+        source, = page.values("img", "src")
+        picture = ElementTree.fromstring(unquote(source.removeprefix("data:image/svg+xml,")))
+        legends = ["".join(text.itertext()).strip() for text in picture.iterfind(".//{*}text")]
+        for label in HOSTILE:
+            self.assertIn(label, page.texts)
+            self.assertIn(label, legends)
+        self.assertEqual(self.files("**/made"), [])
+        for extension, start in [("pdf", b"%PDF"), ("png", b"\x89PNG")]:
+            file, = self.folder.glob(f"out/plots/front-*.{extension}")
+            self.assertEqual(file.read_bytes()[:4], start)
