@@ -73,7 +73,8 @@ class Rankings(ReportTest):
 
     def test_the_figure_suits_the_scene_unless_the_study_names_one(self):
         records = [step("a", 1), step("a", 1, scene="heap", stands=False)]
-        for chosen, expected in [(None, ["drift_max", "penetration_max"]), ("creep", ["creep"] * 2)]:
+        for chosen, expected in [(None, ["drift_max", "penetration_max"]),
+                                 ("creep", ["creep", "creep"])]:
             rankings = self.summary(records, rank_by=chosen)["rankings"]
             self.assertEqual([ranking["figure"] for ranking in rankings], expected)
 

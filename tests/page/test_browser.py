@@ -69,7 +69,10 @@ class Browser(ProgramTest):
                    for label, drift in zip(HOSTILE, [10, 9, 2e-5])]
         store(self.folder / "out", records + [step("fallen", 0, status="collapsed")],
               name=HOSTILE[1])
-        self.call("render", "bounce", "--steps", "30", "--out", "out/replay.json")
+        (self.folder / "study.yaml").write_text(
+            "{format: 1, name: real, scenes: [bounce], solvers: [si], steps: 30, repeats: 1}")
+        self.call("suite", "study.yaml", "--out", "real", path="")
+        next(self.folder.glob("real/replays/*.json")).rename(self.folder / "out" / "replay.json")
         self.call("report", "out")
         self.open_page()
         self.assertEqual(self.texts("h1"), [HOSTILE[1]])
