@@ -3,7 +3,6 @@
 #include "metrics/quantile.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -17,17 +16,10 @@
 /* Times the median of its neighbours. A step beyond this was most likely interrupted. */
 #define LONGEST_STEP 2.0
 
-static int compare_numbers(const void *a, const void *b) {
-    const double first = *(const double *)a;
-    const double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 static double median(const double *values, size_t count) {
     double sorted[CALIBRATION_BLOCK];
     memcpy(sorted, values, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, compare_numbers);
-    return quantile(sorted, count, sizeof *sorted, 0.5);
+    return quantile_of(sorted, count, 0.5);
 }
 
 static double thread_seconds(void) {

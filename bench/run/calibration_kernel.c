@@ -8,9 +8,6 @@
 #include <math.h>
 #include <stdint.h>
 
-/* The solvers' step times go as the load to a power between 0.27 and 0.6 (measured on Zen 3). */
-#define SWEEP_WEIGHT 0.42
-
 enum {
     BODIES = 128,
     STRIDE = 37, /* coprime to BODIES, so that a sweep visits each once */
@@ -67,5 +64,6 @@ calibration_slice calibration_take_slice(void) {
     chain();
     const double chain_seconds = clab_now() - middle;
     const double load = (middle - start) / chain_seconds;
-    return (calibration_slice){chain_seconds * pow(load, SWEEP_WEIGHT), load};
+    /* Step times go as the load to a power between 0.27 and 0.85, by solver (measured on Zen 3). */
+    return (calibration_slice){chain_seconds * sqrt(load), load};
 }

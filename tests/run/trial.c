@@ -11,6 +11,7 @@ clab_status trial_try(trial wanted, json_t **record, clab_error *failure) {
                            .steps = wanted.steps,
                            .dt = 1.0 / 60,
                            .files = wanted.files,
+                           .calibrate = wanted.calibrate,
                            .progress = wanted.progress};
     assert_ok(clab_registry_create(&registry, &error));
     assert_ok(

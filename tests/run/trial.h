@@ -12,6 +12,7 @@ typedef struct trial {
     const clab_solver *solver; /* in place of a spec */
     run_files files;
     run_progress *progress;
+    bool calibrate;
 } trial;
 
 /* `record` may be NULL. */

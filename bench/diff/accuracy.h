@@ -1,0 +1,10 @@
+/* How far the outcome and the figures of accuracy of one case moved. docs/diff.md has the method.
+ */
+#ifndef CLAB_DIFF_ACCURACY_H
+#define CLAB_DIFF_ACCURACY_H
+
+#include "diff/evidence.h"
+
+clab_status accuracy_examine(const json_t *subject, evidence *found, clab_error *error);
+
+#endif

@@ -1,0 +1,11 @@
+/* How far the step times of one solver moved, and how noisy they are. docs/diff.md has the method.
+ */
+#ifndef CLAB_DIFF_SPEED_H
+#define CLAB_DIFF_SPEED_H
+
+#include "diff/evidence.h"
+
+/* Adds an estimate for each of the solver's cases whose times can be compared. */
+clab_status speed_examine(const json_t *cases, evidence *found, clab_error *error);
+
+#endif
