@@ -36,11 +36,23 @@ static const curve_kind FRONT = {.name = "front",
                                  .apart = KEYS("family", "narrowphase", "precision", "threads"),
                                  .single_points = true};
 
-static const curve_kind SCALING[] = {
-    {"size", "Step time against size", "scene_family", "bodies", "bodies", CURVE_TIME,
-     KEYS("others", "dt", "machine"), SOLVER_AND_CONDITIONS, false},
-    {"threads", "Step time against threads", "scene", "threads", "threads", CURVE_TIME,
-     KEYS("dt", "machine"), KEYS("label", "narrowphase", "precision"), false}};
+static const curve_kind AGAINST_SIZE = {.name = "size",
+                                        .title = "Step time against size",
+                                        .subject_key = "scene_family",
+                                        .x_key = "bodies",
+                                        .x_label = "bodies",
+                                        .y = CURVE_TIME,
+                                        .shared = KEYS("others", "dt", "machine"),
+                                        .apart = SOLVER_AND_CONDITIONS};
+
+static const curve_kind AGAINST_THREADS = {.name = "threads",
+                                           .title = "Step time against threads",
+                                           .subject_key = "scene",
+                                           .x_key = "threads",
+                                           .x_label = "threads",
+                                           .y = CURVE_TIME,
+                                           .shared = KEYS("dt", "machine"),
+                                           .apart = KEYS("label", "narrowphase", "precision")};
 
 static const curve_kind AGAINST_PARAMETER[] = {
     {"error", "Error", "scene_family", "value", NULL, CURVE_ERROR,
@@ -164,26 +176,39 @@ void section_fronts(sheet *page) {
     write_kind(page, &FRONT, page->entries);
 }
 
+/* Appends a copy of the entry for each swept parameter of its scene, and says whether it has any.
+ */
+static bool add_along_each(json_t *rows, json_t *entry) {
+    const size_t before = json_array_size(rows);
+    json_t *swept = json_object_get(entry, "scene_parameters");
+    for (void *at = json_object_iter(swept); at; at = json_object_iter_next(swept, at))
+        if (json_is_number(json_object_iter_value(at)))
+            json_array_append_new(rows, along(entry, json_object_iter_key(at)));
+    return json_array_size(rows) > before;
+}
+
 /* Under a budget the time is the same by design. */
+static bool has_free_time(const json_t *entry) {
+    return !row_has(entry, "budget");
+}
+
+/* Any parameter may be a size: it gets a plot if the number of bodies changes along it. */
 void section_scaling(sheet *page) {
+    json_t *entries = rows_where(page->entries, has_free_time);
     json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(page->entries); i++)
-        if (!row_has(json_array_get(page->entries, i), "budget"))
-            json_array_append_new(rows, along(json_array_get(page->entries, i), "size"));
-    for (size_t i = 0; i < CLAB_COUNT_OF(SCALING); i++)
-        write_kind(page, &SCALING[i], rows);
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        if (!add_along_each(rows, json_array_get(entries, i)))
+            json_array_append(rows, json_array_get(entries, i));
+    write_kind(page, &AGAINST_SIZE, rows);
+    write_kind(page, &AGAINST_THREADS, entries);
     json_decref(rows);
+    json_decref(entries);
 }
 
 void section_sweeps(sheet *page) {
     json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(page->entries); i++) {
-        json_t *entry = json_array_get(page->entries, i);
-        json_t *swept = json_object_get(entry, "scene_parameters");
-        for (void *at = json_object_iter(swept); at; at = json_object_iter_next(swept, at))
-            if (json_is_number(json_object_iter_value(at)))
-                json_array_append_new(rows, along(entry, json_object_iter_key(at)));
-    }
+    for (size_t i = 0; i < json_array_size(page->entries); i++)
+        add_along_each(rows, json_array_get(page->entries, i));
     for (size_t i = 0; i < CLAB_COUNT_OF(AGAINST_PARAMETER); i++)
         write_kind(page, &AGAINST_PARAMETER[i], rows);
     for (size_t i = 0; i < CLAB_COUNT_OF(AGAINST_DT); i++)

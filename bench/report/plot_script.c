@@ -50,8 +50,9 @@ enum {
 };
 
 enum {
-    LONGEST_TEXT = 170, /* columns; room for a spec with every parameter */
-    MARKS_ON_A_LINE = 6,
+    LONGEST_TEXT = 170,     /* columns; room for a spec with every parameter */
+    MARKS_ON_A_LINE = 8,    /* at most */
+    STAGGERS = 7,           /* different spacings of them */
     MOST_SINGLE_COLUMN = 4, /* lines of a legend */
     MOST_MARKED_POINTS = 8  /* a line of so few points might be too short to see */
 };
@@ -159,26 +160,27 @@ static void set_up_lines(FILE *script, const plot *self, const page *sheet) {
 }
 
 static void write_curve(FILE *script, const plot_series *series, size_t number, size_t block,
-                        const char *look) {
+                        const char *look, const char *options) {
     if (series->count > 0)
         fprintf(script, ", \\\n  data index %zu using (on_x($1)):(on_y($2))", block);
     else
         fputs(", \\\n  keyentry", script);
-    fprintf(script, " with %s linestyle %zu title ", look, number);
+    fprintf(script, " with %s linestyle %zu%s title ", look, number, options);
     write_text(script, series->label.text);
 }
 
 static void write_line(FILE *script, const plot_series *series, size_t number, size_t block) {
     write_curve(script, series, number, block,
-                series->count <= MOST_MARKED_POINTS ? "linespoints" : "lines");
+                series->count <= MOST_MARKED_POINTS ? "linespoints" : "lines", "");
 }
 
 /* A few marks, spaced differently on each line so that those of like lines do not pile up. */
 static void write_marked_line(FILE *script, const plot_series *series, size_t number,
                               size_t block) {
-    write_curve(script, series, number, block, "linespoints");
-    fprintf(script, " pointinterval %zu",
-            1 + series->count / MARKS_ON_A_LINE + series->count * (number % 5) / 100);
+    const size_t spacing =
+        series->count * (STAGGERS + number % STAGGERS) / (STAGGERS * MARKS_ON_A_LINE);
+    write_curve(script, series, number, block, "linespoints",
+                plain_format(" pointinterval %zu", 1 + spacing).text);
 }
 
 static void write_estimates(FILE *script, const plot_series *series, size_t number, size_t block) {
@@ -187,11 +189,11 @@ static void write_estimates(FILE *script, const plot_series *series, size_t numb
                 ", \\\n  data index %zu using (on_x($1)):(on_y($2)):(on_y($3)):(on_y($4)) "
                 "with yerrorbars linestyle %zu dashtype solid linewidth 1 pointtype -1 notitle",
                 block, number);
-    write_curve(script, series, number, block, "linespoints");
+    write_curve(script, series, number, block, "linespoints", "");
 }
 
 static void write_stairs(FILE *script, const plot_series *series, size_t number, size_t block) {
-    write_curve(script, series, number, block, "lines");
+    write_curve(script, series, number, block, "lines", "");
 }
 
 /* Box N lies at y = N, from the top down, with its label above it: any length fits there. */

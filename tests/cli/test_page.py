@@ -161,6 +161,17 @@ class Pages(ReportTest):
         self.call("report", "out", path="")
 
     @needs_gnuplot
+    def test_lines_are_drawn_too_and_only_plots_of_this_report_are_shown(self):
+        self.summary([step("a", 1, series="series.csv"), step("b", 1, series="lost.csv"),
+                      solve("a")], path=None)
+        self.assertEqual(self.files("out/plots/*.pdf"),
+                         ["drift-tower.pdf", "front-tower.pdf", "jitter-tower.pdf",
+                          "residual-iterations-heap.pdf", "residual-time-heap.pdf"])
+        self.assertIn("b (series unreadable)", self.read("out/plots/drift-tower.svg"))
+        self.summary([step("a", 1), step("b", 1), step("c", 1)], path=None)
+        self.assertEqual(len(self.page().values("img", "src")), 1)
+
+    @needs_gnuplot
     def test_a_users_text_stays_text(self):
         scene = " ".join(HOSTILE)
         self.summary([step(label, 1, scene=scene) for label in HOSTILE], path=None, name=HOSTILE[1],
