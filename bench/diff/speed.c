@@ -9,7 +9,7 @@
 #define USUAL_NOISE 0.04        /* of one run; assumed until the repeats say otherwise */
 #define LEAST_NOISE 0.015       /* of one run, however well a few repeats happen to agree */
 #define CHAOS_NOISE 0.04        /* of the work in a run that took another course */
-#define CALIBRATED_BIAS 0.025   /* between two sets */
+#define CALIBRATED_BIAS 0.04    /* between two sets */
 #define RAW_BIAS 0.2            /* likewise without calibration */
 #define SLOPE_SPREAD 0.15       /* over solvers, of the power of the load that calibration leaves */
 #define SCENE_SLOPE_SPREAD 0.07 /* likewise over the scenes of one solver */

@@ -96,8 +96,8 @@ class Speed(DiffTest):
 
     def test_scenes_together_show_what_one_alone_cannot(self):
         one, many = (study(1, 1, scenes) for scenes in ("a", "abcdefgh"))
-        self.assert_passes(one, slowed(one, 1.15, label="si"))
-        changes = self.diff(many, slowed(many, 1.15, label="si"), 1)["changes"]
+        self.assert_passes(one, slowed(one, 1.2, label="si"))
+        changes = self.diff(many, slowed(many, 1.2, label="si"), 1)["changes"]
         self.assertEqual([change["pooled"] for change in changes], [True] * 8)
 
     def test_the_threshold_is_the_least_change_that_counts(self):
