@@ -75,6 +75,22 @@ static void set_medians(json_t *entry, const json_t *rows, const char *const *ke
         json_object_set_new(entry, *keys, field_from_number(rows_median(rows, *keys).value));
 }
 
+/* The one with the median error, of those with a series. The first seed would mislead: it alone is
+ * not disturbed, so a scene may stay in perfect balance under it. */
+static json_t *typical_sample(const json_t *samples, const char *figure) {
+    json_t *ordered = json_array();
+    for (size_t i = 0; i < json_array_size(samples); i++) {
+        json_t *sample = json_array_get(samples, i);
+        json_t *error = has_stood(sample) ? json_object_get(sample, figure) : NULL;
+        if (row_has(sample, "series"))
+            json_array_append_new(ordered, json_pack("{s:O, s:O?}", "run", sample, "error", error));
+    }
+    rows_sort(ordered, "error");
+    json_t *typical = json_object_get(json_array_get(ordered, json_array_size(ordered) / 2), "run");
+    json_decref(ordered);
+    return typical;
+}
+
 static void add_accuracy(json_t *entry, const json_t *records) {
     json_t *seeds = results_group(records, KEYS("seed"));
     json_t *samples = distinct_samples(seeds);
@@ -82,6 +98,7 @@ static void add_accuracy(json_t *entry, const json_t *records) {
     const estimate error = median_error(samples, field_text(entry, "figure"));
     row_set_estimate(entry, "error", error);
     json_object_set_new(entry, "confidence", field_from_number(error.confidence));
+    json_object_set(entry, "record", typical_sample(samples, field_text(entry, "figure")));
     row_set_count(entry, "seeds", json_array_size(seeds));
     row_set_count(entry, "samples", json_array_size(samples));
     row_set_count(entry, "stood", json_array_size(standing));
@@ -113,7 +130,7 @@ static void add_times(json_t *entry, const json_t *records) {
 
 static json_t *make_entry(const json_t *records, const json_t *machine, const json_t *figures) {
     json_t *first = pick_repeat(records);
-    json_t *with_series = rows_first_with(records, "series");
+
     json_t *entry = json_object();
     row_copy(entry, first,
              KEYS("label", "family", "scene", "scene_family", "scene_parameters", "budget",
@@ -121,7 +138,7 @@ static json_t *make_entry(const json_t *records, const json_t *machine, const js
                   "bodies"));
     row_copy(entry, machine, KEYS("machine"));
     json_object_set(entry, "figure", json_object_get(figures, field_text(first, "scene")));
-    json_object_set(entry, "record", with_series ? with_series : first);
+
     row_set_count(entry, "runs", json_array_size(records));
     add_accuracy(entry, records);
     add_times(entry, records);

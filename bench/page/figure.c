@@ -2,46 +2,49 @@
 
 #include "formats/html_text.h"
 #include "page/rows.h"
+#include "page/svg_address.h"
 #include "page/wording.h"
 #include "support/memory.h"
 
-/* A line of the page's plots is some 600 pixels long, and its spikes survive thinning. */
-enum { LINE_POINTS = 160 };
+#include <stdlib.h>
 
-/* In an image no script runs and no id clashes with another plot's, whatever the file holds. */
-static void write_data_address(FILE *stream, FILE *picture) {
-    fputs("data:image/svg+xml,", stream);
-    bool after_layout = false;
-    for (int byte = fgetc(picture); byte != EOF; byte = fgetc(picture)) {
-        const bool layout = byte == '\n' || byte == '\t';
-        if (layout && !after_layout)
-            fputc(' ', stream);
-        else if (!layout && (byte < ' ' || byte > '~' || strchr("\"#%&", byte)))
-            fprintf(stream, "%%%02X", (unsigned)byte);
-        else if (!layout)
-            fputc(byte, stream);
-        after_layout = layout;
-    }
+/* A line of the page's plots is some 600 pixels long, and its spikes survive thinning. The lines
+ * of a crowded plot share what five would have. */
+enum { LINE_POINTS = 160, LEAST_LINE_POINTS = 60, PLOT_POINTS = 5 * LINE_POINTS };
+
+/* For free; NULL if there is none. */
+static char *read_picture(const char *path) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return NULL;
+    char *text = NULL;
+    size_t size = 0;
+    const bool read = getdelim(&text, &size, '\0', file) > 0;
+    (void)fclose(file);
+    if (!read)
+        free(text);
+    return read ? text : NULL;
 }
 
 static void embed(const sheet *page, const plot *figure) {
     FILE *stream = page->stream;
     const plain_text name = plain_format("%s.svg", figure->name);
-    FILE *picture = fopen(report_path(&page->plots, name.text).text, "re");
+    char *picture = read_picture(report_path(&page->plots, name.text).text);
     fputs("<figure>", stream);
     if (picture) {
         fputs("<img alt=\"", stream);
         html_write_text(stream, plain_format("%s. %s", figure->title, figure->subtitle).text);
         fputs("\" src=\"", stream);
-        write_data_address(stream, picture);
+        svg_write_address(stream, picture);
         fputs("\">\n", stream);
-        (void)fclose(picture);
+
     } else {
         sheet_element(page, "p class=\"note\"", plain_format("Not drawn: %s", figure->title).text);
     }
     sheet_element(page, "figcaption",
                   plain_format("plots/%s%s", figure->name, picture ? ".pdf" : ".gp").text);
     fputs("</figure>\n", stream);
+    free(picture);
 }
 
 /* One row for each series of our own solvers: what an engine has of its own is no condition. */
@@ -87,6 +90,19 @@ static plot_style next_style(const sheet *page, json_t *counts, const json_t *ro
     return (plot_style){sheet_family(page, row), earlier};
 }
 
+/* The first `count` series, as {"rows"}, with those of a family together and in its turn. */
+static json_t *in_legend_order(const sheet *page, const json_t *series, size_t count) {
+    json_t *ordered = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_t *rows = json_array_get(series, i);
+        json_t *item = json_pack("{s:O}", "rows", rows);
+        row_set_count(item, "family", sheet_family(page, json_array_get(rows, 0)));
+        json_array_append_new(ordered, item);
+    }
+    rows_sort(ordered, "family");
+    return ordered;
+}
+
 static void draw(sheet *page, const plot *figure) {
     clab_error error = {CLAB_OK, ""};
     const bool drawn = report_folder_prepare(&page->plots, &error) == CLAB_OK &&
@@ -114,10 +130,12 @@ void figure_show(sheet *page, plot figure, const figure_text *text, const json_t
     figure.title = title.text;
     figure.subtitle = subtitle.text;
     figure.for_print = true;
-    figure.most_points = LINE_POINTS;
+    figure.most_points = clab_max_size(
+        LEAST_LINE_POINTS, clab_min_size(LINE_POINTS, PLOT_POINTS / clab_max_size(count, 1)));
+    json_t *ordered = in_legend_order(page, series, count);
     clab_status status = CLAB_OK;
     for (size_t i = 0; status == CLAB_OK && i < count; i++) {
-        const json_t *rows = json_array_get(series, i);
+        const json_t *rows = json_object_get(json_array_get(ordered, i), "rows");
         const json_t *first = json_array_get(rows, 0);
         const plain_text legend =
             wording_join(field_text(first, text->apart[0]),
@@ -127,6 +145,7 @@ void figure_show(sheet *page, plot figure, const figure_text *text, const json_t
     if (status == CLAB_OK)
         draw(page, &figure);
     plot_release(&figure);
+    json_decref(ordered);
     json_decref(counts);
     json_decref(leading);
 }

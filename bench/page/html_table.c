@@ -34,8 +34,8 @@ static cell stood_cell(const json_t *row, const char *key) {
 }
 
 static cell place_cell(const json_t *row, const char *key) {
-    (void)key;
-    return (cell){wording_place(row), {""}};
+    return (cell){row_has(row, key) ? wording_value(json_object_get(row, key)) : plain_line("-"),
+                  wording_tie(row)};
 }
 
 static cell fit_cell(const json_t *row, const char *key) {

@@ -14,16 +14,18 @@ static const struct section {
     void (*write)(sheet *page);
     const char *guide;
 } SECTIONS[] = {
-    {"run", "What was run", section_overview, "All that it takes to run the study again."},
+    {"run", "What was run", section_overview,
+     "The command, the build and the machine behind every figure on this page."},
     {"overall", "Overall", section_overall,
-     "Each solver's places in the rankings below; a lower mean is better. Tied solvers share the "
-     "mean of their places, and those without a place share the last ones."},
+     "Each solver's places in the rankings below; a lower mean is better. Those without a place "
+     "share the last ones. Clearly first counts the wins in which no other solver's interval "
+     "overlaps the winner's."},
     {"ranking", "Ranking", section_rankings,
-     "Lower is better. The error is the median over the seeds, with its interval under it. A seed "
-     "that collapsed, lost a body or did not finish counts as an infinite error, and seeds that "
-     "end "
-     "in the same state count once. = marks a tie: the intervals overlap. A solver that fails in "
-     "half of its seeds, or takes well over the budget, gets no place."},
+     "Lower is better. The error is the median over the seeds, with its interval under it; where "
+     "intervals overlap, a tie gives the places that the solver might have. A seed that collapsed, "
+     "lost a body or did not finish counts as an infinite error, and seeds that end in the same "
+     "state count once. A solver that fails in half of its seeds, or takes well over the budget, "
+     "gets no place."},
     {"fronts", "Error against time", section_fronts,
      "Down and to the left is better. A line joins one solver's settings or budgets; those that "
      "failed in half of their seeds have no point."},
@@ -43,8 +45,9 @@ static const struct section {
      "How the error grows as one setting changes. A line has no point where the solver failed in "
      "half of its seeds."},
     {"narrowphases", "Narrowphases", section_narrowphases,
-     "Neighbouring rows differ only in the narrowphase. The ratio is its time over that of the "
-     "first one; the error is the figure that the scene is ranked by."},
+     "Neighbouring rows differ only in the narrowphase. Times are in ms; the ratio is the "
+     "narrowphase's time over that of the first one. The error is the figure that the scene is "
+     "ranked by."},
     {"figures", "All figures", section_entries,
      "Medians: of times over the runs that finished, and of accuracy over the seeds that stood. "
      "Select a heading of any table to sort by it."},

@@ -22,7 +22,7 @@ static const char *judge_time(const json_t *entry) {
 }
 
 static json_t *make_row(const json_t *entry) {
-    json_t *row = json_pack("{s:n, s:b}", "place", "tied", false);
+    json_t *row = json_pack("{s:n, s:n, s:n}", "place", "place_low", "place_high");
     row_copy(row, entry,
              KEYS("label", "family", "error", "error_low", "error_high", "confidence", "seeds",
                   "samples", "stood", "stood_share", "stood_share_low", "stood_share_high",
@@ -32,24 +32,44 @@ static json_t *make_row(const json_t *entry) {
     return row;
 }
 
-/* An entry shares the place of the last one that opened a place, if their intervals overlap. */
-static void give_places(json_t *rows) {
-    json_t *leader = NULL;
-    size_t placed = 0;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
-        if (!row_has(row, "error") || row_says(row, "timing", "well over"))
-            continue;
-        placed++;
-        if (!leader || field_number(row, "error_low") > field_number(leader, "error_high")) {
-            leader = row;
-            row_set_count(row, "place", placed);
-        } else {
-            row_copy(row, leader, KEYS("place"));
-            json_object_set_new(row, "tied", json_true());
-            json_object_set_new(leader, "tied", json_true());
-        }
+static bool deserves_place(const json_t *row) {
+    return row_has(row, "error") && !row_says(row, "timing", "well over");
+}
+
+/* Of rows sorted by `key`, those that lie under the value, or also at it. Null is infinite. */
+static size_t count_under(const json_t *sorted, const char *key, double value, bool or_equal) {
+    size_t low = 0, high = json_array_size(sorted);
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const double found = fmin(field_number(json_array_get(sorted, middle), key), INFINITY);
+        if (found < value || (or_equal && found == value))
+            low = middle + 1;
+        else
+            high = middle;
     }
+    return low;
+}
+
+/* The medians give the place. Overlap is not transitive, so ties form no groups: each entry gets
+ * the range of places that it might have, given those whose intervals lie clear of its own. */
+static void give_places(const json_t *rows) {
+    json_t *placed = rows_where(rows, deserves_place);
+    json_t *by_low = json_copy(placed);
+    json_t *by_high = json_copy(placed);
+    rows_sort(by_low, "error_low");
+    rows_sort(by_high, "error_high");
+    for (size_t i = 0; i < json_array_size(placed); i++) {
+        json_t *row = json_array_get(placed, i);
+        const double low = field_number(row, "error_low");
+        const double high = fmin(field_number(row, "error_high"), INFINITY);
+        row_set_count(row, "place",
+                      1 + count_under(placed, "error", field_number(row, "error"), false));
+        row_set_count(row, "place_low", 1 + count_under(by_high, "error_high", low, false));
+        row_set_count(row, "place_high", count_under(by_low, "error_low", high, true));
+    }
+    json_decref(by_high);
+    json_decref(by_low);
+    json_decref(placed);
 }
 
 /* An engine runs once, whatever the narrowphase and precision, and perhaps on fewer threads than

@@ -3,9 +3,9 @@
 #include "page/rows.h"
 #include "results/results.h"
 
-/* The entries of all the rankings, each with the place that it `counts_as`. Ties share the mean of
- * their places, and those without a place the mean of the last ones, so that no one gains by a tie
- * or by failing. */
+/* The entries of all the rankings, each with the place that it `counts_as`. Equals share the mean
+ * of their places, and those without a place the mean of the last ones, so that no one gains by a
+ * tie or by failing. */
 static void add_standings(json_t *standings, const json_t *ranking) {
     json_t *ties = results_group(json_object_get(ranking, "entries"), KEYS("place"));
     size_t ahead = 0;
@@ -15,7 +15,7 @@ static void add_standings(json_t *standings, const json_t *ranking) {
         for (size_t k = 0; k < json_array_size(tie); k++) {
             json_t *standing = json_pack("{s:f}", "counts_as", place);
             row_copy(standing, json_array_get(tie, k),
-                     KEYS("label", "family", "place", "stood", "samples"));
+                     KEYS("label", "family", "place", "place_high", "stood", "samples"));
             json_array_append_new(standings, standing);
         }
         ahead += json_array_size(tie);
@@ -25,12 +25,14 @@ static void add_standings(json_t *standings, const json_t *ranking) {
 
 static json_t *sum_up_solver(const json_t *standings) {
     const size_t count = json_array_size(standings);
-    size_t first = 0, unplaced = 0, stood = 0, samples = 0;
+    size_t first = 0, clearly_first = 0, unplaced = 0, stood = 0, samples = 0;
     double places = 0;
     for (size_t i = 0; i < count; i++) {
         const json_t *standing = json_array_get(standings, i);
         places += field_number(standing, "counts_as");
         first += field_number(standing, "place") == 1;
+        clearly_first +=
+            field_number(standing, "place_high") == 1 && field_number(standing, "samples") > 1;
         unplaced += !row_has(standing, "place");
         stood += (size_t)json_integer_value(json_object_get(standing, "stood"));
         samples += (size_t)json_integer_value(json_object_get(standing, "samples"));
@@ -40,6 +42,7 @@ static json_t *sum_up_solver(const json_t *standings) {
     json_object_set_new(row, "mean_place", field_from_number(places / (double)count));
     row_set_count(row, "rankings", count);
     row_set_count(row, "first", first);
+    row_set_count(row, "clearly_first", clearly_first);
     row_set_count(row, "unplaced", unplaced);
     row_set_count(row, "stood", stood);
     row_set_count(row, "samples", samples);

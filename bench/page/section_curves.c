@@ -16,6 +16,7 @@ typedef struct curve_kind {
     curve_value y;
     const char *const *shared, *const *apart;
     bool single_points; /* are worth a plot */
+    bool x_counts;      /* the x axis has a few whole numbers */
 } curve_kind;
 
 static const struct value_kind {
@@ -50,21 +51,22 @@ static const curve_kind AGAINST_THREADS = {.name = "threads",
                                            .subject_key = "scene",
                                            .x_key = "threads",
                                            .x_label = "threads",
+                                           .x_counts = true,
                                            .y = CURVE_TIME,
                                            .shared = KEYS("dt", "machine"),
                                            .apart = KEYS("label", "narrowphase", "precision")};
 
 static const curve_kind AGAINST_PARAMETER[] = {
     {"error", "Error", "scene_family", "value", NULL, CURVE_ERROR,
-     KEYS("others", "budget", "dt", "machine"), SOLVER_AND_CONDITIONS, false},
+     KEYS("others", "budget", "dt", "machine"), SOLVER_AND_CONDITIONS, false, false},
     {"stood", "Seeds that stood", "scene_family", "value", NULL, CURVE_STOOD,
-     KEYS("others", "budget", "dt", "machine"), SOLVER_AND_CONDITIONS, false}};
+     KEYS("others", "budget", "dt", "machine"), SOLVER_AND_CONDITIONS, false, false}};
 
 static const curve_kind AGAINST_DT[] = {
     {"error-dt", "Error against dt", "scene", "dt", "dt (s)", CURVE_ERROR,
-     KEYS("budget", "machine"), SOLVER_AND_CONDITIONS, false},
+     KEYS("budget", "machine"), SOLVER_AND_CONDITIONS, false, false},
     {"stood-dt", "Seeds that stood against dt", "scene", "dt", "dt (s)", CURVE_STOOD,
-     KEYS("budget", "machine"), SOLVER_AND_CONDITIONS, false}};
+     KEYS("budget", "machine"), SOLVER_AND_CONDITIONS, false, false}};
 
 static clab_status add_curve(sheet *page, plot *figure, const json_t *rows, const char *legend,
                              plot_style style, const void *context) {
@@ -121,9 +123,11 @@ static void show_curves(sheet *page, const curve_kind *kind, const json_t *rows,
         [CURVE_ERROR] = {error_label.text, PLOT_LOG, wording_figure_floor(figure_key), NULL},
         [CURVE_TIME] = axis_for(rows, "step_ms", "step time (ms)"),
         [CURVE_STOOD] = {"seeds that stood (%)", PLOT_PERCENT, 0, NULL}};
-    const plot figure = {.kind = PLOT_ESTIMATES,
-                         .x = axis_for(rows, kind->x_key, kind->x_label ? kind->x_label : swept),
-                         .y = y_axes[kind->y]};
+    plot figure = {.kind = PLOT_ESTIMATES,
+                   .x = axis_for(rows, kind->x_key, kind->x_label ? kind->x_label : swept),
+                   .y = y_axes[kind->y]};
+    if (kind->x_counts)
+        figure.x.scale = PLOT_DOUBLINGS;
     const plain_text name = plain_format("%s-%s", kind->name, plain_file_stem(swept).text);
     const plain_text title = plain_format("%s against %s", kind->title, swept);
     const figure_text text = {kind->x_label ? kind->name : name.text,

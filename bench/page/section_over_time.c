@@ -13,7 +13,7 @@ static const struct series_kind {
              {"jitter", "Jitter", "jitter_linear", PLOT_LOG}};
 
 static bool has_series(const json_t *entry) {
-    return row_has(json_object_get(entry, "record"), "series");
+    return row_has(entry, "record");
 }
 
 static clab_status add_series(sheet *page, plot *figure, const json_t *rows, const char *legend,
@@ -49,7 +49,7 @@ static void show_scene(sheet *page, const json_t *rows, const json_t *all) {
         const figure_text text = {kind->name,
                                   kind->title,
                                   field_text(first, "scene"),
-                                  "Each solver's first seed",
+                                  "Each solver's median seed",
                                   KEYS("budget", "dt", "machine"),
                                   apart};
         figure_show(page, figure, &text, series, all, add_series, kind);

@@ -14,7 +14,8 @@ enum {
 
 static const html_column OVERALL_COLUMNS[] = {{"label", "solver", CELL_SOLVER},
                                               {"mean_place", "mean place", CELL_VALUE},
-                                              {"first", "first, or tied for it", CELL_VALUE},
+                                              {"first", "first", CELL_VALUE},
+                                              {"clearly_first", "clearly first", CELL_VALUE},
                                               {"unplaced", "without a place", CELL_VALUE},
                                               {"rankings", "rankings", CELL_IF_VARIED},
                                               {"stood", "stood", CELL_STOOD},
@@ -33,8 +34,8 @@ void section_overall(sheet *page) {
     const size_t count = clab_min_size(json_array_size(overall), MOST_RANKINGS);
     for (size_t i = 0; i < count; i++) {
         const json_t *table = json_array_get(overall, i);
-        write_heading(page, plain_format("%.0f rankings", field_number(table, "rankings")).text,
-                      table);
+        write_heading(
+            page, plain_format("Over %.0f rankings", field_number(table, "rankings")).text, table);
         html_table_write(page, OVERALL_COLUMNS, json_object_get(table, "entries"), MOST_ROWS);
     }
     sheet_left_out(page, json_array_size(overall) - count, "more tables");
@@ -101,7 +102,7 @@ static void write_within(const sheet *page, const json_t *limits) {
     json_decref(families);
 }
 
-static void write_ranking(const sheet *page, const json_t *ranking) {
+static void write_ranking(const sheet *page, const json_t *ranking, const json_t *all) {
     const json_t *entries = json_object_get(ranking, "entries");
     const plain_text figure = wording_figure(field_text(ranking, "figure"));
     const html_column columns[] = {{"place", "place", CELL_PLACE},
@@ -114,7 +115,9 @@ static void write_ranking(const sheet *page, const json_t *ranking) {
                                    {"threads", "threads", CELL_IF_VARIED},
                                    {"mishap", "remarks", CELL_REMARKS},
                                    {0}};
-    write_heading(page, field_text(ranking, "scene"), ranking);
+    const plain_text apart =
+        wording_conditions(ranking, KEYS("narrowphase", "precision", "threads", "dt"), all);
+    write_heading(page, wording_join(field_text(ranking, "scene"), apart.text).text, ranking);
     plain_text conditions = wording_conditions(
         ranking, KEYS("narrowphase", "precision", "threads", "steps", "dt"), NULL);
     const double aim = field_number(rows_first_with(entries, "budget_ms"), "budget_ms");
@@ -130,7 +133,7 @@ void section_rankings(sheet *page) {
     const json_t *rankings = json_object_get(page->summary, "rankings");
     const size_t count = clab_min_size(json_array_size(rankings), MOST_RANKINGS);
     for (size_t i = 0; i < count; i++)
-        write_ranking(page, json_array_get(rankings, i));
+        write_ranking(page, json_array_get(rankings, i), rankings);
     sheet_left_out(page, json_array_size(rankings) - count,
                    "more rankings; report --json prints them all");
 }

@@ -27,15 +27,15 @@ static const html_column ENTRY_COLUMNS[] = {CONDITION_COLUMNS,
                                             {0}};
 
 static const html_column PHASE_COLUMNS[] = {CONDITION_COLUMNS,
-                                            {"narrowphase_ms", "narrowphase (ms)", CELL_VALUE},
+                                            {"narrowphase_ms", "its time", CELL_VALUE},
                                             {"ratio", "ratio", CELL_VALUE},
-                                            {"broadphase_ms", "broadphase (ms)", CELL_VALUE},
-                                            {"prepare_ms", "prepare (ms)", CELL_VALUE},
-                                            {"solve_ms", "solve (ms)", CELL_VALUE},
-                                            {"integrate_ms", "integrate (ms)", CELL_VALUE},
-                                            {"step_ms", "step (ms)", CELL_ESTIMATE},
-                                            {"error", "error", CELL_ESTIMATE},
+                                            {"step_ms", "whole step", CELL_VALUE},
+                                            {"error", "error", CELL_VALUE},
                                             {"stood_share", "stood", CELL_STOOD},
+                                            {"broadphase_ms", "broadphase", CELL_VALUE},
+                                            {"prepare_ms", "prepare", CELL_VALUE},
+                                            {"solve_ms", "solve", CELL_VALUE},
+                                            {"integrate_ms", "integrate", CELL_VALUE},
                                             {0}};
 
 void section_entries(sheet *page) {

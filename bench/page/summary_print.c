@@ -13,12 +13,13 @@ static const table_layout OVERALL = {.digits = 2,
                                      .columns = {{"label", "solver", NULL},
                                                  {"mean_place", "mean place", NULL},
                                                  {"first", NULL, NULL},
+                                                 {"clearly_first", "clearly", NULL},
                                                  {"unplaced", NULL, NULL},
                                                  {"stood", NULL, NULL}}};
 
 static json_t *row_to_print(json_t *entry) {
     json_t *row = json_copy(entry);
-    json_object_set_new(row, "place", json_string(wording_place(entry).text));
+    json_object_set_new(row, "tie", json_string(wording_tie(entry).text));
     json_object_set_new(row, "interval", json_string(wording_interval(entry, "error").text));
     json_object_set_new(row, "remarks", json_string(wording_remarks(entry).text));
     json_object_set_new(
@@ -50,6 +51,7 @@ static void print_ranking(FILE *stream, const json_t *ranking, const json_t *ran
     const table_layout layout = {.digits = 3,
                                  .indent = 2,
                                  .columns = {{"place", "", NULL},
+                                             {"tie", "", NULL},
                                              {"label", "solver", NULL},
                                              {"error", figure.text, NULL},
                                              {"interval", NULL, NULL},

@@ -96,11 +96,9 @@ plain_text wording_interval(const json_t *row, const char *key) {
                         isnan(high) ? "∞" : wording_number(high).text);
 }
 
-plain_text wording_place(const json_t *entry) {
-    if (!row_has(entry, "place"))
-        return plain_line("-");
-    return plain_format("%s%.0f", json_is_true(json_object_get(entry, "tied")) ? "=" : "",
-                        field_number(entry, "place"));
+plain_text wording_tie(const json_t *entry) {
+    const plain_text places = wording_interval(entry, "place");
+    return places.text[0] ? plain_format("tie: %s", places.text) : places;
 }
 
 plain_text wording_remarks(const json_t *entry) {

@@ -26,8 +26,8 @@ plain_text wording_join(const char *first, const char *second);
 /* "LOW to HIGH" for KEY_low and KEY_high of a row; empty if there is no interval. */
 plain_text wording_interval(const json_t *row, const char *key);
 
-/* Of an entry of a ranking: "2", "=2" for a tie, or "-". */
-plain_text wording_place(const json_t *entry);
+/* Of an entry of a ranking: the places that it might have, as "tie: 1 to 3", or nothing. */
+plain_text wording_tie(const json_t *entry);
 
 /* What a reader must know of an entry of a ranking, such as "collapsed, over budget". */
 plain_text wording_remarks(const json_t *entry);

@@ -33,6 +33,7 @@ typedef enum plot_scale {
     PLOT_LINEAR,  /* from zero, or from under it */
     PLOT_PERCENT, /* from 0 to 100 */
     PLOT_LOG,
+    PLOT_DOUBLINGS,  /* logarithmic from 1, with ticks at the powers of two */
     PLOT_LOG_IF_WIDE /* linear, unless that would flatten some series against the axis */
 } plot_scale;
 

@@ -56,6 +56,12 @@ static void write_percent(FILE *script, char name) {
             100 * (1 + PADDING));
 }
 
+static void write_doublings(FILE *script, char name, extent data) {
+    const double top = fmax(data.greatest, 2);
+    fprintf(script, "on_%c(v) = v\nset logscale %c 2\nset %crange [%.6e:%.6e]\nset %ctics 2\n",
+            name, name, name, pow(top, -PADDING), pow(top, 1 + PADDING), name);
+}
+
 static plain_text tick_label(double value, bool plain) {
     const double exponent = round(log10(value));
     return plain ? plain_format("%g", value) : plain_format("10^{%.0f}", exponent);
@@ -127,6 +133,8 @@ void plot_write_axis(FILE *script, const plot *figure, char name) {
     fputc('\n', script);
     if (axis->scale == PLOT_LOG || (axis->scale == PLOT_LOG_IF_WIDE && wide))
         write_log(script, name, axis, data);
+    else if (axis->scale == PLOT_DOUBLINGS)
+        write_doublings(script, name, data);
     else if (axis->scale == PLOT_PERCENT)
         write_percent(script, name);
     else

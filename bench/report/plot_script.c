@@ -16,15 +16,16 @@ static const char *const DASHES[] = {"solid", "(7,5)", "(1,4)", "(9,4,1,4)"};
  * The number before each is its open form. Seven shapes pair with twelve colours in 84 ways. */
 static const int SHAPES[] = {7, 5, 9, 13, 11, 15, 3};
 
-/* The zoom makes a PNG sharp in print. Cairo's points are 4/3 of SVG's units, and its lines of
- * text are closer. A PDF's size is in inches, and it comes last, since only some plots have one. */
+/* The zoom makes a PNG sharp in print. Cairo's points are 4/3 of SVG's units. A PDF's size is in
+ * inches, and it comes last, since only some plots have one. */
 static const struct picture_format {
     const char *extension, *terminal;
-    double zoom, legend_spacing;
+    double zoom;
     const char *options;
-} FORMATS[] = {{"svg", "svg", 1, 1, "dynamic"},
-               {"png", "pngcairo", 2, 1.3, "fontscale 1.5 linewidth 2 pointscale 2 dashlength 2"},
-               {"pdf", "pdfcairo", 0.01, 1.3, "fontscale 0.54 linewidth 0.72 pointscale 0.72"}};
+} FORMATS[] = {
+    {"svg", "svg", 1, "dynamic"},
+    {"png", "pngcairo", 2, "fontscale 1.5 linewidth 2 pointscale 2 dashlength 2"},
+    {"pdf", "pdfcairo", 0.01, "fontscale 0.54 linewidth 1 pointscale 0.9 dashlength 1.6"}};
 
 /* The page, in pixels of the SVG. It grows with the legend, which lies under the graph. */
 enum {
@@ -41,8 +42,7 @@ enum {
     AXIS_HEIGHT = 64,
     LEGEND_ROW_HEIGHT = 21,
     LEGEND_SAMPLE_WIDTH = 60,
-    LEGEND_COLUMN_GAP = 80,   /* with the sample */
-    LEGEND_LETTER_WIDTH = 10, /* what gnuplot reckons when it spaces the columns */
+    LEGEND_COLUMN_GAP = 80, /* with the sample */
     BOTTOM = 10,
     LETTER_WIDTH = 8, /* a little more than the mean, so that a line fits in any sans font */
     TITLE_LETTER_WIDTH = 10,
@@ -58,7 +58,9 @@ enum {
 };
 
 typedef struct page {
-    double width, height, graph_height, legend_rows;
+    double width, height, graph_height;
+    size_t legend_rows;
+    double legend_column_width;
 } page;
 
 const char *plot_picture_extension(const plot *self, size_t index) {
@@ -86,12 +88,13 @@ static page lay_out(const plot *self) {
     const double widest = fmax(caption, LEGEND_SAMPLE_WIDTH + LETTER_WIDTH * letters);
     const double width = fmax(LEAST_WIDTH, LEFT + widest + RIGHT);
     const double count = (double)self->series_count;
-    const double columns =
-        floor((width - LEFT - RIGHT) / (LEGEND_COLUMN_GAP + LEGEND_LETTER_WIDTH * letters));
+    const double column = LEGEND_COLUMN_GAP + LETTER_WIDTH * letters;
+    const double columns = floor((width - LEFT - RIGHT) / column);
     const double rows = count > MOST_SINGLE_COLUMN ? ceil(count / fmax(columns, 1)) : count;
     const double graph = self->kind == PLOT_BOXES ? BOX_ROW_HEIGHT * count : GRAPH_HEIGHT;
     const double legend = self->kind == PLOT_BOXES ? 0 : LEGEND_ROW_HEIGHT * rows;
-    return (page){width, TOP + graph + AXIS_HEIGHT + legend + BOTTOM, graph, fmax(rows, 1)};
+    return (page){width, TOP + graph + AXIS_HEIGHT + legend + BOTTOM, graph, (size_t)fmax(rows, 1),
+                  column};
 }
 
 /* Axis labels are placed like this too: each terminal would put gnuplot's own somewhere else. */
@@ -153,10 +156,7 @@ static void set_up_lines(FILE *script, const plot *self, const page *sheet) {
         script, self->y.label,
         plain_format("screen %.4f, graph 0.5 center rotate by 90", Y_LABEL_FROM_LEFT / sheet->width)
             .text);
-    fprintf(script,
-            "\nset key at graph 0, screen %.4f left top Left reverse noenhanced samplen 4 "
-            "maxrows %.0f\n",
-            1 - (TOP + sheet->graph_height + AXIS_HEIGHT) / sheet->height, sheet->legend_rows);
+    fputs("\nset key Left reverse noenhanced samplen 4\n", script);
 }
 
 static void write_curve(FILE *script, const plot_series *series, size_t number, size_t block,
@@ -167,6 +167,16 @@ static void write_curve(FILE *script, const plot_series *series, size_t number, 
         fputs(", \\\n  keyentry", script);
     fprintf(script, " with %s linestyle %zu%s title ", look, number, options);
     write_text(script, series->label.text);
+}
+
+/* Follows a curve's title. gnuplot's own layout breaks a long legend into columns off the page. */
+static void place_in_legend(FILE *script, const page *sheet, size_t index) {
+    const size_t column = index / sheet->legend_rows;
+    const double row = (double)(index % sheet->legend_rows) + 0.5;
+    fprintf(
+        script, " at screen %.4f, screen %.4f",
+        (LEFT + LEGEND_SAMPLE_WIDTH + (double)column * sheet->legend_column_width) / sheet->width,
+        1 - (TOP + sheet->graph_height + AXIS_HEIGHT + row * LEGEND_ROW_HEIGHT) / sheet->height);
 }
 
 static void write_line(FILE *script, const plot_series *series, size_t number, size_t block) {
@@ -232,13 +242,15 @@ static const struct kind_writer {
              [PLOT_BOXES] = {set_up_boxes, write_box}};
 
 /* The leading NaN draws nothing, and keeps the command valid when no series has a point. */
-static void write_plot_command(FILE *script, const plot *self) {
+static void write_plot_command(FILE *script, const plot *self, const page *sheet) {
     fputs("plot NaN notitle", script);
     size_t block = 0;
     for (size_t i = 0; i < self->series_count; i++) {
         const bool marked = self->for_print && self->kind == PLOT_LINES;
         (marked ? write_marked_line : KINDS[self->kind].write_series)(script, &self->series[i],
                                                                       i + 1, block);
+        if (self->kind != PLOT_BOXES)
+            place_in_legend(script, sheet, i);
         block += self->series[i].count > 0;
     }
     fputc('\n', script);
@@ -251,7 +263,7 @@ static void write_output(FILE *script, const plot *self, const page *sheet,
             format->options);
     fputs(" background \"white\"\nset output ", script);
     gnuplot_write_string(script, plain_format("./%s.%s", self->name, format->extension).text);
-    fprintf(script, "\nset key spacing %g\n", format->legend_spacing);
+    fputc('\n', script);
 }
 
 void plot_write_script(FILE *script, const void *content) {
@@ -269,7 +281,7 @@ void plot_write_script(FILE *script, const void *content) {
     for (size_t i = 0; plot_picture_extension(self, i); i++) {
         write_output(script, self, &sheet, &FORMATS[i]);
         if (i == 0)
-            write_plot_command(script, self);
+            write_plot_command(script, self, &sheet);
         else
             fputs("replot\n", script);
     }

@@ -43,7 +43,10 @@ class ReportTest(ProgramTest):
 class Rankings(ReportTest):
     def test_the_median_orders_and_overlapping_intervals_tie(self):
         records = seeds("c", [7, 8, 9]) + seeds("b", [2.5, 3, 4]) + seeds("a", [1, 2, 3])
-        self.assertEqual(self.places(records), [("a", 1), ("b", 1), ("c", 3)])
+        records += seeds("d", [3.5, 5, 6])
+        self.assertEqual([(label, entry["place"], entry["place_low"], entry["place_high"])
+                          for label, entry in self.entries(records).items()],
+                         [("a", 1, 1, 2), ("b", 2, 1, 3), ("d", 3, 2, 3), ("c", 4, 4, 4)])
         self.assertIn("only 75% confidence", self.read("out/index.html"))
 
     def test_a_run_that_did_not_stand_never_wins_by_its_small_figure(self):
@@ -57,6 +60,11 @@ class Rankings(ReportTest):
         entry = self.entries(seeds("a", [1, 2]) + [step("a", 0, 3, status="collapsed")])["a"]
         self.assertEqual([entry[key] for key in ("error", "error_low", "error_high", "stood")],
                          [2, 1, None, 2])
+
+    def test_the_plots_over_time_show_the_median_seed(self):
+        self.summary([step("a", drift, seed, series="series.csv" if drift == 2 else "lost.csv")
+                      for seed, drift in enumerate([1, 3, 2], 1)])
+        self.assertIn("\n0.3 0.02\n", self.read("out/plots/drift-tower.dat"))
 
     def test_repeats_and_seeds_that_end_alike_are_samples_of_time_only(self):
         records = [step("a", 1, seed, repeat=repeat, state_hash="same", step_ms=seed + repeat / 10)
@@ -124,7 +132,7 @@ class Pages(ReportTest):
         styles = re.findall(pattern, self.read("out/plots/front-tower.gp"))
         self.assertEqual(len(set(styles)), 16)
         self.assertEqual(re.findall(pattern, self.read("out/plots/residual-time-heap.gp")),
-                         [styles[-2]])
+                         [styles[1]])
 
     def test_without_gnuplot_the_page_says_so_and_shows_no_older_plot(self):
         plots = self.folder / "out" / "plots"
