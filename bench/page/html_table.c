@@ -3,7 +3,7 @@
 #include "formats/html_text.h"
 #include "page/rows.h"
 #include "page/wording.h"
-#include "report/plot_script.h"
+#include "report/plot_palette.h"
 #include "support/memory.h"
 
 #include <stdint.h>

@@ -28,7 +28,8 @@ static const struct section {
      "gets no place."},
     {"fronts", "Error against time", section_fronts,
      "Down and to the left is better. A line joins one solver's settings or budgets; those that "
-     "failed in half of their seeds have no point."},
+     "failed in half of their seeds have no point. A bar that runs off the top reaches seeds that "
+     "failed."},
     {"replay", "Replay", section_replay,
      "The same scene under each solver, with the contact impulses. Drag the slider through time."},
     {"over-time", "Drift and jitter", section_over_time,

@@ -4,7 +4,7 @@
 #include "page/wording.h"
 #include "replay/player.h"
 #include "replay/replay.h"
-#include "report/plot_script.h"
+#include "report/plot_palette.h"
 #include "support/memory.h"
 
 enum { MOST_PANELS = 24 };

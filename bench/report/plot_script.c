@@ -2,19 +2,10 @@
 
 #include "report/gnuplot.h"
 #include "report/plot_axis.h"
+#include "report/plot_palette.h"
 #include "support/memory.h"
 
 #include <math.h>
-
-/* Okabe and Ito's palette for colour-blind readers, without its faint yellow; then the darker
- * colours of Paul Tol's muted one. */
-static const char *const COLORS[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                     "#e69f00", "#56b4e9", "#000000", "#882255",
-                                     "#999933", "#332288", "#117733", "#888888"};
-static const char *const DASHES[] = {"solid", "(7,5)", "(1,4)", "(9,4,1,4)"};
-/* gnuplot's point types: circle, square, triangle, diamond, triangle on its tip, pentagon and star.
- * The number before each is its open form. Seven shapes pair with twelve colours in 84 ways. */
-static const int SHAPES[] = {7, 5, 9, 13, 11, 15, 3};
 
 /* The zoom makes a PNG sharp in print. Cairo's points are 4/3 of SVG's units. A PDF's size is in
  * inches, and it comes last, since only some plots have one. */
@@ -65,10 +56,6 @@ typedef struct page {
 
 const char *plot_picture_extension(const plot *self, size_t index) {
     return index < CLAB_COUNT_OF(FORMATS) - !self->for_print ? FORMATS[index].extension : NULL;
-}
-
-const char *plot_color(size_t index) {
-    return COLORS[index % CLAB_COUNT_OF(COLORS)];
 }
 
 static void write_text(FILE *script, const char *text) {
@@ -132,22 +119,6 @@ static void write_frame(FILE *script, const plot *self, const page *sheet) {
           "set tics out nomirror scale 0.6, 0.3 textcolor rgb \"#222222\"\n"
           "set grid back linetype 1 linewidth 0.8 linecolor rgb \"#e4e4e4\"\n",
           script);
-}
-
-/* Line style N is series N's, counted from 1. Once the colours run out, the dashes move on. */
-static void write_styles(FILE *script, const plot *self) {
-    fputc('\n', script);
-    for (size_t i = 0; i < self->series_count; i++) {
-        const plot_style style = self->series[i].style;
-        const size_t dash = style.dash + style.color / CLAB_COUNT_OF(COLORS);
-        const int shape =
-            SHAPES[(style.color + style.dash / 2) % CLAB_COUNT_OF(SHAPES)] - (int)(style.dash % 2);
-        fprintf(script,
-                "set style line %zu linecolor rgb \"%s\" dashtype %s linewidth 1.8 "
-                "pointtype %d pointsize %g\n",
-                i + 1, plot_color(style.color), DASHES[dash % CLAB_COUNT_OF(DASHES)],
-                self->for_print ? shape : SHAPES[0], self->for_print ? 0.9 : 0.6);
-    }
 }
 
 static void set_up_lines(FILE *script, const plot *self, const page *sheet) {
@@ -277,7 +248,7 @@ void plot_write_script(FILE *script, const void *content) {
     write_frame(script, self, &sheet);
     plot_write_axis(script, self, 'x');
     KINDS[self->kind].set_up(script, self, &sheet);
-    write_styles(script, self);
+    plot_write_styles(script, self);
     for (size_t i = 0; plot_picture_extension(self, i); i++) {
         write_output(script, self, &sheet, &FORMATS[i]);
         if (i == 0)

@@ -10,7 +10,4 @@ void plot_write_script(FILE *script, const void *content);
 /* The extension of each picture that a script draws, then NULL. */
 const char *plot_picture_extension(const plot *self, size_t index);
 
-/* The colour of a plot_style, as "#rrggbb". */
-const char *plot_color(size_t index);
-
 #endif

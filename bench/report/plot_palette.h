@@ -1,0 +1,13 @@
+/* The colours, dashes and point shapes that tell series apart. */
+#ifndef CLAB_REPORT_PLOT_PALETTE_H
+#define CLAB_REPORT_PLOT_PALETTE_H
+
+#include "report/plot.h"
+
+/* The colour of a plot_style, as "#rrggbb". */
+const char *plot_color(size_t index);
+
+/* Defines line style N for series N, counted from 1. */
+void plot_write_styles(FILE *script, const plot *self);
+
+#endif
