@@ -21,7 +21,8 @@
     for (const other of heading.parentNode.cells) other.removeAttribute("aria-sort");
     heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
     const body = heading.closest("table").tBodies[0];
-    const rows = Array.from(body.rows, row => ({row, value: valueOf(row.cells[heading.cellIndex])}));
+    const column = heading.cellIndex;
+    const rows = Array.from(body.rows, row => ({row, value: valueOf(row.cells[column])}));
     rows.sort((a, b) => compare(a.value, b.value, direction));
     body.append(...rows.map(item => item.row));
   }
