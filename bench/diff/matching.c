@@ -135,9 +135,9 @@ bool pair_on_one_machine(const json_t *pair) {
 
 static bool is_calibrated(const json_t *record, const json_t *first) {
     (void)first;
-    return field_number(record, "step_calibrated") > 0 &&
+    return field_number(record, "step_ms_ratio") > 0 &&
            field_number(record, "calibration_ms") > 0 &&
-           field_number(record, "calibration_load") > 0;
+           field_number(record, "calibration_ms_ratio") > 0;
 }
 
 bool pair_calibrated(const json_t *pair) {

@@ -88,11 +88,11 @@ static double mean_log(const json_t *repeats, const char *key) {
 }
 
 static void add_moments(const json_t *repeats, double *squares, double *products) {
-    const double mean_load = mean_log(repeats, "calibration_load");
+    const double mean_load = mean_log(repeats, "calibration_ms_ratio");
     for (size_t i = 0; i < json_array_size(repeats); i++) {
-        const double load = log_field(repeats, i, "calibration_load") - mean_load;
+        const double load = log_field(repeats, i, "calibration_ms_ratio") - mean_load;
         *squares += load * load;
-        *products += load * log_field(repeats, i, "step_calibrated");
+        *products += load * log_field(repeats, i, "step_ms_ratio");
     }
 }
 
@@ -118,8 +118,8 @@ static timing time_repeats(examination *self, const json_t *repeats, bool calibr
     sample *times = &self->repeats;
     times->count = 0;
     for (size_t i = 0; i < json_array_size(repeats); i++) {
-        push(times, calibrated ? log_field(repeats, i, "step_calibrated") -
-                                     self->slope * log_field(repeats, i, "calibration_load")
+        push(times, calibrated ? log_field(repeats, i, "step_ms_ratio") -
+                                     self->slope * log_field(repeats, i, "calibration_ms_ratio")
                                : log_field(repeats, i, "step_ms_p50"));
         if (i > 0)
             push(&self->noise, fabs(times->values[i] - times->values[i - 1]) / M_SQRT2);
@@ -127,7 +127,7 @@ static timing time_repeats(examination *self, const json_t *repeats, bool calibr
     timing found = {.time = quantile_of(times->values, times->count, 0.5),
                     .variance = median_variance(times->count)};
     if (calibrated) {
-        found.load = mean_log(repeats, "calibration_load");
+        found.load = mean_log(repeats, "calibration_ms_ratio");
         found.unit_ms = mean_log(repeats, "calibration_ms") + self->slope * found.load;
     }
     return found;

@@ -1,25 +1,8 @@
 #include "page/ranking.h"
 
 #include "page/rows.h"
+#include "page/timing.h"
 #include "results/results.h"
-
-/* Shares of the budget. A time between the first two is as near as whole iterations and a noisy
- * clock allow. Past the third it buys an unfair lead, and the entry gets no place. */
-static const double UNDER_BUDGET = 0.8, OVER_BUDGET = 1.15, WELL_OVER_BUDGET = 1.3;
-
-static const char *judge_time(const json_t *entry) {
-    const double used = field_number(entry, "step_ms") / field_number(entry, "budget_ms");
-    const json_t *fit = json_object_get(entry, "fit");
-    if (isnan(used))
-        return NULL;
-    if (used > WELL_OVER_BUDGET)
-        return "well over";
-    if (used > OVER_BUDGET || (used > 1 && row_says(fit, "outcome", "over")))
-        return "over";
-    if (used < UNDER_BUDGET || (used < 1 && row_says(fit, "outcome", "under")))
-        return "under";
-    return "within";
-}
 
 static json_t *make_row(const json_t *entry) {
     json_t *row = json_pack("{s:n, s:n, s:n}", "place", "place_low", "place_high");
@@ -28,7 +11,6 @@ static json_t *make_row(const json_t *entry) {
                   "samples", "stood", "stood_share", "stood_share_low", "stood_share_high",
                   "mishap", "runs", "step_ms", "step_ms_low", "step_ms_high", "budget_ms", "fit",
                   "precision", "threads"));
-    json_object_set_new(row, "timing", json_pack("s?", judge_time(entry)));
     return row;
 }
 
@@ -99,6 +81,7 @@ static json_t *rank(const json_t *entries, const json_t *engines) {
     for (size_t i = 0; i < json_array_size(entries); i++)
         json_array_append_new(rows, make_row(json_array_get(entries, i)));
     add_engines(rows, engines, field_number(first, "threads"));
+    json_object_set_new(ranking, "budget_ms", field_from_number(timing_judge(rows)));
     rows_sort(rows, "step_ms");
     rows_sort(rows, "error");
     const bool equal_time = row_has(first, "budget");

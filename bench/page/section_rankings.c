@@ -120,7 +120,7 @@ static void write_ranking(const sheet *page, const json_t *ranking, const json_t
     write_heading(page, wording_join(field_text(ranking, "scene"), apart.text).text, ranking);
     plain_text conditions = wording_conditions(
         ranking, KEYS("narrowphase", "precision", "threads", "steps", "dt"), NULL);
-    const double aim = field_number(rows_first_with(entries, "budget_ms"), "budget_ms");
+    const double aim = field_number(ranking, "budget_ms");
     if (!isnan(aim))
         conditions = plain_format("%s; %s ms a step", conditions.text, wording_number(aim).text);
     sheet_element(page, "p class=\"aside\"",

@@ -111,7 +111,7 @@ plain_text wording_remarks(const json_t *entry) {
         text = wording_join(text.text, "one sample");
     if (!row_has(entry, "timing") || row_says(entry, "timing", "within"))
         return text;
-    const double used = field_number(entry, "step_ms") / field_number(entry, "budget_ms");
+    const double used = field_number(entry, "budget_share");
     return wording_join(
         text.text,
         plain_format("%s budget (%.0f%%)", field_text(entry, "timing"), 100 * used).text);

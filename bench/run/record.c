@@ -169,8 +169,8 @@ static const struct {
     {"from_step", whole, AT(outcome.from_step)},
     {"stands", boolean, AT(stands)},
     {"calibration_ms", real, AT(outcome.calibrated.slice_ms)},
-    {"calibration_load", real, AT(outcome.calibrated.load)},
-    {"step_calibrated", real, AT(outcome.calibrated.step)},
+    {"calibration_ms_ratio", real, AT(outcome.calibrated.load)},
+    {"step_ms_ratio", real, AT(outcome.calibrated.step)},
 };
 
 static const char *status_name(const run_outcome *outcome) {

@@ -3,6 +3,7 @@
 #include "study/fit.h"
 
 #include "metrics/step_times.h"
+#include "report/fields.h"
 
 #include <math.h>
 #include <string.h>
@@ -114,11 +115,12 @@ clab_status fit_to_budget(const run_request *request, int parameter, const study
     json_t *trials = json_array();
     for (int i = 0; i < search.count; i++)
         json_array_append_new(trials,
-                              json_pack("{sI so?}", "value", (json_int_t)search.trials[i].value,
-                                        "share", json_real(search.trials[i].share)));
-    *fit = json_pack("{ss sI ss sf so}", "parameter", work->name, "value",
-                     (json_int_t)search.trials[search.chosen].value, "outcome", search.outcome,
-                     "budget_ms", budget->ms > 0 ? budget->ms : self.budget_ms / self.trials,
-                     "trials", trials);
+                              json_pack("{sI so}", "value", (json_int_t)search.trials[i].value,
+                                        "share", field_from_number(search.trials[i].share)));
+    *fit = json_pack("{ss sI so ss sf so}", "parameter", work->name, "value",
+                     (json_int_t)search.trials[search.chosen].value, "share",
+                     field_from_number(search.trials[search.chosen].share), "outcome",
+                     search.outcome, "budget_ms",
+                     budget->ms > 0 ? budget->ms : self.budget_ms / self.trials, "trials", trials);
     return CLAB_OK;
 }

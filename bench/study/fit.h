@@ -8,7 +8,8 @@
 enum { FIT_MOST_TRIALS = 7 };
 
 /* Finds the largest value of the parameter whose mean step, over the request's steps, keeps to the
- * budget. The new document has `parameter`, `value`, `outcome`, `budget_ms` and the `trials`. */
+ * budget. The new document has `parameter`, `value`, `share`, `outcome`, `budget_ms` and the
+ * `trials`. */
 clab_status fit_to_budget(const run_request *request, int parameter, const study_budget *budget,
                           json_t **fit, clab_error *error);
 

@@ -103,9 +103,10 @@ static clab_status apply_fit(const json_t *fit, study_task *task, json_t *record
                          fit_name(run).text, parameter->name);
     task->request.solver.values[run->solver->fitted] = value;
     json_object_update_new(
-        record, json_pack("{so so s{ss sI ss}}", "solver", record_solver(&task->request.solver),
+        record, json_pack("{so so s{ss sI so ss}}", "solver", record_solver(&task->request.solver),
                           "budget_ms", field_from_number(field_number(fit, "budget_ms")), "fit",
-                          "parameter", parameter->name, "value", (json_int_t)value, "outcome",
+                          "parameter", parameter->name, "value", (json_int_t)value, "share",
+                          field_from_number(field_number(fit, "share")), "outcome",
                           field_text(fit, "outcome")));
     return CLAB_OK;
 }

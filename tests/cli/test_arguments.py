@@ -5,7 +5,8 @@ import unittest
 
 from program import ProgramTest
 
-COMMANDS = ["run", "compare", "converge", "profile", "freeze", "solve", "inspect", "check", "list"]
+COMMANDS = ["run", "compare", "converge", "suite", "report", "diff", "render", "profile", "freeze",
+            "solve", "inspect", "check", "list"]
 
 
 class Arguments(ProgramTest):
@@ -14,11 +15,17 @@ class Arguments(ProgramTest):
         self.assertEqual(re.findall(r"^  (\w+)  +[A-Z]", text, re.M), COMMANDS)
 
     def test_the_example_of_each_command_works(self):
+        (self.folder / "experiments").mkdir()
+        (self.folder / "experiments/quick.yaml").write_text("{scenes: stack:1, solvers: si}")
+        for name in ("before", "after"):
+            (self.folder / "out").mkdir(exist_ok=True)
+            (self.folder / "out" / name).symlink_to("quick")
         for command in COMMANDS:
             with self.subTest(command):
                 example = shlex.split(self.call(command, "--help").stdout.split("Example:")[1])
                 self.assertEqual(example[:2], ["contactlab", command])
-                self.assertTrue(self.call(*example[1:], path="").stdout)
+                path = None if command == "render" else ""
+                self.assertTrue(self.call(*example[1:], path=path).stdout)
 
     def test_help_gives_ranges_and_the_commands_own_defaults(self):
         self.assertRegex(self.call("run", "-h").stdout, r"--threads N .*1 to 256 \[1\]")

@@ -10,7 +10,7 @@ from program import ProgramTest
 STEP = {"format": 1, "kind": "step", "budget": None, "narrowphase": "sat", "steps": 100, "dt": 0.02,
         "threads": 1, "precision": "f32", "machine": {"cpu": "one", "cores": 2, "compiler": "cc"},
         "status": "ok", "stands": True, "solver": "si:iterations=30,slop=0.008", "step_ms_p50": 0.2,
-        "calibration_ms": 0.002, "calibration_load": 1, "step_calibrated": 100, "drift_max": 0.01,
+        "calibration_ms": 0.002, "calibration_ms_ratio": 1, "step_ms_ratio": 100, "drift_max": 0.01,
         "jitter_linear": 0.01, "penetration_max": 0.008, "escaped": 0}
 SOLVE = {"format": 1, "kind": "solve", "problem": "pyramid:5 at 30", "label": "si", "seed": 1,
          "status": "ok", "converged": True, "iterations": 100, "residual": 9e-7}
@@ -20,7 +20,7 @@ NEW_STATE = {"state_hash": lambda run: "new" + run["state_hash"]}
 def study(seeds=2, repeats=3, scenes=("stack", "pile"), noise=0.0, chance=None):
     runs = itertools.product(range(repeats), scenes, ("si", "pgs", "soft"), range(1, seeds + 1))
     return [{**STEP, "scene": scene, "label": label, "seed": seed, "state_hash": str(seed),
-             "step_calibrated": 100 * math.exp(chance.gauss(0, noise) if noise else 0)}
+             "step_ms_ratio": 100 * math.exp(chance.gauss(0, noise) if noise else 0)}
             for _, scene, label, seed in runs]
 
 
@@ -31,7 +31,7 @@ def edit(runs, only=(), **fields):
 
 
 def slowed(runs, factor, **only):
-    return edit(runs, only, step_calibrated=lambda run: run["step_calibrated"] * factor,
+    return edit(runs, only, step_ms_ratio=lambda run: run["step_ms_ratio"] * factor,
                 step_ms_p50=lambda run: run["step_ms_p50"] * factor)
 
 
@@ -90,7 +90,7 @@ class Speed(DiffTest):
     def test_what_the_repeats_show_of_the_load_is_allowed_for(self):
         def under(*loads):
             return [run for load in loads for run in edit(
-                study(repeats=1), calibration_load=load, step_calibrated=100 * load ** 0.3)]
+                study(repeats=1), calibration_ms_ratio=load, step_ms_ratio=100 * load ** 0.3)]
         self.assert_passes(under(1, 1, 2), under(2, 1, 2))
         self.assertEqual(len(self.changes(under(2, 1, 2), slowed(under(1, 1, 2), 1.3))), 6)
 
@@ -115,7 +115,7 @@ class Speed(DiffTest):
         self.assertIn("compiler", self.diff(study(), new, 1)["notes"][0])
 
     def test_without_calibration_only_a_gross_change_counts(self):
-        old = edit(study(), step_calibrated=0)
+        old = edit(study(), step_ms_ratio=0)
         self.assert_passes(old, slowed(old, 1.5), "no calibration")
         self.diff(old, slowed(old, 3), 1)
 

@@ -79,6 +79,13 @@ class Rankings(ReportTest):
         self.assertEqual([(entry["place"], entry["timing"]) for entry in entries.values()],
                          [(1, "over"), (2, "within"), (3, "under"), (None, "well over")])
 
+    def test_a_machine_that_has_slowed_since_the_fits_costs_nobody_a_place(self):
+        def fitted(label, step_ms, share):
+            return step(label, 1, step_ms=step_ms, fit={"share": share, "outcome": "within"})
+        entries = self.entries([fitted("a", 2, 1), fitted("b", 1.8, 0.9), fitted("c", 3, 1)])
+        self.assertEqual({label: entry["budget_share"] for label, entry in entries.items()},
+                         {"a": 1, "b": 0.9, "c": 1.5})
+
     def test_the_figure_suits_the_scene_unless_the_study_names_one(self):
         records = [step("a", 1), step("a", 1, scene="heap", stands=False)]
         for chosen, expected in [(None, ["drift_max", "penetration_max"]),

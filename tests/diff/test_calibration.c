@@ -28,7 +28,7 @@ TEST(a_costly_stretch_counts_in_full_though_it_is_a_minority) {
 }
 
 TEST(calibration_fills_its_keys_and_changes_no_result) {
-    static const char *const keys[] = {"calibration_ms", "calibration_load", "step_calibrated"};
+    static const char *const keys[] = {"calibration_ms", "calibration_ms_ratio", "step_ms_ratio"};
     json_t *bare = trial_run((trial){.scene = "stack:3", .steps = 20});
     json_t *calibrated = trial_run((trial){.scene = "stack:3", .steps = 20, .calibrate = true});
     json_t *too_short = trial_run((trial){.scene = "stack:3", .steps = 1, .calibrate = true});

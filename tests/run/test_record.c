@@ -15,7 +15,7 @@ TEST(the_record_has_its_keys_in_order) {
         "step_jitter_ms first_step_ms phase_ms drift_max drift_sag drift_lateral drift_tilt "
         "creep jitter_linear jitter_angular penetration_max penetration_mean escaped "
         "energy_gain residual warm_hit_rate peak_memory_mb state_hash scene_hash build "
-        "steps_done answer from_step stands calibration_ms calibration_load step_calibrated ");
+        "steps_done answer from_step stands calibration_ms calibration_ms_ratio step_ms_ratio ");
     json_decref(record);
 }
 

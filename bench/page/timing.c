@@ -1,0 +1,47 @@
+#include "page/timing.h"
+
+#include "page/rows.h"
+
+/* Shares of the budget. A time between the first two is as near as whole iterations and a noisy
+ * clock allow. Past the third it buys an unfair lead, and the entry gets no place. */
+static const double UNDER_BUDGET = 0.8, OVER_BUDGET = 1.15, WELL_OVER_BUDGET = 1.3;
+
+static const char *verdict(double used, const json_t *fit) {
+    if (isnan(used))
+        return NULL;
+    if (used > WELL_OVER_BUDGET)
+        return "well over";
+    if (used > OVER_BUDGET || (used > 1 && row_says(fit, "outcome", "over")))
+        return "over";
+    if (used < UNDER_BUDGET || (used < 1 && row_says(fit, "outcome", "under")))
+        return "under";
+    return "within";
+}
+
+/* The machine may be faster or slower than it was during the fits. The runs took turns, so each
+ * entry's time, over the share of the budget that its fit found, says what the budget is now. */
+static double present_budget(const json_t *rows) {
+    json_t *estimates = json_array();
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const double share = field_number(json_object_get(row, "fit"), "share");
+        const double ms =
+            share > 0 ? field_number(row, "step_ms") / share : field_number(row, "budget_ms");
+        json_array_append_new(estimates, json_pack("{so}", "ms", field_from_number(ms)));
+    }
+    const double median = rows_median(estimates, "ms").value;
+    json_decref(estimates);
+    return median;
+}
+
+double timing_judge(const json_t *rows) {
+    const double budget_ms = present_budget(rows);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        const double used = field_number(row, "step_ms") / budget_ms;
+        json_object_set_new(row, "budget_share", field_from_number(used));
+        json_object_set_new(row, "timing",
+                            json_pack("s?", verdict(used, json_object_get(row, "fit"))));
+    }
+    return budget_ms;
+}
