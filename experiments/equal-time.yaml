@@ -19,7 +19,7 @@ solvers:
   - {name: box2d3, optional: true}
   - {name: box2d2, optional: true}
   - {name: chipmunk, optional: true}
-budgets: [si:iterations=15, si:iterations=90]
+budgets: [si:iterations=15, si:iterations=300]
 seeds: 6
 replay: stack:20
 converge:

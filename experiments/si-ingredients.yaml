@@ -1,7 +1,7 @@
 format: 1
 name: The ingredients of si
 about: Each variant changes one thing of si, and gets the same time.
-scenes: [stack:10, pyramid:20, pile:300, overlap]
+scenes: [stack:10, pyramid:20, pile:300, overlap, bounce]
 solvers:
   - si
   - {name: si, warm_start: false, label: no warm start}

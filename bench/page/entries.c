@@ -7,17 +7,27 @@ static bool has_stood(const json_t *record) {
     return row_says(record, "status", "ok") && !(field_number(record, "escaped") > 0);
 }
 
+/* A scene with a formula for its answer is judged by that. It gives the record this figure. */
+static const char *figure_in_motion(json_t *record) {
+    const json_t *answer = json_object_get(record, "answer");
+    if (!json_is_object(answer))
+        return "penetration_max";
+    json_object_set_new(record, "answer_error",
+                        field_from_number(fabs(field_number(answer, "error"))));
+    return "answer_error";
+}
+
 /* Drift is an error only where nothing is meant to move. Only such a scene can collapse. */
 static json_t *choose_figures(const results *set) {
     const char *chosen = field_text(set->study, "rank_by");
     json_t *figures = json_object();
     for (size_t i = 0; i < json_array_size(set->runs); i++) {
-        const json_t *record = json_array_get(set->runs, i);
+        json_t *record = json_array_get(set->runs, i);
         const char *scene = field_text(record, "scene");
         const bool stands = json_is_true(json_object_get(record, "stands")) ||
                             row_says(record, "status", "collapsed");
-        const char *suited = stands ? "drift_max" : "penetration_max";
-        if (stands || !json_object_get(figures, scene))
+        const char *suited = stands ? "drift_max" : figure_in_motion(record);
+        if (stands || row_has(record, "answer") || !json_object_get(figures, scene))
             json_object_set_new(figures, scene, json_string(chosen[0] ? chosen : suited));
     }
     return figures;

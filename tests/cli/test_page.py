@@ -86,6 +86,11 @@ class Rankings(ReportTest):
         self.assertEqual({label: entry["budget_share"] for label, entry in entries.items()},
                          {"a": 1, "b": 0.9, "c": 1.5})
 
+    def test_a_scene_with_a_formula_is_ranked_by_the_distance_from_it(self):
+        records = [step(label, 1, stands=False, answer={"error": error})
+                   for label, error in [("low", -0.3), ("high", 0.2)]]
+        self.assertEqual(self.places(records), [("high", 1), ("low", 2)])
+
     def test_the_figure_suits_the_scene_unless_the_study_names_one(self):
         records = [step("a", 1), step("a", 1, scene="heap", stands=False)]
         for chosen, expected in [(None, ["drift_max", "penetration_max"]),
