@@ -83,7 +83,8 @@ static void print_counts(FILE *stream, const json_t *document) {
     if (field_number(document, "missing") > 0)
         fprintf(stream, "%s%.0f not yet taken", separator, field_number(document, "missing"));
     if (field_number(document, "duplicates") > 0)
-        fprintf(stream, "; %.0f second copies left out", field_number(document, "duplicates"));
+        fprintf(stream, "; %.0f left out, since an earlier folder has those runs",
+                field_number(document, "duplicates"));
     fputs(".\n", stream);
 }
 

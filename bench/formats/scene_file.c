@@ -192,6 +192,8 @@ static clab_status read_gravity(scene_builder *builder, yaml_field field, clab_e
 static clab_status read_root(scene_reader *self, const yaml_value *root, clab_error *error) {
     yaml_field fields[SCENE_KEYS];
     CLAB_TRY(yaml_check_format(root, SCENE_FORMAT, error));
+    if (root->kind == YAML_MAP && yaml_peek_field(root, "scenes").value)
+        return YAML_FAIL(root, error, "this is a study, not a scene; run it with 'suite'");
     CLAB_TRY(yaml_get_fields((yaml_field){"a scene", root}, scene_keys, fields, error));
     CLAB_TRY(yaml_expect(fields[BODIES], YAML_LIST, error));
     if (!fields[BODIES].value)

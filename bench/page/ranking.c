@@ -4,6 +4,10 @@
 #include "page/timing.h"
 #include "results/results.h"
 
+/* Errors with a ratio nearer to 1 are equal: solvers that all stop at one slop differ by rounding.
+ */
+static const double ALIKE = 1.01;
+
 static json_t *make_row(const json_t *entry) {
     json_t *row = json_pack("{s:n, s:n, s:n}", "place", "place_low", "place_high");
     row_copy(row, entry,
@@ -42,10 +46,10 @@ static void give_places(const json_t *rows) {
     rows_sort(by_high, "error_high");
     for (size_t i = 0; i < json_array_size(placed); i++) {
         json_t *row = json_array_get(placed, i);
-        const double low = field_number(row, "error_low");
-        const double high = fmin(field_number(row, "error_high"), INFINITY);
+        const double low = field_number(row, "error_low") / ALIKE;
+        const double high = fmin(field_number(row, "error_high"), INFINITY) * ALIKE;
         row_set_count(row, "place",
-                      1 + count_under(placed, "error", field_number(row, "error"), false));
+                      1 + count_under(placed, "error", field_number(row, "error") / ALIKE, false));
         row_set_count(row, "place_low", 1 + count_under(by_high, "error_high", low, false));
         row_set_count(row, "place_high", count_under(by_low, "error_low", high, true));
     }
@@ -112,11 +116,40 @@ static void rank_scene(json_t *rankings, const json_t *entries) {
     json_decref(ours);
 }
 
+static bool has_budget(const json_t *entry) {
+    return row_has(entry, "budget");
+}
+
+static bool lacks_budget(const json_t *entry) {
+    return !has_budget(entry);
+}
+
+/* A solver that is not fitted is entered under each budget, with the time that it takes. */
+static void rank_budgets(json_t *rankings, const json_t *entries) {
+    json_t *fitted = rows_where(entries, has_budget);
+    json_t *fixed = rows_where(entries, lacks_budget);
+    json_t *budgets = results_group(fitted, KEYS("budget"));
+    for (size_t i = 0; i < json_array_size(budgets); i++) {
+        json_t *group = json_array_get(budgets, i);
+        for (size_t k = 0; k < json_array_size(fixed); k++) {
+            json_t *guest = json_copy(json_array_get(fixed, k));
+            row_copy(guest, json_array_get(group, 0), KEYS("budget"));
+            json_array_append_new(group, guest);
+        }
+        rank_scene(rankings, group);
+    }
+    if (json_array_size(fitted) == 0)
+        rank_scene(rankings, fixed);
+    json_decref(budgets);
+    json_decref(fixed);
+    json_decref(fitted);
+}
+
 json_t *ranking_of_entries(const json_t *entries) {
-    json_t *scenes = results_group(entries, KEYS("machine", "scene", "budget", "dt", "steps"));
+    json_t *scenes = results_group(entries, KEYS("machine", "scene", "dt", "steps"));
     json_t *rankings = json_array();
     for (size_t i = 0; i < json_array_size(scenes); i++)
-        rank_scene(rankings, json_array_get(scenes, i));
+        rank_budgets(rankings, json_array_get(scenes, i));
     json_decref(scenes);
     return rankings;
 }

@@ -6,10 +6,18 @@
  * clock allow. Past the third it buys an unfair lead, and the entry gets no place. */
 static const double UNDER_BUDGET = 0.8, OVER_BUDGET = 1.15, WELL_OVER_BUDGET = 1.3;
 
-static const char *verdict(double used, const json_t *fit) {
+/* The median of fewer runs may be noise, which only ever adds time. */
+enum { TELLING_RUNS = 6 };
+
+static const char *verdict(const json_t *row, double budget_ms) {
+    const json_t *fit = json_object_get(row, "fit");
+    const double used = field_number(row, "step_ms") / budget_ms;
+    const bool may_be_noise = field_number(row, "runs") < TELLING_RUNS &&
+                              field_number(row, "step_ms_low") / budget_ms <= WELL_OVER_BUDGET &&
+                              !(field_number(fit, "share") > WELL_OVER_BUDGET);
     if (isnan(used))
         return NULL;
-    if (used > WELL_OVER_BUDGET)
+    if (used > WELL_OVER_BUDGET && !may_be_noise)
         return "well over";
     if (used > OVER_BUDGET || (used > 1 && row_says(fit, "outcome", "over")))
         return "over";
@@ -40,8 +48,7 @@ double timing_judge(const json_t *rows) {
         json_t *row = json_array_get(rows, i);
         const double used = field_number(row, "step_ms") / budget_ms;
         json_object_set_new(row, "budget_share", field_from_number(used));
-        json_object_set_new(row, "timing",
-                            json_pack("s?", verdict(used, json_object_get(row, "fit"))));
+        json_object_set_new(row, "timing", json_pack("s?", verdict(row, budget_ms)));
     }
     return budget_ms;
 }

@@ -71,7 +71,7 @@ static clab_status race(const fitting *self, timed_world *fitted, timed_world *r
 }
 
 static bool same_solver(const clab_solver_config *a, const clab_solver_config *b) {
-    bool same = a->solver == b->solver;
+    bool same = a->solver && a->solver == b->solver;
     for (size_t i = 0; same && i < a->solver->parameter_count; i++)
         same = a->values[i] == b->values[i];
     return same;

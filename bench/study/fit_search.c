@@ -42,7 +42,7 @@ static double secant(const fit_trial *near, const fit_trial *far) {
 static double next_value(const clab_parameter *parameter, const bracket *known) {
     const fit_trial *below = known->below;
     const fit_trial *above = known->above;
-    if (below && below->share >= 1 - SLACK)
+    if (below ? below->share >= 1 - SLACK : !above)
         return NAN;
     const double least = below ? below->value + 1 : parameter->minimum;
     const double most = above ? above->value - 1 : fmin(parameter->maximum, least * MOST_GROWTH);

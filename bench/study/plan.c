@@ -77,6 +77,7 @@ static clab_status add_variant(planning *self, planned_run run, size_t variant, 
     run.options.execution.threads = (int)source->threads.items[at[BY_THREADS]];
     run.options.execution.precision = (clab_precision)source->precisions.items[at[BY_PRECISION]];
     run.dt = source->dts.items[at[BY_DT]];
+    run.steps = lround(source->duration > 0 ? source->duration / run.dt : source->steps);
     run.variant = (size_t)(run.scene - source->scenes.items) * self->variants + variant;
     run.contest = run.variant / source->solvers.count;
     run.replayed =
@@ -91,7 +92,6 @@ static clab_status add_scene(planning *self, const study_scene *scene, clab_erro
     for (size_t i = 0; i < (size_t)source->repeats * source->seeds.count; i++, self->samples++) {
         planned_run run = {.scene = scene,
                            .options = CLAB_WORLD_DEFAULTS,
-                           .steps = (long)source->steps,
                            .repeat = (long)(i / source->seeds.count) + 1,
                            .replayed = i == 0 && scene == source->replayed};
         run.options.seed = (uint64_t)source->seeds.items[i % source->seeds.count];

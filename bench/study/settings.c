@@ -24,6 +24,7 @@ static const clab_parameter SETTINGS[] = {
     [SETTING_SEED_COUNT] = WHOLE("seeds", 1, 1, STUDY_MOST_ENTRIES),
     [SETTING_REPEATS] = WHOLE("repeats", 1, 1, STUDY_MOST_ENTRIES),
     [SETTING_STEPS] = WHOLE("steps", 600, 1, MOST_STEPS),
+    [SETTING_DURATION] = REAL("duration", 0, LEAST_DT, MOST_STEPS),
     [SETTING_BUDGET] = REAL("budgets", 0, 1e-4, 1e6),
     [SETTING_SECONDS] = REAL("seconds", 600, 1e-3, 1e7),
     [SETTING_MEMORY] = REAL("memory_mb", 0, 1, 1e9), /* 0 stands for most of the machine's */
@@ -74,6 +75,9 @@ static clab_status read_time(study *self, char *text, study_budget *budget, clab
         for (length -= 2; text[length - 1] == ' ';)
             length--;
     text[length] = '\0';
+    if (strcmp(text, "0") == 0)
+        return CLAB_FAIL(error, CLAB_INVALID,
+                         "a budget cannot be 0; if a decimal comma follows, write a point");
     CLAB_TRY(clab_parameter_parse(&SETTINGS[SETTING_BUDGET], text, &budget->ms, error));
     char number[CLAB_NUMBER_SIZE];
     budget->name =

@@ -6,6 +6,7 @@
 #include "plugins/peers.h"
 #include "replay/replay.h"
 #include "report/report_folder.h"
+#include "run/conditions.h"
 #include "run/frozen.h"
 #include "study/entries.h"
 #include "study/settings.h"
@@ -33,6 +34,7 @@ enum {
     KEY_SEEDS,
     KEY_REPEATS,
     KEY_STEPS,
+    KEY_DURATION,
     KEY_BUDGETS,
     KEY_RANK_BY,
     KEY_REPLAY,
@@ -41,10 +43,10 @@ enum {
     KEY_COUNT
 };
 
-static const char *const KEYS[] = {"format",       "name",     "about",   "scenes",    "solvers",
-                                   "narrowphases", "threads",  "dt",      "precision", "seeds",
-                                   "repeats",      "steps",    "budgets", "rank_by",   "replay",
-                                   "limits",       "converge", NULL};
+static const char *const KEYS[] = {"format",       "name",    "about",    "scenes",    "solvers",
+                                   "narrowphases", "threads", "dt",       "precision", "seeds",
+                                   "repeats",      "steps",   "duration", "budgets",   "rank_by",
+                                   "replay",       "limits",  "converge", NULL};
 
 /* The figures of a record for which less is better. */
 static const char *const ERRORS[] = {"drift_max",      "drift_sag",       "drift_lateral",
@@ -91,13 +93,24 @@ static clab_status read_narrowphases(study *self, yaml_field list, const clab_re
     return CLAB_OK;
 }
 
+static clab_status read_length(study *self, const yaml_field *fields, clab_error *error) {
+    const yaml_value *duration = fields[KEY_DURATION].value;
+    if (duration && fields[KEY_STEPS].value)
+        return YAML_FAIL(duration, error, "give either steps or duration");
+    CLAB_TRY(setting_read(fields[KEY_DURATION], SETTING_DURATION, &self->duration, error));
+    for (size_t i = 0; duration && i < self->dts.count; i++)
+        if (self->duration < self->dts.items[i] || self->duration / self->dts.items[i] > MOST_STEPS)
+            return YAML_FAIL(duration, error, "duration must be from 1 to %.0f steps", MOST_STEPS);
+    return setting_read(fields[KEY_STEPS], SETTING_STEPS, &self->steps, error);
+}
+
 static clab_status read_conditions(study *self, const yaml_field *fields, clab_error *error) {
     CLAB_TRY(setting_read_list(fields[KEY_THREADS], SETTING_THREADS, &self->threads, error));
     CLAB_TRY(setting_read_list(fields[KEY_DT], SETTING_DT, &self->dts, error));
     CLAB_TRY(setting_read_list(fields[KEY_PRECISION], SETTING_PRECISION, &self->precisions, error));
     CLAB_TRY(setting_read_seeds(fields[KEY_SEEDS], &self->seeds, error));
     CLAB_TRY(setting_read(fields[KEY_REPEATS], SETTING_REPEATS, &self->repeats, error));
-    return setting_read(fields[KEY_STEPS], SETTING_STEPS, &self->steps, error);
+    return read_length(self, fields, error);
 }
 
 static clab_status read_limits(study *self, yaml_field map, clab_error *error) {

@@ -64,6 +64,7 @@ typedef struct study {
     STUDY_LIST(const clab_narrowphase *) narrowphases;
     study_numbers threads, dts, precisions, seeds;
     double repeats, steps;
+    double duration;             /* s; unless it is 0, it sets the steps for each dt */
     const study_scene *replayed; /* may be NULL */
     double most_seconds, most_memory_mb;
     study_convergence convergence;

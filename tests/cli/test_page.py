@@ -91,6 +91,11 @@ class Rankings(ReportTest):
                    for label, error in [("low", -0.3), ("high", 0.2)]]
         self.assertEqual(self.places(records), [("high", 1), ("low", 2)])
 
+    def test_a_fixed_solver_meets_the_fitted_ones_and_rounding_decides_no_place(self):
+        fixed = step("fixed", 0.008001, budget=None, budget_ms=None)
+        self.assertEqual(self.places([step("a", 0.008), step("b", 0.009), fixed]),
+                         [("a", 1), ("fixed", 1), ("b", 3)])
+
     def test_the_figure_suits_the_scene_unless_the_study_names_one(self):
         records = [step("a", 1), step("a", 1, scene="heap", stands=False)]
         for chosen, expected in [(None, ["drift_max", "penetration_max"]),

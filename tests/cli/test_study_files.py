@@ -51,6 +51,10 @@ class StudyFiles(StudyTest):
         self.assertEqual(listed["runs"][0]["scene_parameters"], {"angle": 10, "friction": 0.3})
         self.assertRegex(listed["runs"][0]["solver"], "^soft:substeps=2,.*keep=0$")
 
+    def test_a_duration_sets_the_steps_for_each_dt(self):
+        listed = self.plan("{scenes: stack:2, solvers: si, dt: [1/60, 1/240], duration: 2}")
+        self.assertEqual(column(listed, "steps"), [(120,), (480,)])
+
     def test_spelling_does_not_make_another_study(self):
         clean = self.plan("""
             scenes: ["incline:angle=10,friction=0.3"]
