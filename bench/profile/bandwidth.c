@@ -3,8 +3,10 @@
 #include "profile/read_kernel.h"
 #include "support/clock.h"
 #include "support/team.h"
+#include "support/text.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -76,8 +78,20 @@ double bandwidth_measure(clab_execution execution, size_t bytes) {
     return mean_rate(&self);
 }
 
+/* sysconf gives the L3 of a whole socket, of which a core may reach only a small part. */
+static size_t reachable_cache_bytes(int threads) {
+    const long socket = sysconf(_SC_LEVEL3_CACHE_SIZE);
+    const size_t whole = socket > 0 ? (size_t)socket : 0;
+    char kib[CLAB_NUMBER_SIZE] = "";
+    FILE *file = fopen("/sys/devices/system/cpu/cpu0/cache/index3/size", "re");
+    if (!file)
+        return whole;
+    const size_t own = fgets(kib, sizeof kib, file) ? strtoul(kib, NULL, 10) << 10 : 0;
+    (void)fclose(file);
+    return own > 0 ? clab_min_size(whole, own * (size_t)threads) : whole;
+}
+
 size_t bandwidth_memory_bytes(int threads) {
-    const long cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    const size_t beyond_cache = cache > 0 ? CACHES_IN_MEMORY_SIZE * (size_t)cache : 0;
+    const size_t beyond_cache = CACHES_IN_MEMORY_SIZE * reachable_cache_bytes(threads);
     return clab_max_size(beyond_cache, LEAST_MEMORY_BYTES) / (size_t)threads;
 }
