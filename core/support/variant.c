@@ -3,7 +3,7 @@
 #include "support/memory.h"
 
 bool clab_isa_available(clab_isa isa) {
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(CLAB_WITHOUT_AVX2)
     if (isa == CLAB_ISA_AVX2)
         return __builtin_cpu_supports("avx2");
 #endif

@@ -11,15 +11,15 @@ enum { CLAB_MAX_LANES = 16, CLAB_VARIANT_COUNT = 8 };
 #define CLAB_PORTABLE_VARIANTS(each, name)                                                         \
     each(name##_scalar_f32) each(name##_scalar_f64) each(name##_baseline_f32)                      \
         each(name##_baseline_f64)
-#if defined(__x86_64__) && defined(CLAB_WITHOUT_AVX512)
+#if !defined(__x86_64__) || defined(CLAB_WITHOUT_AVX2)
+#define CLAB_EACH_VARIANT CLAB_PORTABLE_VARIANTS
+#elif defined(CLAB_WITHOUT_AVX512)
 #define CLAB_EACH_VARIANT(each, name)                                                              \
     CLAB_PORTABLE_VARIANTS(each, name) each(name##_avx2_f32) each(name##_avx2_f64)
-#elif defined(__x86_64__)
+#else
 #define CLAB_EACH_VARIANT(each, name)                                                              \
     CLAB_PORTABLE_VARIANTS(each, name)                                                             \
     each(name##_avx2_f32) each(name##_avx2_f64) each(name##_avx512_f32) each(name##_avx512_f64)
-#else
-#define CLAB_EACH_VARIANT CLAB_PORTABLE_VARIANTS
 #endif
 
 #define CLAB_VARIANT_NAME(variant) variant,
