@@ -70,10 +70,6 @@ def solve_ms(record: Record) -> float:
     return float(record["phase_ms"]["solve"])
 
 
-def ns_per_body(record: Record) -> float:
-    return 1e6 * step_ms(record) / int(record["bodies"])
-
-
 def median(series: Series, figure: Callable[[Record], float] = step_ms) -> float:
     return statistics.median(map(figure, series))
 
@@ -114,17 +110,6 @@ def threads(bench: Bench) -> None:
                                            partial(bench.run_twice_at_once, run))
         rows.append([f"`{scene}`", median(one), median(two), ratio(one, two), ratio(one, apart)])
     table(["scene", "1 thread, ms", "2 threads, ms", "speed-up", "of two separate runs"], rows)
-
-
-def scale(bench: Bench) -> None:
-    """Time and memory per body, over the first 30 steps of si."""
-    scenes = ["pyramids:20", "pyramids:135"]
-    series = bench.interleave(*(f"{scene} --steps 30" for scene in scenes))
-    table(["scene", "bodies", "ns per body", "against the first", "peak bytes per body"],
-          [[f"`{scene}`", runs[0]["bodies"], median(runs, ns_per_body),
-            ratio(runs, series[0], ns_per_body),
-            1e6 * runs[0]["peak_memory_mb"] / runs[0]["bodies"]]
-           for scene, runs in zip(scenes, series)])
 
 
 STANDING = ["drift_max", "jitter_linear"]
@@ -311,7 +296,7 @@ def choice(bench: Bench) -> None:
 
 
 MEASUREMENTS = {measure.__name__: measure
-                for measure in [choice, box2d, stiff, keep, vector, threads, scale, siconos]}
+                for measure in [choice, box2d, stiff, keep, vector, threads, siconos]}
 
 
 def main() -> None:
