@@ -13,6 +13,7 @@ target_link_libraries(clab_bench PUBLIC clab_solvers PkgConfig::YAML PkgConfig::
 target_include_directories(clab_bench SYSTEM PRIVATE ${CXSPARSE_INCLUDE_DIR})
 target_link_libraries(clab_bench PUBLIC PkgConfig::HDF5 PRIVATE ${CXSPARSE_LIBRARY})
 
+add_subdirectory(base)
 add_subdirectory(cases)
 add_subdirectory(formats)
 add_subdirectory(metrics)

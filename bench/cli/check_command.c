@@ -1,9 +1,9 @@
 /* `check`: the conformance cases, on any solver. */
+#include "base/fields.h"
+#include "base/table.h"
 #include "cases/cases.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
-#include "report/fields.h"
-#include "report/table.h"
 #include "support/memory.h"
 
 #include <string.h>

@@ -1,11 +1,11 @@
 /* `converge`: every solver iterates on the same problem, from a file or frozen from a scene,
  * and so on for each problem of a set. */
+#include "base/fields.h"
 #include "cli/freezing.h"
 #include "cli/settings.h"
 #include "cli/solving.h"
 #include "formats/problem_file.h"
 #include "report/convergence_report.h"
-#include "report/fields.h"
 #include "report/performance_profile.h"
 #include "run/frozen.h"
 #include "run/record.h"

@@ -1,7 +1,7 @@
 #include "cli/help.h"
 
+#include "base/table.h"
 #include "cli/arguments.h"
-#include "report/table.h"
 
 #include <string.h>
 

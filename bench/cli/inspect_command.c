@@ -1,7 +1,7 @@
 /* `inspect`: the mass properties and the contacts of a scene as it is given. */
+#include "base/fields.h"
+#include "base/table.h"
 #include "cli/settings.h"
-#include "report/fields.h"
-#include "report/table.h"
 #include "scenes/scenario.h"
 #include "support/memory.h"
 

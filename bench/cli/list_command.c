@@ -1,9 +1,9 @@
 /* `list`: what can be chosen by name, from the descriptors. */
+#include "base/fields.h"
+#include "base/table.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "plugins/peers.h"
-#include "report/fields.h"
-#include "report/table.h"
 #include "scenes/scenario.h"
 #include "support/memory.h"
 #include "support/parameters.h"

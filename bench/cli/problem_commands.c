@@ -1,11 +1,11 @@
 /* `freeze` writes a problem file, and `solve` reads one. */
+#include "base/fields.h"
 #include "cli/freezing.h"
 #include "cli/settings.h"
 #include "cli/solving.h"
 #include "formats/output_file.h"
 #include "formats/problem_file.h"
 #include "report/convergence_report.h"
-#include "report/fields.h"
 #include "support/memory.h"
 
 #include <sys/stat.h>

@@ -2,7 +2,7 @@
 #ifndef CLAB_CLI_PROGRESS_H
 #define CLAB_CLI_PROGRESS_H
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 
 #include <contactlab/status.h>
 #include <stdbool.h>

@@ -1,10 +1,10 @@
 /* `render`: a still or an animation of one run. */
+#include "base/fields.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
 #include "formats/output_file.h"
 #include "replay/picture.h"
 #include "replay/replay.h"
-#include "report/fields.h"
 #include "run/record.h"
 #include "support/memory.h"
 

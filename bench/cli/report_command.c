@@ -1,9 +1,9 @@
 /* `report`: merges stored results, and writes their tables and their page. */
+#include "base/fields.h"
 #include "cli/arguments.h"
 #include "cli/reporting.h"
 #include "formats/whole_file.h"
 #include "page/page.h"
-#include "report/fields.h"
 #include "results/gathering.h"
 #include "results/records_csv.h"
 #include "support/memory.h"

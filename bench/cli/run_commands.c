@@ -1,7 +1,7 @@
 /* `run` and `compare`: a batch of one run, and of many. */
+#include "base/fields.h"
 #include "cli/arguments.h"
 #include "cli/batch.h"
-#include "report/fields.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* `suite`: checks a study, takes the runs that its folder lacks, and reports. */
+#include "base/fields.h"
+#include "base/table.h"
 #include "cli/progress.h"
 #include "cli/reporting.h"
 #include "cli/settings.h"
-#include "report/fields.h"
-#include "report/table.h"
 #include "study/runner.h"
 #include "support/memory.h"
 

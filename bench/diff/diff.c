@@ -1,9 +1,9 @@
 #include "diff/diff.h"
 
+#include "base/fields.h"
 #include "diff/accuracy.h"
 #include "diff/notes.h"
 #include "diff/speed.h"
-#include "report/fields.h"
 
 #define PERCENT 100.0
 

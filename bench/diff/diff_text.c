@@ -1,8 +1,8 @@
 #include "diff/diff.h"
 
-#include "report/fields.h"
-#include "report/plain_text.h"
-#include "report/table.h"
+#include "base/fields.h"
+#include "base/plain_text.h"
+#include "base/table.h"
 
 enum { DIGITS = 3, INDENT = 2 };
 

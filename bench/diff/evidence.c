@@ -1,6 +1,6 @@
 #include "diff/evidence.h"
 
-#include "report/fields.h"
+#include "base/fields.h"
 #include "support/memory.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "diff/matching.h"
 
-#include "report/fields.h"
+#include "base/fields.h"
 
 const char *const side_names[SIDES] = {"old", "new"};
 

@@ -1,6 +1,6 @@
 #include "diff/notes.h"
 
-#include "report/fields.h"
+#include "base/fields.h"
 #include "support/memory.h"
 
 #include <string.h>

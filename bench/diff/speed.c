@@ -1,8 +1,8 @@
 /* All times here are logarithms, so that noise and changes are shares. */
 #include "diff/speed.h"
 
-#include "metrics/quantile.h"
-#include "report/fields.h"
+#include "base/fields.h"
+#include "base/quantile.h"
 #include "support/memory.h"
 
 /* Standard deviations, as measured on a shared virtual machine. */

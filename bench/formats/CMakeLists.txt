@@ -10,7 +10,6 @@ target_sources(clab_bench PRIVATE
   problem_extras.c
   problem_factors.c
   problem_file.c
-  scene_file.c
   series_file.c
   state_file.c
   trace_file.c

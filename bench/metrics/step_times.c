@@ -1,6 +1,6 @@
 #include "metrics/step_times.h"
 
-#include "metrics/quantile.h"
+#include "base/quantile.h"
 
 #include <math.h>
 #include <stdlib.h>

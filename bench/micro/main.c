@@ -1,8 +1,8 @@
 /* contactlab-bench: the parts of a step, under Google Benchmark. */
+#include "base/plain_text.h"
 #include "micro/benchmarks.h"
 #include "micro/shim.h"
 #include "plugins/named.h"
-#include "report/plain_text.h"
 #include "run/machine.h"
 
 #include <stdio.h>

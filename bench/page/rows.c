@@ -1,6 +1,6 @@
 #include "page/rows.h"
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 #include "support/memory.h"
 
 #include <stdlib.h>

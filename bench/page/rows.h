@@ -2,8 +2,8 @@
 #ifndef CLAB_PAGE_ROWS_H
 #define CLAB_PAGE_ROWS_H
 
+#include "base/fields.h"
 #include "page/statistics.h"
-#include "report/fields.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "page/page.h"
 
+#include "base/table.h"
 #include "page/rows.h"
 #include "page/wording.h"
-#include "report/table.h"
 #include "support/memory.h"
 
 /* About two screens. */

@@ -1,14 +1,12 @@
 #include "profile/profile_record.h"
 
-#include "report/fields.h"
-#include "report/plain_text.h"
+#include "base/fields.h"
+#include "base/plain_text.h"
+#include "base/units.h"
 #include "run/record.h"
 
 enum { PROFILE_FORMAT = 1 };
 
-static const double MS_PER_SECOND = 1e3;
-static const double NS_PER_SECOND = 1e9;
-static const double BYTES_PER_GB = 1e9;
 /* A share of the threads' time. Above it, the times say more of the machine than of the code. */
 static const double MOSTLY_WAITING = 0.5;
 

@@ -1,8 +1,8 @@
 #include "profile/profile_tables.h"
 
-#include "report/fields.h"
-#include "report/plain_text.h"
-#include "report/table.h"
+#include "base/fields.h"
+#include "base/plain_text.h"
+#include "base/table.h"
 #include "support/memory.h"
 
 #include <string.h>

@@ -1,13 +1,12 @@
 #include "profile/timeline.h"
 
+#include "base/units.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 /* Of all threads together: a file of at most 25 MB, which a browser opens in seconds. */
 enum { MOST_INTERVALS = 250000, TIMELINE_FORMAT = 1 };
-
-static const double NS_PER_SECOND = 1e9;
-static const double NS_PER_US = 1e3;
 
 static const char *const CATEGORIES[CLAB_ACTIVITY_COUNT] = {
     [CLAB_IN_STEP] = "step", [CLAB_IN_SECTION] = "section", [CLAB_IN_WAIT] = "wait"};

@@ -1,7 +1,7 @@
 #include "replay/framing.h"
 
+#include "base/quantile.h"
 #include "geometry/vec2.h"
-#include "metrics/quantile.h"
 #include "support/memory.h"
 
 #include <stdlib.h>

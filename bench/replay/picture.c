@@ -1,10 +1,10 @@
 #include "replay/picture.h"
 
+#include "base/plain_text.h"
 #include "formats/html_text.h"
 #include "formats/output_file.h"
 #include "replay/picture_script.h"
 #include "report/gnuplot.h"
-#include "report/plain_text.h"
 #include "support/memory.h"
 
 #include <errno.h>

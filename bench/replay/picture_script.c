@@ -1,11 +1,11 @@
 #include "replay/picture_script.h"
 
+#include "base/fields.h"
+#include "base/plain_text.h"
 #include "geometry/vec2.h"
 #include "replay/outline.h"
 #include "replay/reader.h"
-#include "report/fields.h"
 #include "report/gnuplot.h"
-#include "report/plain_text.h"
 
 #include <stdlib.h>
 

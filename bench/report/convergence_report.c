@@ -1,9 +1,9 @@
 #include "report/convergence_report.h"
 
-#include "report/fields.h"
+#include "base/fields.h"
+#include "base/table.h"
 #include "report/performance_profile.h"
 #include "report/plot.h"
-#include "report/table.h"
 #include "support/memory.h"
 #include "support/text.h"
 

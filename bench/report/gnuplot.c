@@ -1,6 +1,6 @@
 #include "report/gnuplot.h"
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 
 #include <errno.h>
 #include <fcntl.h>

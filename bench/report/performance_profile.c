@@ -1,8 +1,8 @@
 #include "report/performance_profile.h"
 
-#include "report/fields.h"
+#include "base/fields.h"
+#include "base/table.h"
 #include "report/plot.h"
-#include "report/table.h"
 #include "support/memory.h"
 
 #include <stdlib.h>

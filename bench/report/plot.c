@@ -1,6 +1,6 @@
 #include "report/plot.h"
 
-#include "metrics/quantile.h"
+#include "base/quantile.h"
 #include "report/gnuplot.h"
 #include "report/plot_script.h"
 #include "support/memory.h"

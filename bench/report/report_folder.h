@@ -2,7 +2,7 @@
 #ifndef CLAB_REPORT_REPORT_FOLDER_H
 #define CLAB_REPORT_REPORT_FOLDER_H
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 
 #include <contactlab/status.h>
 #include <jansson.h>

@@ -1,6 +1,6 @@
 #include "report/run_conditions.h"
 
-#include "report/fields.h"
+#include "base/fields.h"
 
 plain_text conditions_append(const char *text, const json_t *record, const char *key) {
     const char *field = field_text(record, key);

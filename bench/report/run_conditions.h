@@ -3,7 +3,7 @@
 #ifndef CLAB_REPORT_RUN_CONDITIONS_H
 #define CLAB_REPORT_RUN_CONDITIONS_H
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 
 #include <jansson.h>
 

@@ -1,6 +1,6 @@
 #include "report/run_plots.h"
 
-#include "report/fields.h"
+#include "base/fields.h"
 #include "report/run_conditions.h"
 #include "report/series_reader.h"
 #include "support/memory.h"

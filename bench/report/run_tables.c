@@ -1,8 +1,8 @@
 #include "report/run_tables.h"
 
-#include "report/fields.h"
+#include "base/fields.h"
+#include "base/table.h"
 #include "report/run_conditions.h"
-#include "report/table.h"
 #include "support/memory.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "results/gathering.h"
 
+#include "base/fields.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
-#include "report/fields.h"
 
 #include <fts.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Reads folders of results, and merges them in memory. */
+#include "base/fields.h"
 #include "formats/whole_file.h"
-#include "report/fields.h"
 #include "results/results.h"
 #include "support/memory.h"
 

@@ -1,6 +1,6 @@
 #include "results/records_csv.h"
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 #include "support/text.h"
 
 #include <jansson.h>

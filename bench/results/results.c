@@ -1,7 +1,7 @@
 /* Questions about records. */
 #include "results/results.h"
 
-#include "report/fields.h"
+#include "base/fields.h"
 
 #include <stdlib.h>
 #include <string.h>

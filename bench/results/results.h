@@ -2,7 +2,7 @@
 #ifndef CLAB_RESULTS_RESULTS_H
 #define CLAB_RESULTS_RESULTS_H
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 
 #include <contactlab/status.h>
 #include <jansson.h>

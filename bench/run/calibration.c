@@ -1,13 +1,13 @@
 #include "run/calibration.h"
 
-#include "metrics/quantile.h"
+#include "base/quantile.h"
+#include "base/units.h"
 #include "support/memory.h"
 
 #include <string.h>
 #include <sys/resource.h>
 #include <time.h>
 
-#define MS_PER_SECOND 1e3
 /* Of the steps' time: enough to follow the machine, and too little to disturb it. A slice takes
  * about twice the time that it reports. */
 #define KERNEL_SHARE 0.02

@@ -1,8 +1,7 @@
 #include "run/frozen.h"
 
-#include "report/fields.h"
-
-static const double MS_PER_SECOND = 1e3;
+#include "base/fields.h"
+#include "base/units.h"
 
 static clab_status step_and_freeze(const run_request *request, clab_world *world, bool push_out,
                                    clab_problem **problem, clab_error *error) {

@@ -1,7 +1,7 @@
 #include "run/record.h"
 
+#include "base/fields.h"
 #include "dynamics/engine.h"
-#include "report/fields.h"
 #include "run/machine.h"
 #include "support/memory.h"
 

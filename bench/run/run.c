@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "base/units.h"
 #include "dynamics/engine.h"
 #include "formats/contacts_file.h"
 #include "formats/series_file.h"
@@ -12,8 +13,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-
-#define MS_PER_SECOND 1e3
 
 /* Summed over all steps but the first. */
 typedef struct step_totals {

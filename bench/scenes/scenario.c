@@ -1,8 +1,8 @@
 /* Decides whether a spec names a file or a built-in scene, and opens it. */
 #include "scenes/scenario.h"
 
-#include "formats/scene_file.h"
 #include "scenes/builtin.h"
+#include "scenes/scene_file.h"
 #include "support/memory.h"
 #include "support/parameters.h"
 

@@ -2,15 +2,14 @@
  * fitted, a slice of steps each, so that both meet the machine in the same mood. */
 #include "study/fit.h"
 
+#include "base/fields.h"
+#include "base/units.h"
 #include "metrics/step_times.h"
-#include "report/fields.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { SLICE = 12 }; /* steps; their median ignores the first, which finds the cache cold */
-
-static const double MS_PER_SECOND = 1e3;
 
 /* A trial that has taken this many times the budget of a whole run has said enough. */
 static const double HOPELESS = 2;

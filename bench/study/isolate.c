@@ -1,6 +1,7 @@
 #include "study/isolate.h"
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
+#include "base/units.h"
 #include "support/clock.h"
 #include "support/memory.h"
 
@@ -24,7 +25,6 @@ enum {
 };
 
 static const double MB_PER_KIB = 1.024e-3;
-static const double BYTES_PER_MB = 1e6;
 
 /* Memory that both processes see. */
 typedef struct shared {

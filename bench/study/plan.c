@@ -1,7 +1,7 @@
 #include "study/plan.h"
 
+#include "base/fields.h"
 #include "dynamics/engine.h"
-#include "report/fields.h"
 #include "results/results.h"
 #include "run/record.h"
 #include "support/memory.h"

@@ -1,6 +1,6 @@
 #include "study/runner.h"
 
-#include "report/fields.h"
+#include "base/fields.h"
 #include "run/record.h"
 #include "study/fit.h"
 #include "study/tasks.h"

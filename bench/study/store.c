@@ -1,8 +1,8 @@
 #include "study/store.h"
 
+#include "base/fields.h"
 #include "formats/output_file.h"
 #include "plugins/peers.h"
-#include "report/fields.h"
 #include "results/results.h"
 #include "run/machine.h"
 #include "support/memory.h"

@@ -2,7 +2,7 @@
 #ifndef CLAB_STUDY_STORE_H
 #define CLAB_STUDY_STORE_H
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 #include "study/plan.h"
 
 /* Start as zeros. */

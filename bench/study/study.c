@@ -1,6 +1,7 @@
 /* The keys of a study file, and their defaults. */
 #include "study/study.h"
 
+#include "base/units.h"
 #include "dynamics/engine.h"
 #include "formats/yaml_file.h"
 #include "plugins/peers.h"
@@ -19,7 +20,6 @@
 
 /* Of the machine's memory, for one run: enough is left that the system need kill nothing. */
 static const double USUAL_MEMORY_SHARE = 0.75;
-static const double BYTES_PER_MB = 1e6;
 
 enum {
     KEY_FORMAT,

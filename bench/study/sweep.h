@@ -2,8 +2,8 @@
 #ifndef CLAB_STUDY_SWEEP_H
 #define CLAB_STUDY_SWEEP_H
 
+#include "base/plain_text.h"
 #include "formats/yaml_value.h"
-#include "report/plain_text.h"
 
 #include <contactlab/parameter.h>
 

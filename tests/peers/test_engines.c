@@ -1,7 +1,7 @@
 /* The engine interface and the loader, with a module that knows the public headers only. */
+#include "base/fields.h"
 #include "dynamics/simulation.h"
 #include "plugins/loader.h"
-#include "report/fields.h"
 #include "run/run.h"
 #include "support/clock.h"
 

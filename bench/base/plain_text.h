@@ -1,6 +1,6 @@
 /* Users' text, made fit to be shown on one line, to name a file or to fill a CSV cell. */
-#ifndef CLAB_REPORT_PLAIN_TEXT_H
-#define CLAB_REPORT_PLAIN_TEXT_H
+#ifndef CLAB_BASE_PLAIN_TEXT_H
+#define CLAB_BASE_PLAIN_TEXT_H
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* The fields of records. A figure that does not apply is null there, and NaN in C. */
-#ifndef CLAB_REPORT_FIELDS_H
-#define CLAB_REPORT_FIELDS_H
+#ifndef CLAB_BASE_FIELDS_H
+#define CLAB_BASE_FIELDS_H
 
 #include <jansson.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Aligned tables for a terminal, from arrays of JSON objects. */
-#ifndef CLAB_REPORT_TABLE_H
-#define CLAB_REPORT_TABLE_H
+#ifndef CLAB_BASE_TABLE_H
+#define CLAB_BASE_TABLE_H
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Scene files, in YAML or JSON. docs/scenes.md gives the format. */
-#ifndef CLAB_FORMATS_SCENE_FILE_H
-#define CLAB_FORMATS_SCENE_FILE_H
+#ifndef CLAB_SCENES_SCENE_FILE_H
+#define CLAB_SCENES_SCENE_FILE_H
 
 #include "scenes/builder.h"
 

@@ -1,6 +1,6 @@
-#include "report/table.h"
+#include "base/table.h"
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* Quantiles, for the record and for the plots alike. */
-#ifndef CLAB_METRICS_QUANTILE_H
-#define CLAB_METRICS_QUANTILE_H
+#ifndef CLAB_BASE_QUANTILE_H
+#define CLAB_BASE_QUANTILE_H
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "formats/scene_file.h"
+#include "scenes/scene_file.h"
 
 #include "formats/yaml_file.h"
 #include "support/memory.h"

@@ -1,4 +1,4 @@
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 
 #include "support/memory.h"
 

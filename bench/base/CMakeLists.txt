@@ -1,0 +1,1 @@
+target_sources(clab_bench PRIVATE plain_text.c table.c)
