@@ -219,7 +219,7 @@ const clab_solver_kernel CLAB_KERNEL(clab_apgd) = {LANES, solve_group};
 #if CLAB_PRIMARY_VARIANT
 
 static const clab_parameter parameters[] = {
-    RIGID_PARAMETERS(60, 0),
+    RIGID_PARAMETERS(60),
     [LAW] = {"law", CLAB_PARAMETER_CHOICE, COULOMB, 0, 0,
              "Coulomb's, or its convex relaxation, in which sliding bodies part",
              "coulomb|relaxed"},
@@ -254,25 +254,18 @@ static void solve_bare(const clab_bare *bare) {
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    static const clab_solver_kernel *const variants[] = CLAB_VARIANTS(clab_apgd);
-    CLAB_TRY(create_rigid(setup, variants, needs, state, error));
-    ((clab_host *)*state)->matrix_form = (clab_matrix_form){solve_bare, sizeof(apgd_point), NULL};
-    ((clab_host *)*state)->layout.whole = true;
-    return CLAB_OK;
+    const clab_method method = {
+        .variants = CLAB_VARIANTS(clab_apgd),
+        .matrix_form = {.iterate = solve_bare, .point_bytes = sizeof(apgd_point)},
+        .whole = true,
+    };
+    return create_rigid(setup, &method, needs, state, error);
 }
 
 const clab_solver clab_solver_apgd = {
-    .interface_version = CLAB_INTERFACE_VERSION,
-    .size = sizeof(clab_solver),
     .name = "apgd",
     .summary = "accelerated projected gradient descent, on Coulomb's law",
-    .parameters = parameters,
-    .parameter_count = CLAB_COUNT_OF(parameters),
-    .create = create,
-    .destroy = clab_host_destroy,
-    .advance = clab_explicit_euler,
-    .step = clab_host_step,
-    .solve = clab_host_solve,
+    RIGID_DESCRIPTOR(parameters, create),
 };
 
 #endif

@@ -456,15 +456,16 @@ static void destroy(void *state) {
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    static const clab_solver_kernel *const variants[] = CLAB_VARIANTS(clab_avbd);
+    const clab_method method = {.variants = CLAB_VARIANTS(clab_avbd)};
     needs->margin = setup->values[MARGIN];
     needs->keep = setup->values[KEEP];
     needs->point_carry = POINT_CARRY * clab_real_size(setup->execution.precision);
     needs->body_carry = sizeof(double);
     avbd *self = NULL;
     CLAB_TRY(CLAB_ALLOCATE(self, 1, error));
-    const clab_status status =
-        clab_host_create(setup, variants, CLAB_ORDER_COLORED, &self->host, error);
+    void *host = NULL;
+    const clab_status status = clab_host_create(setup, &method, CLAB_ORDER_COLORED, &host, error);
+    self->host = host;
     if (status == CLAB_OK)
         *state = self;
     else

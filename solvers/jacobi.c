@@ -89,7 +89,7 @@ const clab_solver_kernel CLAB_KERNEL(clab_jacobi) = {LANES, solve_group};
 
 #if CLAB_PRIMARY_VARIANT
 
-static const clab_parameter parameters[] = {RIGID_PARAMETERS(60, 0)};
+static const clab_parameter parameters[] = {RIGID_PARAMETERS(60)};
 
 /* Solving with n times a point's block of W is solving for 1/n of its velocity. */
 static void solve_bare(const clab_bare *bare) {
@@ -107,24 +107,17 @@ static void solve_bare(const clab_bare *bare) {
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    static const clab_solver_kernel *const variants[] = CLAB_VARIANTS(clab_jacobi);
-    CLAB_TRY(create_rigid(setup, variants, needs, state, error));
-    ((clab_host *)*state)->matrix_form = (clab_matrix_form){solve_bare, sizeof(axes), NULL};
-    return CLAB_OK;
+    const clab_method method = {
+        .variants = CLAB_VARIANTS(clab_jacobi),
+        .matrix_form = {.iterate = solve_bare, .point_bytes = sizeof(axes)},
+    };
+    return create_rigid(setup, &method, needs, state, error);
 }
 
 const clab_solver clab_solver_jacobi = {
-    .interface_version = CLAB_INTERFACE_VERSION,
-    .size = sizeof(clab_solver),
     .name = "jacobi",
     .summary = "projected Jacobi with mass splitting",
-    .parameters = parameters,
-    .parameter_count = CLAB_COUNT_OF(parameters),
-    .create = create,
-    .destroy = clab_host_destroy,
-    .advance = clab_explicit_euler,
-    .step = clab_host_step,
-    .solve = clab_host_solve,
+    RIGID_DESCRIPTOR(parameters, create),
 };
 
 #endif

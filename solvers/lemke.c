@@ -13,14 +13,14 @@
  * complementarity problems" (1997). Lemke's method solves it, one connected part at a time. */
 #include "dynamics/contact.h"
 #include "dynamics/matrix.h"
-#include "dynamics/step_problem.h"
+#include "shared/by_solving.h"
 #include "shared/host.h"
 #include "shared/pivoting.h"
 #include "support/random.h"
 
 #include <math.h>
 
-enum { MAX_POINTS, PATHS, SLOP, MAX_PUSH, MARGIN, GRAVITY_CORRECTION };
+enum { MAX_POINTS, PATHS }; /* in the places of ITERATIONS and WARM_START */
 enum { NORMAL, FORWARD, BACKWARD, SLIDING, UNKNOWNS };
 
 /* A share of a part's largest |q|. A part with no more residual than this is done. */
@@ -217,9 +217,7 @@ static clab_status solve_problem(void *state, clab_solve *solve, clab_error *err
 static clab_status take_step(void *state, clab_step *step, clab_error *error) {
     static const double STEP_TOLERANCE = 1e-11; /* m/s; less than a nanometre in a minute */
     const double *values = state;
-    const clab_step_rule rule = {values[SLOP], values[MAX_PUSH], values[GRAVITY_CORRECTION] != 0,
-                                 STEP_TOLERANCE, (int)values[PATHS]};
-    return clab_step_by_solving(step, &rule, error);
+    return step_by_solving(step, values, STEP_TOLERANCE, (int)values[PATHS], error);
 }
 
 static const clab_parameter parameters[] = {
@@ -227,14 +225,7 @@ static const clab_parameter parameters[] = {
                     "refuse more connected points; time grows with the cube of their number", NULL},
     [PATHS] = {"paths", CLAB_PARAMETER_INTEGER, 4, 1, 1000,
                "pivoting paths to try before settling for the best", NULL},
-    [SLOP] = {"slop", CLAB_PARAMETER_REAL, 0.008, 0, 1e3, "overlap that is not pushed out, m",
-              NULL},
-    [MAX_PUSH] = {"max_push", CLAB_PARAMETER_REAL, 0.5, 0, 1e6,
-                  "greatest speed of pushing out, m/s", NULL},
-    [MARGIN] = {"margin", CLAB_PARAMETER_REAL, 0, 0, 1e3, "keep points across a gap this wide, m",
-                NULL},
-    [GRAVITY_CORRECTION] = {"gravity_correction", CLAB_PARAMETER_BOOLEAN, 1, 0, 1,
-                            "take this step's gravity out of a bounce", NULL},
+    TARGET_PARAMETERS(USUAL_SLOP, USUAL_MAX_PUSH, 0),
 };
 
 /* The state is the parameters' values. */
@@ -242,9 +233,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
                           clab_error *error) {
     CLAB_TRY(clab_allocate((void *)state, CLAB_COUNT_OF(parameters), sizeof(double), error));
     memcpy(*state, setup->values, CLAB_COUNT_OF(parameters) * sizeof(double));
-    needs->rigid = true;
-    needs->margin = setup->values[MARGIN];
-    needs->point_carry = needs->margin > 0 ? sizeof(double) : 0;
+    *needs = needs_by_solving(setup->values);
     return CLAB_OK;
 }
 

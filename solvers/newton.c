@@ -16,25 +16,14 @@
  *
  * An iteration is one Newton step or a few sweeps. The error does not fall steadily, so the
  * impulses shown are the best so far. */
-#include "dynamics/step_problem.h"
 #include "newton/space.h"
+#include "shared/by_solving.h"
 #include "shared/host.h"
 
 #include <math.h>
 #include <string.h>
 
-enum {
-    ITERATIONS,
-    WARM_START,
-    SLOP,
-    MAX_PUSH,
-    MARGIN,
-    GRAVITY_CORRECTION,
-    TOLERANCE,
-    SWEEPS,
-    FACTORIZATIONS,
-    PARAMETER_COUNT
-};
+enum { TOLERANCE = COMMON_PARAMETER_COUNT, SWEEPS, FACTORIZATIONS, PARAMETER_COUNT };
 
 enum { SWEEPS_IN_ITERATION = 10 }; /* measuring costs about as much as one sweep */
 
@@ -136,7 +125,8 @@ static void offer_projection(search *self) {
     offer(self, r);
 }
 
-/* Fletcher-Reeves on the change that a sweep makes, restarted when that change grows. */
+/* Fletcher-Reeves on the change that a sweep makes, restarted when that change grows. This is
+ * not the rule of nncg.c: a restart here keeps the last change as its direction. */
 static void accelerated_sweep(search *self) {
     const clab_problem *problem = self->space.problem;
     double *restrict state = self->state;
@@ -354,9 +344,7 @@ static clab_status solve(void *state, clab_solve *frozen, clab_error *error) {
 
 static clab_status step(void *state, clab_step *running, clab_error *error) {
     const double *values = ((const settings *)state)->values;
-    const clab_step_rule rule = {values[SLOP], values[MAX_PUSH], values[GRAVITY_CORRECTION] != 0,
-                                 values[TOLERANCE], (int)values[ITERATIONS]};
-    return clab_step_by_solving(running, &rule, error);
+    return step_by_solving(running, values, values[TOLERANCE], (int)values[ITERATIONS], error);
 }
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
@@ -365,28 +353,24 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     CLAB_TRY(CLAB_ALLOCATE(made, 1, error));
     memcpy(made->values, setup->values, sizeof made->values);
     made->stepping = setup->scene != NULL;
-    needs->rigid = true;
-    needs->margin = made->values[MARGIN];
-    needs->point_carry = needs->margin > 0 ? sizeof(double) : 0;
+    *needs = needs_by_solving(setup->values);
     *state = made;
     return CLAB_OK;
 }
 
 static const clab_parameter parameters[PARAMETER_COUNT] = {
-    {"iterations", CLAB_PARAMETER_INTEGER, 100, 1, 1e6,
-     "most iterations in a step; one is a Newton step or ten sweeps", NULL},
-    {"warm_start", CLAB_PARAMETER_BOOLEAN, 1, 0, 1, "start from the last step's impulses", NULL},
-    {"slop", CLAB_PARAMETER_REAL, 0.008, 0, 1e3, "overlap that is not pushed out, m", NULL},
-    {"max_push", CLAB_PARAMETER_REAL, 0.5, 0, 1e6, "greatest speed of pushing out, m/s", NULL},
-    {"margin", CLAB_PARAMETER_REAL, 2e-4, 0, 1e3, "keep points across a gap this wide, m", NULL},
-    {"gravity_correction", CLAB_PARAMETER_BOOLEAN, 1, 0, 1,
-     "take this step's gravity out of a bounce", NULL},
-    {"tolerance", CLAB_PARAMETER_REAL, 1e-8, 0, 1e6,
-     "residual at which a step stops, m/s; also the FCLIB error wanted of a frozen problem", NULL},
-    {"sweeps", CLAB_PARAMETER_INTEGER, 100, 0, 1e6,
-     "sweeps at the start, and after a Newton step that gains little", NULL},
-    {"factorizations", CLAB_PARAMETER_INTEGER, 500, 1, 1e6,
-     "most Newton steps on one problem, frozen or not", NULL},
+    [ITERATIONS] = {"iterations", CLAB_PARAMETER_INTEGER, 100, 1, 1e6,
+                    "most iterations in a step; one is a Newton step or ten sweeps", NULL},
+    WARM_START_PARAMETER,
+    TARGET_PARAMETERS(USUAL_SLOP, USUAL_MAX_PUSH, 2e-4),
+    [TOLERANCE] =
+        {"tolerance", CLAB_PARAMETER_REAL, 1e-8, 0, 1e6,
+         "residual at which a step stops, m/s; also the FCLIB error wanted of a frozen problem",
+         NULL},
+    [SWEEPS] = {"sweeps", CLAB_PARAMETER_INTEGER, 100, 0, 1e6,
+                "sweeps at the start, and after a Newton step that gains little", NULL},
+    [FACTORIZATIONS] = {"factorizations", CLAB_PARAMETER_INTEGER, 500, 1, 1e6,
+                        "most Newton steps on one problem, frozen or not", NULL},
 };
 
 const clab_solver clab_solver_newton = {

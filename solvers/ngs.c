@@ -245,7 +245,7 @@ const clab_solver_kernel CLAB_KERNEL(clab_ngs) = {LANES, solve_group};
 #if CLAB_PRIMARY_VARIANT
 
 static const clab_parameter parameters[] = {
-    RIGID_PARAMETERS_PUSHING(8, 0.02, 0.005, 12),
+    RIGID_PARAMETERS_WITH(8, TARGET_PARAMETERS(0.005, 12, 0.02)),
     [BLOCK] = {"block", CLAB_PARAMETER_BOOLEAN, 1, 0, 1,
                "solve a manifold's two normal impulses together, exactly", NULL},
     [POSITION_ITERATIONS] = {"position_iterations", CLAB_PARAMETER_INTEGER, 3, 0, 1e6,
@@ -262,10 +262,13 @@ static void solve_bare(const clab_bare *bare) {
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    static const clab_solver_kernel *const variants[] = CLAB_VARIANTS(clab_ngs);
-    CLAB_TRY(create_rigid(setup, variants, needs, state, error));
+    const clab_method method = {
+        .variants = CLAB_VARIANTS(clab_ngs),
+        .matrix_form = {.iterate = solve_bare},
+    };
+    CLAB_TRY(create_rigid(setup, &method, needs, state, error));
+    /* The targets push nothing out, since the position sweeps do that. */
     clab_host *host = *state;
-    host->matrix_form = (clab_matrix_form){solve_bare, 0, NULL};
     host->values[MOST_CORRECTION_SPEED] = host->values[MAX_PUSH];
     host->values[MAX_PUSH] = 0;
     return CLAB_OK;

@@ -162,33 +162,25 @@ const clab_matrix_kernel CLAB_KERNEL(clab_nncg_matrix) = BY_PRECISION(NULL, solv
 
 #if CLAB_PRIMARY_VARIANT
 
-static const clab_parameter parameters[] = {RIGID_PARAMETERS(30, 0)};
+static const clab_parameter parameters[] = {RIGID_PARAMETERS(30)};
 
 /* The kernel of a bare matrix is in double, whatever the precision. */
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    static const clab_solver_kernel *const variants[] = CLAB_VARIANTS(clab_nncg);
     static const clab_matrix_kernel *const matrix_variants[] = CLAB_VARIANTS(clab_nncg_matrix);
-    CLAB_TRY(create_rigid(setup, variants, needs, state, error));
-    clab_host *host = *state;
     const clab_execution in_double = {1, CLAB_F64, setup->execution.isa};
-    host->matrix_form.kernel = *matrix_variants[clab_vector_variant(&in_double)];
-    host->layout.whole = true;
-    return CLAB_OK;
+    const clab_method method = {
+        .variants = CLAB_VARIANTS(clab_nncg),
+        .matrix_form = {.kernel = *matrix_variants[clab_vector_variant(&in_double)]},
+        .whole = true,
+    };
+    return create_rigid(setup, &method, needs, state, error);
 }
 
 const clab_solver clab_solver_nncg = {
-    .interface_version = CLAB_INTERFACE_VERSION,
-    .size = sizeof(clab_solver),
     .name = "nncg",
     .summary = "nonsmooth nonlinear conjugate gradient over the sweeps of si",
-    .parameters = parameters,
-    .parameter_count = CLAB_COUNT_OF(parameters),
-    .create = create,
-    .destroy = clab_host_destroy,
-    .advance = clab_explicit_euler,
-    .step = clab_host_step,
-    .solve = clab_host_solve,
+    RIGID_DESCRIPTOR(parameters, create),
 };
 
 #endif

@@ -129,7 +129,7 @@ const clab_solver_kernel CLAB_KERNEL(clab_pgs) = {LANES, solve_group};
 #if CLAB_PRIMARY_VARIANT
 
 static const clab_parameter parameters[] = {
-    RIGID_PARAMETERS(30, 0),
+    RIGID_PARAMETERS(30),
     [OMEGA] = {"omega", CLAB_PARAMETER_REAL, 1, 0.01, 1.99, "over-relaxation factor", NULL},
     [TOLERANCE] = {"tolerance", CLAB_PARAMETER_REAL, 0, 0, 1e6,
                    "end a step's sweeps once no row changes by more, m/s; 0 never does", NULL},
@@ -142,26 +142,18 @@ static void solve_bare(const clab_bare *bare) {
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    static const clab_solver_kernel *const variants[] = CLAB_VARIANTS(clab_pgs);
-    CLAB_TRY(create_rigid(setup, variants, needs, state, error));
-    ((clab_host *)*state)->matrix_form = (clab_matrix_form){solve_bare, 0, NULL};
-    /* Groups vary with the threads, so they cannot each decide when to stop. */
-    ((clab_host *)*state)->layout.whole |= setup->values[TOLERANCE] > 0;
-    return CLAB_OK;
+    const clab_method method = {
+        .variants = CLAB_VARIANTS(clab_pgs),
+        .matrix_form = {.iterate = solve_bare},
+        .whole = setup->values[TOLERANCE] > 0,
+    };
+    return create_rigid(setup, &method, needs, state, error);
 }
 
 const clab_solver clab_solver_pgs = {
-    .interface_version = CLAB_INTERFACE_VERSION,
-    .size = sizeof(clab_solver),
     .name = "pgs",
     .summary = "projected Gauss-Seidel on the assembled LCP, with over-relaxation",
-    .parameters = parameters,
-    .parameter_count = CLAB_COUNT_OF(parameters),
-    .create = create,
-    .destroy = clab_host_destroy,
-    .advance = clab_explicit_euler,
-    .step = clab_host_step,
-    .solve = clab_host_solve,
+    RIGID_DESCRIPTOR(parameters, create),
 };
 
 #endif

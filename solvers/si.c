@@ -100,7 +100,7 @@ const clab_solver_kernel CLAB_KERNEL(clab_si) = {LANES, solve_group};
 #if CLAB_PRIMARY_VARIANT
 
 static const clab_parameter parameters[] = {
-    RIGID_PARAMETERS(30, 0),
+    RIGID_PARAMETERS(30),
     [FRICTION] = {"friction", CLAB_PARAMETER_CHOICE, COUPLED, 0, 0,
                   "solve a point's two impulses together, or one after the other", "coupled|split"},
 };
@@ -116,24 +116,17 @@ static void solve_bare(const clab_bare *bare) {
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    static const clab_solver_kernel *const variants[] = CLAB_VARIANTS(clab_si);
-    CLAB_TRY(create_rigid(setup, variants, needs, state, error));
-    ((clab_host *)*state)->matrix_form = (clab_matrix_form){solve_bare, 0, NULL};
-    return CLAB_OK;
+    const clab_method method = {
+        .variants = CLAB_VARIANTS(clab_si),
+        .matrix_form = {.iterate = solve_bare},
+    };
+    return create_rigid(setup, &method, needs, state, error);
 }
 
 const clab_solver clab_solver_si = {
-    .interface_version = CLAB_INTERFACE_VERSION,
-    .size = sizeof(clab_solver),
     .name = "si",
     .summary = "sequential impulses with warm start and coupled friction",
-    .parameters = parameters,
-    .parameter_count = CLAB_COUNT_OF(parameters),
-    .create = create,
-    .destroy = clab_host_destroy,
-    .advance = clab_explicit_euler,
-    .step = clab_host_step,
-    .solve = clab_host_solve,
+    RIGID_DESCRIPTOR(parameters, create),
 };
 
 const clab_solver clab_solver_si_cold = {

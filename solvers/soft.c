@@ -371,12 +371,12 @@ static const clab_parameter parameters[] = {
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    static const clab_solver_kernel *const variants[] = CLAB_VARIANTS(clab_soft);
+    const clab_method method = {.variants = CLAB_VARIANTS(clab_soft)};
     needs->margin = setup->values[MARGIN];
     needs->keep = setup->values[KEEP];
     needs->point_carry =
         (setup->values[SETTLE] > 0 ? 4 : 2) * clab_real_size(setup->execution.precision);
-    return clab_host_create(setup, variants, CLAB_ORDER_COLORED, (clab_host **)state, error);
+    return clab_host_create(setup, &method, CLAB_ORDER_COLORED, state, error);
 }
 
 const clab_solver clab_solver_soft = {

@@ -1,7 +1,7 @@
 #include "shared/bare.h"
 
 #include "dynamics/matrix.h"
-#include "shared/rigid.h"
+#include "shared/rigid_parameters.h"
 
 static void prepare(const clab_bare *bare, size_t point) {
     bare->diagonal[point] = definite_block(clab_matrix_diagonal(&bare->matrix, point));

@@ -38,8 +38,7 @@ typedef struct clab_bare {
     void *own; /* the solver's, and zeros at first */
 } clab_bare;
 
-/* Sets a problem up, with the warm impulses if the parameters of rigid.h say so, and runs the form.
- */
+/* Sets a problem up, with the warm impulses if values[WARM_START] says so, and runs the form. */
 clab_status clab_bare_solve(clab_solve *solve, clab_matrix_form form, const double *values,
                             clab_error *error);
 

@@ -4,19 +4,20 @@
 
 #include <string.h>
 
-clab_status clab_host_create(const clab_solver_setup *setup,
-                             const clab_solver_kernel *const *variants, clab_order order,
-                             clab_host **host, clab_error *error) {
+clab_status clab_host_create(const clab_solver_setup *setup, const clab_method *method,
+                             clab_order order, void **state, clab_error *error) {
     clab_host *made = NULL;
     CLAB_TRY(CLAB_ALLOCATE(made, 1, error));
     memcpy(made->values, setup->values, sizeof made->values);
-    made->kernel = variants[order == CLAB_ORDER_COLORED ? clab_vector_variant(&setup->execution)
-                                                        : clab_scalar_variant(&setup->execution)];
+    const size_t variant = order == CLAB_ORDER_COLORED ? clab_vector_variant(&setup->execution)
+                                                       : clab_scalar_variant(&setup->execution);
+    made->kernel = method->variants[variant];
+    made->matrix_form = method->matrix_form;
     made->layout.lanes = made->kernel->lanes;
     made->layout.order = order;
-    made->layout.whole = setup->scene == NULL;
+    made->layout.whole = method->whole || setup->scene == NULL;
     made->layout.seed = setup->seed;
-    *host = made;
+    *state = made;
     return CLAB_OK;
 }
 

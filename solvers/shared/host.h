@@ -3,6 +3,7 @@
 #define CLAB_SHARED_HOST_H
 
 #include "dynamics/crew.h"
+#include "support/variant.h"
 
 #define CLAB_KEEP_PARAMETER(metres)                                                                \
     {                                                                                              \
@@ -27,6 +28,15 @@ typedef struct clab_matrix_form {
     clab_matrix_kernel kernel;
 } clab_matrix_form;
 
+/* What a solver's file tells its host. */
+typedef struct clab_method {
+    const clab_solver_kernel *variants[CLAB_VARIANT_COUNT]; /* from CLAB_VARIANTS */
+    clab_matrix_form matrix_form;
+    /* It takes some decision for all contacts at once. Groups vary with the threads, so it then
+     * gets the whole world as one. */
+    bool whole;
+} clab_method;
+
 typedef struct clab_host {
     double values[CLAB_MAX_PARAMETERS];
     const clab_solver_kernel *kernel;
@@ -35,10 +45,9 @@ typedef struct clab_host {
     clab_layout layout;
 } clab_host;
 
-/* An order that is not coloured gets the scalar variant. */
-clab_status clab_host_create(const clab_solver_setup *setup,
-                             const clab_solver_kernel *const *variants, clab_order order,
-                             clab_host **host, clab_error *error);
+/* Leaves a clab_host in `state`. An order that is not coloured gets the scalar variant. */
+clab_status clab_host_create(const clab_solver_setup *setup, const clab_method *method,
+                             clab_order order, void **state, clab_error *error);
 void clab_host_destroy(void *state);
 clab_status clab_host_step(void *state, clab_step *step, clab_error *error);
 clab_status clab_host_solve(void *state, clab_solve *solve, clab_error *error);

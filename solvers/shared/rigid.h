@@ -1,51 +1,47 @@
-/* What the rigid velocity solvers share: their first parameters, their targets, and a loop of
+/* What the rigid solvers on the vector path share: their descriptors, their targets, and a loop of
  * iterations that serves a step and a frozen problem alike. */
 #ifndef CLAB_SHARED_RIGID_H
 #define CLAB_SHARED_RIGID_H
 
 #include "dynamics/target.h"
 #include "shared/manifold.h"
+#include "shared/rigid_parameters.h"
 
-enum {
-    ITERATIONS,
-    WARM_START,
-    SLOP,
-    MAX_PUSH,
-    MARGIN,
-    GRAVITY_CORRECTION,
-    ORDER,
-    KEEP,
-    RIGID_PARAMETER_COUNT
-};
+enum { ORDER = COMMON_PARAMETER_COUNT, KEEP, RIGID_PARAMETER_COUNT };
 
 /* clang-format off */
-#define RIGID_PARAMETERS(iterations, margin)                                                       \
-    RIGID_PARAMETERS_PUSHING(iterations, margin, 0.008, 0.5)
-#define RIGID_PARAMETERS_PUSHING(iterations, margin, slop, push)                                   \
-    {"iterations", CLAB_PARAMETER_INTEGER, iterations, 1, 1e6, "iterations in a step", NULL},      \
-    {"warm_start", CLAB_PARAMETER_BOOLEAN, 1, 0, 1, "start from the last step's impulses", NULL},  \
-    {"slop", CLAB_PARAMETER_REAL, slop, 0, 1e3, "overlap that is not pushed out, m", NULL},        \
-    {"max_push", CLAB_PARAMETER_REAL, push, 0, 1e6, "greatest speed of pushing out, m/s", NULL},   \
-    {"margin", CLAB_PARAMETER_REAL, margin, 0, 1e3, "keep points across a gap this wide, m", NULL},\
-    {"gravity_correction", CLAB_PARAMETER_BOOLEAN, 1, 0, 1,                                        \
-     "take this step's gravity out of a bounce", NULL},                                            \
-    {"order", CLAB_PARAMETER_CHOICE, CLAB_ORDER_COLORED, 0, 0,                                     \
-     "order of the contacts; only colored is vectorised", CLAB_ORDER_NAMES},                \
-    CLAB_KEEP_PARAMETER(0)
+#define RIGID_PARAMETERS(iterations)                                                               \
+    RIGID_PARAMETERS_WITH(iterations, TARGET_PARAMETERS(USUAL_SLOP, USUAL_MAX_PUSH, 0))
+#define RIGID_PARAMETERS_WITH(iterations, ...)                                                     \
+    [ITERATIONS] = {"iterations", CLAB_PARAMETER_INTEGER, iterations, 1, 1e6,                      \
+                    "iterations in a step", NULL},                                                 \
+    WARM_START_PARAMETER,                                                                          \
+    __VA_ARGS__,                                                                                   \
+    [ORDER] = {"order", CLAB_PARAMETER_CHOICE, CLAB_ORDER_COLORED, 0, 0,                           \
+               "order of the contacts; only colored is vectorised", CLAB_ORDER_NAMES},             \
+    [KEEP] = CLAB_KEEP_PARAMETER(0)
+
+/* All of a descriptor but its name and summary, for a solver that has the step of si. */
+#define RIGID_DESCRIPTOR(table, create_function)                                                   \
+    .interface_version = CLAB_INTERFACE_VERSION,                                                   \
+    .size = sizeof(clab_solver),                                                                   \
+    .parameters = (table),                                                                         \
+    .parameter_count = CLAB_COUNT_OF(table),                                                       \
+    .create = (create_function),                                                                   \
+    .destroy = clab_host_destroy,                                                                  \
+    .advance = clab_explicit_euler,                                                                \
+    .step = clab_host_step,                                                                        \
+    .solve = clab_host_solve
 /* clang-format on */
 
 /* With a margin each point carries its approach speed, and a spare real to fill a quad. */
-KERNEL clab_status create_rigid(const clab_solver_setup *setup,
-                                const clab_solver_kernel *const *variants, clab_solver_needs *needs,
-                                void **state, clab_error *error) {
+KERNEL clab_status create_rigid(const clab_solver_setup *setup, const clab_method *method,
+                                clab_solver_needs *needs, void **state, clab_error *error) {
     needs->rigid = true;
     needs->margin = setup->values[MARGIN];
     needs->keep = setup->values[KEEP];
     needs->point_carry = needs->margin > 0 ? 2 * clab_real_size(setup->execution.precision) : 0;
-    clab_host *host = NULL;
-    CLAB_TRY(clab_host_create(setup, variants, (clab_order)setup->values[ORDER], &host, error));
-    *state = host;
-    return CLAB_OK;
+    return clab_host_create(setup, method, (clab_order)setup->values[ORDER], state, error);
 }
 
 KERNEL void read_targets(const group *g, size_t block, lanes targets[2]) {
