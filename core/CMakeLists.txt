@@ -10,6 +10,7 @@ add_library(clab_core STATIC
   collision/tree.c
   collision/tree_search.c
   dynamics/body_store.c
+  dynamics/capture.c
   dynamics/contact.c
   dynamics/contact_view.c
   dynamics/crew.c
@@ -23,6 +24,7 @@ add_library(clab_core STATIC
   dynamics/solver.c
   dynamics/state.c
   dynamics/step.c
+  dynamics/step_problem.c
   dynamics/world.c
   support/memory.c
   support/parameters.c

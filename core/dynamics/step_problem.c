@@ -1,0 +1,60 @@
+#include "dynamics/step_problem.h"
+
+#include "dynamics/capture.h"
+
+static void hand_back(const clab_problem *problem, const double *impulses, clab_world *world,
+                      clab_velocity *velocities) {
+    const clab_bodies *bodies = &world->bodies.view;
+    memcpy(velocities, world->audit.free_velocities, bodies->count * sizeof *velocities);
+    size_t p = 0;
+    for (size_t i = 0; i < problem->contact_count; i++) {
+        const size_t slot = clab_captured_slot(world, i);
+        for (int k = 0; k < problem->contacts[i].point_count; k++, p++) {
+            clab_contact_apply(&problem->contacts[i], k, impulses + 2 * p, bodies, velocities);
+            clab_row_set(&world->pairs, slot, CLAB_ROW_IMPULSES + 2 * k, impulses[2 * p]);
+            clab_row_set(&world->pairs, slot, CLAB_ROW_IMPULSES + 2 * k + 1, impulses[2 * p + 1]);
+            world->audit.targets[2 * slot + (size_t)k] = problem->targets[p];
+        }
+    }
+    for (size_t i = 0; i < bodies->count; i++) {
+        bodies->vx[i] = velocities[i].linear.x;
+        bodies->vy[i] = velocities[i].linear.y;
+        bodies->omega[i] = velocities[i].angular;
+    }
+}
+
+/* The gauge lends its memory to the impulses and the bodies' velocities. */
+static clab_status solve_step(clab_step *step, const clab_step_rule *rule, clab_problem *problem,
+                              clab_gauge *memory, clab_error *error) {
+    clab_world *world = step->world;
+    if (!step->system.targets)
+        CLAB_TRY(clab_step_start_audit(step, error));
+    CLAB_TRY(clab_capture(problem, step, error));
+    const target_rule targets = {1 / problem->dt, rule->slop, rule->max_push,
+                                 rule->gravity_correction};
+    clab_capture_targets(problem, world, targets, world->pairs.point_carry == sizeof(double));
+    clab_subtract_targets(problem);
+
+    clab_solve_options options = CLAB_SOLVE_DEFAULTS;
+    options.tolerance = rule->tolerance;
+    options.max_iterations = rule->max_iterations;
+    CLAB_TRY(clab_gauge_create(memory, problem, error));
+    clab_team_mark(&world->team, CLAB_SECTION_SWEEPS);
+    CLAB_TRY(clab_problem_solve_with(problem, world->config.solver, world->solver_state, &options,
+                                     memory->velocities, error));
+    clab_team_mark(&world->team, CLAB_SECTION_STORE);
+    hand_back(problem, memory->velocities, world, memory->bodies);
+    return CLAB_OK;
+}
+
+clab_status clab_step_by_solving(clab_step *step, const clab_step_rule *rule, clab_error *error) {
+    if (step->world->stats.points == 0)
+        return CLAB_OK;
+    clab_problem *problem = NULL;
+    CLAB_TRY(CLAB_ALLOCATE(problem, 1, error));
+    clab_gauge memory = {0};
+    const clab_status status = solve_step(step, rule, problem, &memory, error);
+    clab_gauge_destroy(&memory);
+    clab_problem_destroy(problem);
+    return status;
+}
