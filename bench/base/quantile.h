@@ -1,4 +1,4 @@
-/* Quantiles, for the record and for the plots alike. */
+/* Sorting numbers, and their quantiles. */
 #ifndef CLAB_BASE_QUANTILE_H
 #define CLAB_BASE_QUANTILE_H
 
@@ -21,9 +21,14 @@ static inline int quantile_order(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+/* Puts items as above, or plain doubles, in rising order. */
+static inline void quantile_sort(void *items, size_t count, size_t size) {
+    qsort(items, count, size, quantile_order);
+}
+
 /* Sorts the values, of which there is at least one. */
 static inline double quantile_of(double *values, size_t count, double share) {
-    qsort(values, count, sizeof *values, quantile_order);
+    quantile_sort(values, count, sizeof *values);
     return quantile(values, count, sizeof *values, share);
 }
 

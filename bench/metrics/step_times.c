@@ -3,13 +3,6 @@
 #include "base/quantile.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-static int compare_times(const void *a, const void *b) {
-    const double first = *(const double *)a;
-    const double second = *(const double *)b;
-    return (first > second) - (first < second);
-}
 
 static double mean(const double *times, size_t count) {
     double sum = 0;
@@ -31,7 +24,7 @@ step_time_figures step_times_summarise(double *times, size_t count) {
         return (step_time_figures){count ? times[0] : NAN, NAN, NAN, NAN, NAN, NAN};
     double *later = times + 1;
     const size_t later_count = count - 1;
-    qsort(later, later_count, sizeof *later, compare_times);
+    quantile_sort(later, later_count, sizeof *later);
     return (step_time_figures){
         .first = times[0],
         .mean = mean(later, later_count),

@@ -1,18 +1,13 @@
 #include "page/statistics.h"
 
+#include "base/quantile.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 /* The normal distribution's quantile for a two-sided STATISTICS_CONFIDENCE. */
 static const double NORMAL_QUANTILE = 1.959963984540054;
 
 static const estimate UNKNOWN = {NAN, NAN, NAN, NAN};
-
-static int ascending(const void *left, const void *right) {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
 
 /* The chance of exactly `heads` in `tosses` of a fair coin; in logarithms, against overflow. */
 static double coin_chance(size_t heads, size_t tosses) {
@@ -24,7 +19,7 @@ static double coin_chance(size_t heads, size_t tosses) {
 estimate statistics_median(double *values, size_t count) {
     if (count == 0)
         return UNKNOWN;
-    qsort(values, count, sizeof *values, ascending);
+    quantile_sort(values, count, sizeof *values);
     /* The median lies under values[k] when at most k of the samples fall under it. */
     size_t trimmed = 0;
     double tail = coin_chance(0, count);

@@ -1,5 +1,6 @@
 #include "profile/bandwidth.h"
 
+#include "base/quantile.h"
 #include "profile/read_kernel.h"
 #include "support/clock.h"
 #include "support/team.h"
@@ -25,12 +26,6 @@ typedef struct reading {
     double rates[CLAB_MAX_THREADS]; /* 0 for a thread that OpenMP did not grant */
 } reading;
 
-static int ascending(const void *left, const void *right) {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static double median_rate(const reading *self, clab_worker *worker, const void *array) {
     const size_t passes = (TRIAL_BYTES + self->bytes - 1) / self->bytes;
     double seconds[TRIALS];
@@ -40,7 +35,7 @@ static double median_rate(const reading *self, clab_worker *worker, const void *
         (void)self->kernel->sum(array, self->bytes, passes);
         seconds[trial] = clab_now() - began;
     }
-    qsort(seconds, TRIALS, sizeof *seconds, ascending);
+    quantile_sort(seconds, TRIALS, sizeof *seconds);
     return (double)(passes * self->bytes) / seconds[TRIALS / 2];
 }
 

@@ -4,8 +4,6 @@
 #include "geometry/vec2.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
-
 #define STRAY_SHARE 0.03  /* of the shapes may lie beyond each side of the view after the start */
 #define ARENA_MARGIN 0.25 /* of the whole scene's size */
 #define VIEW_MARGIN 0.08  /* of the view's size; it shows the ground under the bodies */
@@ -57,10 +55,6 @@ static bool is_dynamic(const framing *self, const clab_shape *shape) {
     return clab_scene_body(self->scene, (size_t)shape->body)->type == CLAB_BODY_DYNAMIC;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void measure_start(framing *self, const clab_bodies *bodies) {
     double *sizes = self->samples[0];
     size_t count = 0;
@@ -77,7 +71,7 @@ static void measure_start(framing *self, const clab_bodies *bodies) {
         self->view = grown((reach){{0}}, EMPTY_SIZE / 2);
         sizes[count++] = EMPTY_SIZE;
     }
-    qsort(sizes, count, sizeof *sizes, ascending);
+    quantile_sort(sizes, count, sizeof *sizes);
     self->smallest_size = sizes[0];
     self->typical_size = quantile(sizes, count, sizeof *sizes, 0.5);
 }
@@ -117,7 +111,7 @@ void framing_observe(framing *self, const clab_bodies *bodies) {
     }
     const size_t kept = count - (size_t)(STRAY_SHARE * (double)count);
     for (int side = 0; side < SIDE_COUNT && kept > 0; side++) {
-        qsort(self->samples[side], count, sizeof(double), ascending);
+        quantile_sort(self->samples[side], count, sizeof(double));
         self->view.side[side] = fmax(self->view.side[side], self->samples[side][kept - 1]);
     }
 }

@@ -1,11 +1,10 @@
 #include "report/performance_profile.h"
 
 #include "base/fields.h"
+#include "base/quantile.h"
 #include "base/table.h"
 #include "report/plot.h"
 #include "support/memory.h"
-
-#include <stdlib.h>
 
 /* A solver may start at the solution, so a cost counts as at least `least`, or no ratio would be
  * finite. For time that is a microsecond, about what reading the clock costs. */
@@ -83,12 +82,6 @@ static double largest_ratio(const struct cost *cost, const json_t *problems) {
     return largest;
 }
 
-static int ascending(const void *left, const void *right) {
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* The corners of a curve that starts at a ratio of 1 and rises at each of the sorted ratios. */
 static size_t trace_stairs(const double *ratios, size_t count, double end, plot_point *points) {
     size_t last = 0;
@@ -112,7 +105,7 @@ static clab_status add_curves(plot *figure, const struct cost *cost, const json_
     for (size_t solver = 0; solver < solver_count(problems); solver++) {
         for (size_t p = 0; p < count; p++)
             ratios[p] = ratio_of(cost, results_of(problems, p), solver);
-        qsort(ratios, count, sizeof *ratios, ascending);
+        quantile_sort(ratios, count, sizeof *ratios);
         const plain_text legend = plain_format("%s (solved %lld)", label_of(problems, solver),
                                                count_within(cost, problems, solver, INFINITY));
         CLAB_TRY(plot_add(figure, legend.text, (plot_style){solver, solver}, points,

@@ -6,17 +6,10 @@
 #include "support/memory.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 /* More points than this are finer than the picture, and only make its SVG file large. */
 enum { MOST_LINE_POINTS = 20000 };
-
-static int by_x(const void *left, const void *right) {
-    const double a = ((const plot_point *)left)->x;
-    const double b = ((const plot_point *)right)->x;
-    return (a > b) - (a < b);
-}
 
 static bool is_drawable(plot_point point) {
     return fabs(point.x) < PLOT_LARGEST && fabs(point.y) < PLOT_LARGEST;
@@ -41,7 +34,7 @@ clab_status plot_add(plot *self, const char *label, plot_style style, const plot
         if (is_drawable(points[i]))
             series->points[series->count++] = points[i];
     if (self->kind == PLOT_BOXES)
-        qsort(series->points, series->count, sizeof *series->points, by_x);
+        quantile_sort(series->points, series->count, sizeof *series->points);
     return CLAB_OK;
 }
 

@@ -10,16 +10,7 @@ static void add_box(scene_builder *builder, clab_body_def body, double mass, dou
 }
 
 static double farthest_move(const char *scene) {
-    const setup wanted = {.scene = scene, .solver = "avbd", .nudged = true};
-    simulation before = start(wanted), after = start(wanted);
-    advance(&after, 300);
-    double farthest = 0;
-    for (size_t i = 0; i < before.bodies->count; i++)
-        farthest = fmax(farthest, hypot(after.bodies->x[i] - before.bodies->x[i],
-                                        after.bodies->y[i] - before.bodies->y[i]));
-    finish(&before);
-    finish(&after);
-    return farthest;
+    return drift_after((setup){.scene = scene, .solver = "avbd", .nudged = true}, 300);
 }
 
 TEST(stacks_stand_at_the_defaults) {
