@@ -1,5 +1,6 @@
 #include "micro/flags.h"
 
+#include <algorithm>
 #include <benchmark/benchmark.h>
 #include <cerrno>
 #include <cstdio>
@@ -9,6 +10,7 @@
 #include <fstream>
 #include <sstream>
 #include <string>
+#include <strings.h>
 #include <vector>
 
 namespace {
@@ -46,6 +48,16 @@ std::string value_of(const flag &wanted, const word_list &words) {
         if (word.compare(0, prefix.size(), prefix) == 0)
             value = word.substr(prefix.size());
     return value;
+}
+
+/* The library takes the flag alone, or with any value but these, for true. */
+bool only_lists(word_list words) {
+    std::replace(words.begin(), words.end(), std::string(LIST.name), spelled(LIST, "true"));
+    const std::string value = value_of(LIST, words);
+    for (const char *denial : {"0", "f", "n", "false", "no", "off"})
+        if (strcasecmp(value.c_str(), denial) == 0)
+            return false;
+    return true;
 }
 
 clab_status check_choice(const flag &wanted, const word_list &words, clab_error *error) {
@@ -104,6 +116,9 @@ clab_status flags_apply(int argc, char **argv, clab_error *error) {
     for (const flag &choice : CHOICES)
         CLAB_TRY(check_choice(choice, words, error));
     CLAB_TRY(check_filter(argv[0], words, error));
+    /* The library would empty the output file, and then put no list in it. */
+    if (only_lists(words))
+        words.push_back(spelled(OUT, ""));
     CLAB_TRY(check_writable(value_of(OUT, words), error));
     /* The library keeps what check_filter set, so those two flags go back to their defaults. */
     words.insert(words.begin(), {spelled(OUT, default_of(OUT)), spelled(LIST, default_of(LIST))});

@@ -152,5 +152,13 @@ class Reports(unittest.TestCase):
                     self.assertIn(cause, done.stderr)
                     self.assertEqual(old.read_text(), "old")
 
+    def test_listing_leaves_the_output_file_alone(self):
+        with tempfile.TemporaryDirectory() as folder:
+            old = pathlib.Path(folder, "after.json")
+            for suffix, lists in (("", True), ("=yes", True), ("=False", False)):
+                old.write_text("old")
+                run("/sat/box-box/", f"--benchmark_out={old}", f"--benchmark_list_tests{suffix}")
+                self.assertEqual(old.read_text() == "old", lists)
+
     def test_help_lists_the_flags(self):
         self.assertIn("--benchmark_filter", output(BENCH, "--help"))
