@@ -37,7 +37,6 @@ static void embed(const sheet *page, const plot *figure) {
         fputs("\" src=\"", stream);
         svg_write_address(stream, picture);
         fputs("\">\n", stream);
-
     } else {
         sheet_element(page, "p class=\"note\"", plain_format("Not drawn: %s", figure->title).text);
     }
@@ -60,9 +59,18 @@ static json_t *leading_rows(const json_t *series) {
     return rows;
 }
 
-static plain_text subtitle_of(const sheet *page, const figure_text *text, const json_t *leading) {
+/* Solvers that were not fitted have plots of their own, beside those of the budgets. */
+static bool is_beside_budgets(const figure_text *text, const json_t *first, const json_t *all) {
+    for (const char *const *key = text->shared; *key; key++)
+        if (strcmp(*key, "budget") == 0)
+            return !row_has(first, "budget") && rows_first_with(all, "budget");
+    return false;
+}
+
+static plain_text subtitle_of(const sheet *page, const figure_text *text, const json_t *leading,
+                              const json_t *all) {
     const json_t *first = json_array_get(leading, 0);
-    plain_text words = {""};
+    plain_text words = plain_line(is_beside_budgets(text, first, all) ? "no budget" : "");
     for (const char *const *key = text->shared; *key; key++)
         words = wording_join(words.text, strcmp(*key, "machine") == 0
                                              ? sheet_machine(page, first).text
@@ -79,6 +87,8 @@ static plain_text name_of(sheet *page, const figure_text *text, const json_t *fi
     const plain_text conditions = wording_conditions(first, text->shared, all);
     if (conditions.text[0])
         name = plain_format("%s-%s", name.text, plain_file_stem(conditions.text).text);
+    if (is_beside_budgets(text, first, all))
+        name = plain_format("%s-no-budget", name.text);
     return report_unique_stem(page->stems, name.text);
 }
 
@@ -115,14 +125,34 @@ static void draw(sheet *page, const plot *figure) {
         page->failure = error;
 }
 
+/* Adds the first `count` series. */
+static clab_status add_all(sheet *page, plot *figure, const figure_text *text, const json_t *series,
+                           size_t count, figure_series *add, const void *context) {
+    json_t *leading = leading_rows(series);
+    json_t *counts = json_object();
+    json_t *ordered = in_legend_order(page, series, count);
+    clab_status status = CLAB_OK;
+    for (size_t i = 0; status == CLAB_OK && i < count; i++) {
+        const json_t *rows = json_object_get(json_array_get(ordered, i), "rows");
+        const json_t *first = json_array_get(rows, 0);
+        const plain_text legend =
+            wording_join(field_text(first, text->apart[0]),
+                         wording_conditions(first, text->apart + 1, leading).text);
+        status = add(page, figure, rows, legend.text, next_style(page, counts, first), context);
+    }
+    json_decref(ordered);
+    json_decref(counts);
+    json_decref(leading);
+    return status;
+}
+
 void figure_show(sheet *page, plot figure, const figure_text *text, const json_t *series,
                  const json_t *all, figure_series *add, const void *context) {
     json_t *leading = leading_rows(series);
-    json_t *counts = json_object();
     const size_t count = clab_min_size(json_array_size(series), FIGURE_MOST_SERIES);
     const plain_text name = name_of(page, text, json_array_get(leading, 0), all);
     const plain_text title = plain_format("%s: %s", text->title, text->subject);
-    plain_text subtitle = subtitle_of(page, text, leading);
+    plain_text subtitle = subtitle_of(page, text, leading, all);
     if (count < json_array_size(series))
         subtitle =
             plain_format("%s; %zu of %zu lines", subtitle.text, count, json_array_size(series));
@@ -132,20 +162,8 @@ void figure_show(sheet *page, plot figure, const figure_text *text, const json_t
     figure.for_print = true;
     figure.most_points = clab_max_size(
         LEAST_LINE_POINTS, clab_min_size(LINE_POINTS, PLOT_POINTS / clab_max_size(count, 1)));
-    json_t *ordered = in_legend_order(page, series, count);
-    clab_status status = CLAB_OK;
-    for (size_t i = 0; status == CLAB_OK && i < count; i++) {
-        const json_t *rows = json_object_get(json_array_get(ordered, i), "rows");
-        const json_t *first = json_array_get(rows, 0);
-        const plain_text legend =
-            wording_join(field_text(first, text->apart[0]),
-                         wording_conditions(first, text->apart + 1, leading).text);
-        status = add(page, &figure, rows, legend.text, next_style(page, counts, first), context);
-    }
-    if (status == CLAB_OK)
+    if (add_all(page, &figure, text, series, count, add, context) == CLAB_OK)
         draw(page, &figure);
     plot_release(&figure);
-    json_decref(ordered);
-    json_decref(counts);
     json_decref(leading);
 }

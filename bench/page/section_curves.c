@@ -17,6 +17,7 @@ typedef struct curve_kind {
     const char *const *shared, *const *apart;
     bool single_points; /* are worth a plot */
     bool x_counts;      /* the x axis has a few whole numbers */
+    bool tells_length;  /* of the runs, without which their errors cannot be compared */
 } curve_kind;
 
 static const struct value_kind {
@@ -56,17 +57,21 @@ static const curve_kind AGAINST_THREADS = {.name = "threads",
                                            .shared = KEYS("dt", "machine"),
                                            .apart = KEYS("label", "narrowphase", "precision")};
 
+#define ALONG_A_PARAMETER                                                                          \
+    .subject_key = "scene_family", .x_key = "value",                                               \
+    .shared = KEYS("others", "budget", "dt", "machine"), .apart = SOLVER_AND_CONDITIONS
+
 static const curve_kind AGAINST_PARAMETER[] = {
-    {"error", "Error", "scene_family", "value", NULL, CURVE_ERROR,
-     KEYS("others", "budget", "dt", "machine"), SOLVER_AND_CONDITIONS, false, false},
-    {"stood", "Seeds that stood", "scene_family", "value", NULL, CURVE_STOOD,
-     KEYS("others", "budget", "dt", "machine"), SOLVER_AND_CONDITIONS, false, false}};
+    {.name = "error", .title = "Error", .y = CURVE_ERROR, ALONG_A_PARAMETER},
+    {.name = "stood", .title = "Seeds that stood", .y = CURVE_STOOD, ALONG_A_PARAMETER}};
+
+#define ALONG_DT                                                                                   \
+    .subject_key = "scene", .x_key = "dt", .x_label = "dt (s)",                                    \
+    .shared = KEYS("budget", "machine"), .apart = SOLVER_AND_CONDITIONS, .tells_length = true
 
 static const curve_kind AGAINST_DT[] = {
-    {"error-dt", "Error against dt", "scene", "dt", "dt (s)", CURVE_ERROR,
-     KEYS("budget", "machine"), SOLVER_AND_CONDITIONS, false, false},
-    {"stood-dt", "Seeds that stood against dt", "scene", "dt", "dt (s)", CURVE_STOOD,
-     KEYS("budget", "machine"), SOLVER_AND_CONDITIONS, false, false}};
+    {.name = "error-dt", .title = "Error against dt", .y = CURVE_ERROR, ALONG_DT},
+    {.name = "stood-dt", .title = "Seeds that stood against dt", .y = CURVE_STOOD, ALONG_DT}};
 
 static clab_status add_curve(sheet *page, plot *figure, const json_t *rows, const char *legend,
                              plot_style style, const void *context) {
@@ -130,10 +135,13 @@ static void show_curves(sheet *page, const curve_kind *kind, const json_t *rows,
         figure.x.scale = PLOT_DOUBLINGS;
     const plain_text name = plain_format("%s-%s", kind->name, plain_file_stem(swept).text);
     const plain_text title = plain_format("%s against %s", kind->title, swept);
+    const plain_text note = kind->tells_length ? plain_format("%s; %s", VALUES[kind->y].note,
+                                                              wording_run_length(rows).text)
+                                               : plain_line(VALUES[kind->y].note);
     const figure_text text = {kind->x_label ? kind->name : name.text,
                               kind->x_label ? kind->title : title.text,
                               field_text(first, kind->subject_key),
-                              VALUES[kind->y].note,
+                              note.text,
                               kind->shared,
                               kind->apart};
     for (size_t i = 0; i < json_array_size(series); i++)
@@ -180,8 +188,7 @@ void section_fronts(sheet *page) {
     write_kind(page, &FRONT, page->entries);
 }
 
-/* Appends a copy of the entry for each swept parameter of its scene, and says whether it has any.
- */
+/* Appends a copy of the entry for each swept parameter of its scene; false if it has none. */
 static bool add_along_each(json_t *rows, json_t *entry) {
     const size_t before = json_array_size(rows);
     json_t *swept = json_object_get(entry, "scene_parameters");

@@ -87,6 +87,23 @@ plain_text wording_conditions(const json_t *row, const char *const *keys, const 
     return text;
 }
 
+/* Whole numbers of steps may miss a duration a little. */
+plain_text wording_run_length(const json_t *rows) {
+    if (!rows_differ(rows, "steps"))
+        return plain_format("%s each", condition_text(json_array_get(rows, 0), "steps").text);
+    double least = INFINITY, greatest = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const double seconds = field_number(row, "steps") * field_number(row, "dt");
+        least = fmin(least, seconds);
+        greatest = fmax(greatest, seconds);
+    }
+    const plain_text shortest = wording_number(least), longest = wording_number(greatest);
+    return strcmp(shortest.text, longest.text) == 0
+               ? plain_format("%s s each", longest.text)
+               : plain_format("%s to %s s each", shortest.text, longest.text);
+}
+
 plain_text wording_interval(const json_t *row, const char *key) {
     const double low = field_number(row, plain_format("%s_low", key).text);
     const double high = field_number(row, plain_format("%s_high", key).text);

@@ -20,6 +20,9 @@ double wording_figure_floor(const char *key);
  * so are the keys in which its rows do not differ. */
 plain_text wording_conditions(const json_t *row, const char *const *keys, const json_t *among);
 
+/* How long some runs were: "300 steps each" or, if their steps differ, "2 s each". */
+plain_text wording_run_length(const json_t *rows);
+
 /* Joins two texts with ", ", if neither is empty. */
 plain_text wording_join(const char *first, const char *second);
 

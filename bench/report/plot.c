@@ -43,10 +43,13 @@ clab_status plot_add_estimates(plot *self, const char *label, plot_style style,
     CLAB_TRY(add_series(self, label, style, count, error));
     plot_series *series = &self->series[self->series_count - 1];
     CLAB_TRY(CLAB_ALLOCATE(series->intervals, count + 1, error));
+    CLAB_TRY(CLAB_ALLOCATE(series->after_gap, count + 1, error));
     for (size_t i = 0; i < count; i++) {
         const plot_interval interval = estimates[i].interval;
         if (!is_drawable(estimates[i].point))
             continue;
+        series->after_gap[series->count] =
+            series->count > 0 && !is_drawable(estimates[i - 1].point);
         series->intervals[series->count] =
             (plot_interval){fmax(interval.low, -PLOT_LARGEST), fmin(interval.high, PLOT_LARGEST)};
         series->points[series->count++] = estimates[i].point;
@@ -58,6 +61,7 @@ void plot_release(plot *self) {
     for (size_t i = 0; i < self->series_count; i++) {
         clab_free(self->series[i].points);
         clab_free(self->series[i].intervals);
+        clab_free(self->series[i].after_gap);
     }
     clab_free(self->series);
     self->series = NULL;
@@ -99,11 +103,13 @@ static void write_line(FILE *stream, const plot *self, const plot_series *series
     }
 }
 
+/* gnuplot draws no line across an empty row. */
 static void write_estimates(FILE *stream, const plot_series *series) {
     fprintf(stream, "# x y low high (%g for no bound)\n", PLOT_LARGEST);
     for (size_t i = 0; i < series->count; i++)
-        fprintf(stream, "%.9g %.9g %.9g %.9g\n", series->points[i].x, series->points[i].y,
-                series->intervals[i].low, series->intervals[i].high);
+        fprintf(stream, "%s%.9g %.9g %.9g %.9g\n", series->after_gap[i] ? "\n" : "",
+                series->points[i].x, series->points[i].y, series->intervals[i].low,
+                series->intervals[i].high);
 }
 
 static void write_box(FILE *stream, const plot_series *series) {

@@ -54,6 +54,7 @@ typedef struct plot_series {
     plot_style style;
     plot_point *points;
     plot_interval *intervals; /* only of estimates */
+    bool *after_gap;          /* likewise: the estimate before this one had no value */
     size_t count;
 } plot_series;
 
@@ -73,7 +74,7 @@ typedef struct plot {
 clab_status plot_add(plot *self, const char *label, plot_style style, const plot_point *points,
                      size_t count, clab_error *error);
 
-/* Likewise, for PLOT_ESTIMATES. */
+/* Likewise, for PLOT_ESTIMATES. The line breaks where one is left out. */
 clab_status plot_add_estimates(plot *self, const char *label, plot_style style,
                                const plot_estimate *estimates, size_t count, clab_error *error);
 

@@ -142,6 +142,25 @@ class Pages(ReportTest):
         self.assertIn("\n1 1 1 1\n10 10 10 10\n",
                       self.read("out/plots/error-ratio-tower-size-5.dat"))
 
+    def test_a_sweeps_line_breaks_where_the_solver_failed(self):
+        self.summary([step("a", 1, scene=f"tower:{size}", scene_parameters={"size": size},
+                           status="ok" if size in (2, 3, 6) else "collapsed")
+                      for size in range(1, 8)])
+        self.assertIn(")\n2 1 1 1\n3 1 1 1\n\n6 1 1 1\n\n\n",
+                      self.read("out/plots/error-size-tower.dat"))
+
+    def test_a_sweep_of_dt_says_how_long_its_runs_were(self):
+        for steps, words in [(100, "100 steps each"), (50, "1 s each"), (60, "1 to 1.2 s each")]:
+            self.summary([step("a", 1), step("a", 1, dt=0.02, steps=steps)])
+            self.assertIn(f"; {words};", self.read("out/plots/error-dt-tower.gp"))
+
+    def test_the_plots_of_fixed_solvers_are_named_apart_from_those_of_fitted_ones(self):
+        self.summary([step("fixed", 1, series="series.csv", budget=None, budget_ms=None),
+                      step("fitted", 1, series="series.csv")])
+        self.assertEqual(self.files("out/plots/drift-*.gp"),
+                         ["drift-tower-no-budget.gp", "drift-tower.gp"])
+        self.assertIn("# fixed", self.read("out/plots/drift-tower-no-budget.dat"))
+
     def test_a_family_keeps_the_colour_of_its_place_in_the_study(self):
         names = [f"solver{number}" for number in range(16)]
         self.summary([step(name, 1) for name in names[::-1]] + [solve(names[1])], solvers=names)
