@@ -6,6 +6,16 @@ pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET hdf5)
 find_path(CXSPARSE_INCLUDE_DIR cs.h PATH_SUFFIXES suitesparse REQUIRED)
 find_library(CXSPARSE_LIBRARY cxsparse REQUIRED)
 
+# Debian links to HDF5 from a folder of its own, which would become the programs' run-time path.
+set(hdf5_files "")
+foreach(link IN LISTS HDF5_LINK_LIBRARIES)
+  if(link MATCHES "^/.*/libhdf5[^/]*$")
+    file(REAL_PATH ${link} link)
+  endif()
+  list(APPEND hdf5_files ${link})
+endforeach()
+set_target_properties(PkgConfig::HDF5 PROPERTIES INTERFACE_LINK_LIBRARIES "${hdf5_files}")
+
 # Everything of the programs but their main functions, so that tests can link it.
 add_library(clab_bench STATIC)
 target_include_directories(clab_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -4,6 +4,10 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
+# A parent project's flags reach these sources too, and fast-math would hide a divergence.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-fno-fast-math)
+endif()
 # Contracting a * b + c into one instruction would make results depend on the instruction set.
 set(CLAB_MATH_FLAGS -ffp-contract=off -fno-math-errno)
 add_compile_options(${CLAB_MATH_FLAGS} -Wall -Wextra -Wshadow -Wformat=2 -Wundef

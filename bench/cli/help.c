@@ -12,6 +12,15 @@ static const char SCENE_HELP[] =
     "\nA SCENE is a YAML or JSON file, or a built-in name with an optional size or parameters, as\n"
     "in pyramid:100 or incline:angle=30. 'contactlab list' names the scenes and the solvers.\n";
 
+static const char STUDY_HELP[] = "\nA STUDY is a YAML file, or the name of a shipped study. "
+                                 "'contactlab list studies' names them.\n";
+
+static const char *operand_help(const command *chosen) {
+    if (strstr(chosen->operands, "SCENE"))
+        return SCENE_HELP;
+    return strstr(chosen->operands, "STUDY") ? STUDY_HELP : "";
+}
+
 static json_t *term(const char *name, const char *meaning) {
     return json_pack("{ssss}", "term", name, "meaning", meaning);
 }
@@ -57,8 +66,7 @@ static void print_command(FILE *stream, const arguments *defaults) {
             json_array_append_new(
                 rows, term(flag_usage(chosen, id).text, flag_meaning(defaults, id).text));
     }
-    fprintf(stream, " [FLAG...]\n%s\nFlags [and their defaults]:\n",
-            strstr(chosen->operands, "SCENE") ? SCENE_HELP : "");
+    fprintf(stream, " [FLAG...]\n%s\nFlags [and their defaults]:\n", operand_help(chosen));
     table_print(stream, &TERMS, rows);
     fprintf(stream, "\nExample:\n  contactlab %s %s\n", chosen->name, chosen->example);
     json_decref(rows);

@@ -1,4 +1,5 @@
-/* Help, from the tables of commands and flags. */
+/* Help, from the tables of commands and flags. The manual page and the completion in
+ * packaging/ read its layout. */
 #ifndef CLAB_CLI_HELP_H
 #define CLAB_CLI_HELP_H
 

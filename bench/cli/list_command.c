@@ -3,6 +3,7 @@
 #include "base/table.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
+#include "cli/shipped_studies.h"
 #include "plugins/peers.h"
 #include "scenes/scenario.h"
 #include "support/memory.h"
@@ -94,12 +95,23 @@ static json_t *narrowphase_at(const clab_registry *registry, size_t index) {
                        : NULL;
 }
 
+static json_t *study_at(const clab_registry *unused, size_t index) {
+    (void)unused;
+    shipped_study study;
+    if (!shipped_studies_describe(index, &study))
+        return NULL;
+    json_t *entry = describe_entry(study.name.text, study.title.text, NULL, 0, NULL);
+    json_object_set_new(entry, "file", json_string(plain_line(study.path.text).text));
+    return entry;
+}
+
 static const struct listing {
     const char *name, *heading;
     json_t *(*entry_at)(const clab_registry *registry, size_t index);
 } LISTINGS[] = {{"scenes", "Scenes", scene_at},
                 {"solvers", "Solvers", solver_at},
-                {"narrowphases", "Narrowphases", narrowphase_at}};
+                {"narrowphases", "Narrowphases", narrowphase_at},
+                {"studies", "Studies", study_at}};
 
 static const char *listing_name_at(const void *unused, size_t index) {
     (void)unused;
@@ -166,6 +178,8 @@ static void print_entry(FILE *stream, const json_t *entry) {
     fprintf(stream, "\n  %s: %s", field_text(entry, "name"), field_text(entry, "summary"));
     if (json_object_get(entry, "probes"))
         fprintf(stream, " (probes %s)", field_text(entry, "probes"));
+    if (json_object_get(entry, "file"))
+        fprintf(stream, "\n    %s", field_text(entry, "file"));
     fputc('\n', stream);
     table_print(stream, &PARAMETER_TABLE, rows);
     json_decref(rows);

@@ -4,6 +4,7 @@
 #include "cli/progress.h"
 #include "cli/reporting.h"
 #include "cli/settings.h"
+#include "cli/shipped_studies.h"
 #include "study/runner.h"
 #include "support/memory.h"
 
@@ -67,10 +68,12 @@ static clab_status find_chores(suite *self, bool fits, clab_error *error) {
 static clab_status check(suite *self, clab_error *error) {
     const invocation *call = self->call;
     clab_execution execution;
+    plain_text path;
     if (!call->out.path && !arguments_given(self->given, FLAG_DRY_RUN))
         return CLAB_FAIL(error, CLAB_INVALID, "suite needs --out DIR, or --dry-run");
     CLAB_TRY(settings_execution(call, &execution, error));
-    CLAB_TRY(study_read(&self->study, self->given->operands[0], call->registry, error));
+    CLAB_TRY(shipped_studies_resolve(self->given->operands[0], &path, error));
+    CLAB_TRY(study_read(&self->study, path.text, call->registry, error));
     CLAB_TRY(plan_make(&self->plan, &self->study, execution.isa, error));
     CLAB_TRY(store_check(&self->store, call->out.path, &self->plan, call->plugins, error));
     CLAB_TRY(keep_shard(self, error));
@@ -143,9 +146,9 @@ static json_t *list_runs(const suite *self) {
 
 /* The command that repeats the whole study, whichever part of it this is. */
 static plain_text command_text(const suite *self) {
-    plain_text text =
-        plain_format("contactlab suite %s --out %s", plain_shell_word(self->study.path).text,
-                     plain_shell_word(self->call->out.path).text);
+    plain_text text = plain_format("contactlab suite %s --out %s",
+                                   plain_shell_word(self->given->operands[0]).text,
+                                   plain_shell_word(self->call->out.path).text);
     for (const flag_value *at = self->given->values;
          at < self->given->values + self->given->value_count; at++)
         if ((at->id == FLAG_PLUGIN || at->id == FLAG_ISA) && arguments_given(self->given, at->id))

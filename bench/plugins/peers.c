@@ -1,5 +1,6 @@
 #include "plugins/peers.h"
 
+#include "base/installation.h"
 #include "plugins/loader.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -32,12 +33,9 @@ static bool is_registered(const clab_registry *registry, const char *name) {
 }
 
 bool peer_find_module(const char *name, char path[PATH_MAX]) {
-    char program[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
-        return false;
-    const int folder_length = (int)(strrchr(program, '/') - program);
-    return snprintf(path, PATH_MAX, "%.*s/peers/%s.so", folder_length, program, name) < PATH_MAX &&
-           access(path, F_OK) == 0;
+    char folder[PATH_MAX];
+    return installation_folder(INSTALLED_PEERS, folder) &&
+           snprintf(path, PATH_MAX, "%s/%s.so", folder, name) < PATH_MAX && access(path, F_OK) == 0;
 }
 
 clab_status peer_load(clab_registry *registry, size_t index, clab_error *error) {
@@ -47,9 +45,14 @@ clab_status peer_load(clab_registry *registry, size_t index, clab_error *error) 
         return CLAB_OK;
     if (!peer_find_module(peer->name, path))
         return CLAB_FAIL(error, CLAB_UNSUPPORTED,
-                         "%s is not built. To add it, %s and build again (see docs/peers.md)",
-                         peer->name, peer->how_to_add);
-    return plugin_load(registry, path, error);
+                         "%s is not built. To add it, %s and build contactlab again", peer->name,
+                         peer->how_to_add);
+    /* A package has the module, but only suggests the engine's library. */
+    clab_error cause;
+    if (plugin_load(registry, path, &cause) != CLAB_OK)
+        return CLAB_FAIL(error, CLAB_UNSUPPORTED, "%s is built, but may lack its library: %s",
+                         peer->name, cause.message);
+    return CLAB_OK;
 }
 
 clab_status peers_find_solver(clab_registry *registry, const char *spec, clab_solver_config *config,

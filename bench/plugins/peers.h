@@ -1,4 +1,4 @@
-/* The peers: other engines and solvers, each a module in the folder `peers` beside the program. */
+/* The peers: other engines and solvers, each a module that comes with the program. */
 #ifndef CLAB_PLUGINS_PEERS_H
 #define CLAB_PLUGINS_PEERS_H
 
@@ -8,7 +8,8 @@
 /* The name of each peer in turn, built or not, then NULL. */
 const char *peer_name(size_t index);
 
-/* Adds a peer, unless its name is taken. If it is not built, the error says how to add it. */
+/* Adds a peer, unless its name is taken. One that is not built or does not load is
+ * CLAB_UNSUPPORTED, and the error says why. */
 clab_status peer_load(clab_registry *registry, size_t index, clab_error *error);
 
 /* Whether `name` is a peer that is built, and where its module then is. */

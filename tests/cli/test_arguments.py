@@ -15,8 +15,8 @@ class Arguments(ProgramTest):
         self.assertEqual(re.findall(r"^  (\w+)  +[A-Z]", text, re.M), COMMANDS)
 
     def test_the_example_of_each_command_works(self):
-        (self.folder / "experiments").mkdir()
-        (self.folder / "experiments/quick.yaml").write_text("{scenes: stack:1, solvers: si}")
+        # A file wins over the shipped study of its name, which would take too long.
+        (self.folder / "quick").write_text("{scenes: stack:1, solvers: si}")
         for name in ("before", "after"):
             (self.folder / "out").mkdir(exist_ok=True)
             (self.folder / "out" / name).symlink_to("quick")

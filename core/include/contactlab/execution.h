@@ -17,6 +17,7 @@ typedef enum clab_isa {
     CLAB_ISA_AVX512
 } clab_isa;
 
+/* It lies inside other structs, so it never grows. */
 typedef struct clab_execution {
     int threads;
     clab_precision precision;
@@ -31,7 +32,7 @@ CLAB_API clab_isa clab_isa_best(void);
 /* "auto", "baseline", "avx2" or "avx512"; NULL for any other value. */
 CLAB_API const char *clab_isa_name(clab_isa isa);
 
-/* The parts of a step, which is always timed. */
+/* The parts of a step, which is always timed. They size arrays in structs, so none is added. */
 typedef enum clab_phase {
     CLAB_PHASE_BROADPHASE,
     CLAB_PHASE_NARROWPHASE,

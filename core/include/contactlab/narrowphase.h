@@ -39,6 +39,10 @@ typedef struct clab_narrowphase {
                     clab_manifold *manifolds);
 
     const struct clab_collide_kernels *kernels; /* the library's vector path; NULL in a plug-in */
+
+    /* Zeros. Later fields take their place: a linked program holds copies of the two descriptors
+     * below, so this struct cannot grow. */
+    const void *reserved[4];
 } clab_narrowphase;
 
 CLAB_API const clab_narrowphase clab_narrowphase_sat;

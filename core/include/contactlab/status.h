@@ -8,6 +8,7 @@
 #define CLAB_API extern __attribute__((visibility("default")))
 #endif
 
+/* Later versions may add values; any but CLAB_OK is a failure. */
 typedef enum clab_status {
     CLAB_OK = 0,
     CLAB_INVALID,     /* the input is wrong */

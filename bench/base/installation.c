@@ -1,0 +1,23 @@
+#include "base/installation.h"
+
+#include "base/plain_text.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* From the program's folder. */
+static const char *const WAYS[][2] = {[INSTALLED_PEERS] = {"peers", CLAB_WAY_TO_PEERS},
+                                      [INSTALLED_STUDIES] = {"studies", CLAB_WAY_TO_STUDIES}};
+
+bool installation_folder(installed_part part, char folder[PATH_MAX]) {
+    char program[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+        return false;
+    const int length = (int)(strrchr(program, '/') - program);
+    for (size_t i = 0; i < CLAB_COUNT_OF(WAYS[part]); i++)
+        if (realpath(plain_format("%.*s/%s/", length, program, WAYS[part][i]).text, folder))
+            return true;
+    return false;
+}
