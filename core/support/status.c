@@ -1,8 +1,17 @@
 #include <contactlab/status.h>
 
+#include "support/c_locale.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+__attribute__((format(printf, 3, 0))) static void
+write_message(char *text, size_t capacity, const char *format, va_list arguments) {
+    const locale_t previous = clab_enter_c_locale();
+    (void)vsnprintf(text, capacity, format, arguments);
+    clab_leave_c_locale(previous);
+}
 
 void clab_error_set(clab_error *error, clab_status status, const char *format, ...) {
     if (!error)
@@ -10,7 +19,7 @@ void clab_error_set(clab_error *error, clab_status status, const char *format, .
     error->status = status;
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    write_message(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
 }
 
@@ -21,7 +30,7 @@ void clab_error_prefix(clab_error *error, const char *format, ...) {
     char cause[CLAB_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    (void)vsnprintf(prefix, sizeof prefix, format, arguments);
+    write_message(prefix, sizeof prefix, format, arguments);
     va_end(arguments);
     memcpy(cause, error->message, sizeof cause);
     clab_error_set(error, error->status, "%s: %s", prefix, cause);

@@ -1,9 +1,9 @@
 #include "support/text.h"
 
+#include "support/c_locale.h"
 #include "support/memory.h"
 
 #include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,17 +18,6 @@ enum {
 
 static const char BLANKS[] = " \t";
 static const char DIGITS[] = "0123456789";
-
-/* Puts the calling thread in the C locale, and returns the locale that it had. */
-static locale_t enter_c_locale(void) {
-    const locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return c_locale ? uselocale(c_locale) : (locale_t)0;
-}
-
-static void leave_c_locale(locale_t previous) {
-    if (previous)
-        freelocale(uselocale(previous));
-}
 
 static const char *skip_sign(const char *text) {
     return text + (*text == '+' || *text == '-');
@@ -55,9 +44,9 @@ static const char *read_decimal(const char *text, double *value) {
     const char *end = end_of_decimal(start);
     if (!end)
         return NULL;
-    const locale_t previous = enter_c_locale();
+    const locale_t previous = clab_enter_c_locale();
     *value = strtod(start, NULL);
-    leave_c_locale(previous);
+    clab_leave_c_locale(previous);
     return end + strspn(end, BLANKS);
 }
 
@@ -81,13 +70,13 @@ clab_status clab_parse_number(const char *text, double *value, clab_error *error
 }
 
 const char *clab_format_number(double value, char text[CLAB_NUMBER_SIZE]) {
-    const locale_t previous = enter_c_locale();
+    const locale_t previous = clab_enter_c_locale();
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         (void)snprintf(text, CLAB_NUMBER_SIZE, "%.*g", digits, value);
         if (digits == DBL_DECIMAL_DIG || strtod(text, NULL) == value)
             break;
     }
-    leave_c_locale(previous);
+    clab_leave_c_locale(previous);
     return text;
 }
 

@@ -67,6 +67,10 @@ TEST(a_locale_with_a_decimal_comma_changes_nothing) {
     char text[CLAB_NUMBER_SIZE];
     assert_true(parsed("0.25") == 0.25);
     assert_string_equal(clab_format_number(0.25, text), "0.25");
+    clab_error error;
+    clab_error_set(&error, CLAB_INVALID, "past %g", 0.25);
+    clab_error_prefix(&error, "at %g", 0.5);
+    assert_string_equal(error.message, "at 0.5: past 0.25");
     (void)snprintf(text, sizeof text, "%g", 0.25);
     assert_string_equal(text, "0,25");
     assert_non_null(setlocale(LC_NUMERIC, "C"));
