@@ -3,6 +3,7 @@ add_library(clab_core STATIC
   collision/collide_tables.c
   collision/collider.c
   collision/coloring.c
+  collision/crowding.c
   collision/epa.c
   collision/gjk.c
   collision/gjk_epa.c
@@ -28,6 +29,7 @@ add_library(clab_core STATIC
   dynamics/world.c
   support/memory.c
   support/parameters.c
+  support/processors.c
   support/sort.c
   support/status.c
   support/team.c

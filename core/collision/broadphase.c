@@ -1,8 +1,8 @@
 #include "collision/broadphase.h"
 
+#include "collision/crowding.h"
 #include "geometry/vec2.h"
 
-#include <contactlab/world.h>
 #include <stdlib.h>
 
 enum { BOUNDS_GRAIN = 1024, SEARCH_GRAIN = 32, PRUNE_GRAIN = 4096 };
@@ -127,24 +127,14 @@ static clab_status update_bounds(void *context, clab_worker *worker, size_t begi
     return CLAB_OK;
 }
 
-static clab_status check_pair_limit(const clab_broadphase *broadphase, size_t count,
-                                    clab_error *error) {
-    const size_t limit = CLAB_MAX_PAIRS_BASE + CLAB_MAX_PAIRS_PER_SHAPE * broadphase->proxies.count;
-    if (count <= limit)
-        return CLAB_OK;
-    return CLAB_FAIL(error, CLAB_LIMIT,
-                     "too many shapes lie in one place: the limit is %zu pairs of nearby shapes "
-                     "(%d, and %d for each shape)",
-                     limit, CLAB_MAX_PAIRS_BASE, CLAB_MAX_PAIRS_PER_SHAPE);
-}
-
 static clab_status find_pairs(void *context, clab_worker *worker, size_t begin, size_t end) {
     const clab_broadphase *broadphase = ((update *)context)->broadphase;
     clab_list *found = &broadphase->found[worker->rank];
     for (size_t leaf = begin; leaf < end; leaf++) {
         CLAB_TRY(clab_tree_find_new_pairs(&broadphase->tree, &broadphase->proxies, leaf, found,
                                           &worker->error));
-        CLAB_TRY(check_pair_limit(broadphase, found->count / 2, &worker->error));
+        CLAB_TRY(
+            clab_check_pair_limit(broadphase->proxies.count, found->count / 2, &worker->error));
     }
     return CLAB_OK;
 }
@@ -192,7 +182,7 @@ static clab_status add_found_pairs(const update *self, clab_sorter *known, clab_
     size_t total = self->pairs->count - known->count;
     for (int rank = 0; rank < broadphase->threads; rank++)
         total += broadphase->found[rank].count / 2;
-    CLAB_TRY(check_pair_limit(broadphase, total, error));
+    CLAB_TRY(clab_check_pair_limit(broadphase->proxies.count, total, error));
 
     for (int rank = 0; rank < broadphase->threads; rank++) {
         const clab_list *found = &broadphase->found[rank];

@@ -1,4 +1,5 @@
 /* Making a world and reading it. */
+#include "collision/crowding.h"
 #include "dynamics/world_internal.h"
 #include "support/random.h"
 
@@ -9,6 +10,7 @@ static clab_status build(clab_world *world, clab_world_options *options, clab_er
     const clab_scene *scene = world->scene;
     CLAB_TRY(clab_require_step(&world->config, error));
     CLAB_TRY(clab_execution_resolve(&options->execution, error));
+    CLAB_TRY(clab_check_crowding(scene, error));
     world->engine = clab_solver_engine(world->config.solver);
     options->execution = clab_solver_execution(world->config.solver, options->execution);
     CLAB_TRY(clab_team_create(&world->team, execution->threads, error));

@@ -2,6 +2,7 @@
 
 #include "support/clock.h"
 #include "support/probe.h"
+#include "support/processors.h"
 
 #include <omp.h>
 #include <sched.h>
@@ -64,6 +65,12 @@ static void spin_once(void) {
 #error "contactlab sets the floating-point mode on x86-64 and aarch64 only"
 #endif
 
+static clab_status do_nothing(void *context, clab_worker *worker) {
+    (void)context, (void)worker;
+    return CLAB_OK;
+}
+
+/* OpenMP's threads start here, while it is known that they can, and then stay. */
 clab_status clab_team_create(clab_team *team, int threads, clab_error *error) {
     CLAB_TRY(CLAB_ALLOCATE(team->workers, (size_t)threads, error));
     team->threads = threads;
@@ -72,7 +79,8 @@ clab_status clab_team_create(clab_team *team, int threads, clab_error *error) {
         team->workers[rank].rank = rank;
         team->workers[rank].size = 1;
     }
-    return CLAB_OK;
+    CLAB_TRY(clab_try_threads(threads, error));
+    return clab_team_run(team, true, do_nothing, NULL, error);
 }
 
 void clab_team_destroy(clab_team *team) {

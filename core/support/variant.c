@@ -1,6 +1,7 @@
 #include "support/variant.h"
 
 #include "support/memory.h"
+#include "support/processors.h"
 
 bool clab_isa_available(clab_isa isa) {
 #if defined(__x86_64__) && !defined(CLAB_WITHOUT_AVX2)
@@ -41,5 +42,7 @@ clab_status clab_execution_resolve(clab_execution *execution, clab_error *error)
                          clab_isa_name(execution->isa), clab_isa_name(clab_isa_best()));
     if (execution->isa == CLAB_ISA_AUTO)
         execution->isa = clab_isa_best();
+    if (execution->threads > 1 && execution->threads > clab_most_threads())
+        execution->threads = clab_most_threads();
     return CLAB_OK;
 }

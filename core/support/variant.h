@@ -56,7 +56,7 @@ static inline void clab_real_set(void *array, clab_precision precision, size_t i
         ((float *)array)[index] = (float)value;
 }
 
-/* Checks the choices against this machine, and replaces CLAB_ISA_AUTO. */
+/* Checks the choices against this machine, replaces CLAB_ISA_AUTO and caps the threads. */
 clab_status clab_execution_resolve(clab_execution *execution, clab_error *error);
 
 #endif

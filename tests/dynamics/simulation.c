@@ -1,5 +1,6 @@
 #include "simulation.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 static scenario open_scene(const setup *wanted) {
@@ -18,6 +19,7 @@ static scenario open_scene(const setup *wanted) {
 }
 
 simulation start(setup wanted) {
+    omp_set_num_threads(wanted.threads ? wanted.threads : 1); /* even on fewer processors */
     simulation self = {.opened = open_scene(&wanted)};
     assert_ok(clab_registry_create(&self.registry, &error));
     if (wanted.plug_in)

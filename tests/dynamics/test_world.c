@@ -229,9 +229,10 @@ TEST(divergence_is_reported_and_a_restore_recovers_from_it) {
             assert_diverges_and_recovers(setups[s], i % 4, values[i / 4]);
 }
 
+/* It lies across the corner of four cells, so that only the search can count its pairs. */
 static void build_one_heap(scene_builder *builder) {
     for (int i = 0; i < 1500; i++)
-        builder_add_dynamic(builder, 0, 0, clab_circle(1));
+        builder_add_dynamic(builder, i & 1 ? 0.1 : -0.1, i & 2 ? 0.1 : -0.1, clab_circle(1));
 }
 
 TEST(too_many_pairs_are_refused_with_the_limit) {

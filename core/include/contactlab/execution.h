@@ -19,7 +19,7 @@ typedef enum clab_isa {
 
 /* It lies inside other structs, so it never grows. */
 typedef struct clab_execution {
-    int threads;
+    int threads; /* no more run than there are processors */
     clab_precision precision;
     clab_isa isa;
 } clab_execution;

@@ -5,8 +5,8 @@
 
 #include <contactlab/solver.h>
 
-/* A step fails with CLAB_LIMIT past this many pairs of nearby shapes: a base, so that a small
- * scene may be a single heap, and an allowance for each shape. */
+/* Making a world or stepping it fails with CLAB_LIMIT past this many pairs of nearby shapes: a
+ * base, so that a small scene may be a single heap, and an allowance for each shape. */
 #define CLAB_MAX_PAIRS_BASE 1000000
 #define CLAB_MAX_PAIRS_PER_SHAPE 24
 

@@ -1,0 +1,60 @@
+#include "collision/crowding.h"
+
+#include "geometry/rotation.h"
+#include "geometry/vec2.h"
+#include "support/memory.h"
+#include "support/random.h"
+
+#include <contactlab/world.h>
+#include <math.h>
+
+static size_t pair_limit(size_t shape_count) {
+    return CLAB_MAX_PAIRS_BASE + CLAB_MAX_PAIRS_PER_SHAPE * shape_count;
+}
+
+clab_status clab_check_pair_limit(size_t shape_count, size_t pair_count, clab_error *error) {
+    if (pair_count <= pair_limit(shape_count))
+        return CLAB_OK;
+    return CLAB_FAIL(error, CLAB_LIMIT,
+                     "too many shapes lie in one place: the limit is %zu pairs of nearby shapes "
+                     "(%d, and %d for each shape)",
+                     pair_limit(shape_count), CLAB_MAX_PAIRS_BASE, CLAB_MAX_PAIRS_PER_SHAPE);
+}
+
+/* An interval's cell is no longer than it and holds its middle, so two of one cell overlap. */
+static uint64_t hash_interval(uint64_t hash, double origin, double low, double high) {
+    const int exponent = ilogb(high - low);
+    const double cell = floor(ldexp(origin + 0.5 * (low + high), -exponent));
+    return clab_hash_double(clab_hash_word(hash, (uint64_t)exponent), cell);
+}
+
+static uint64_t hash_cell(const clab_shape *shape, const clab_body *body) {
+    const clab_pose turn = clab_pose_at(0, 0, body->angle);
+    const double radius = shape->kind == CLAB_SHAPE_CIRCLE ? shape->radius : 0;
+    const clab_vec2 center = pose_rotate(&turn, shape->center);
+    clab_vec2 low = {-radius, -radius};
+    clab_vec2 high = {radius, radius};
+    for (int i = 0; i < shape->vertex_count; i++) {
+        const clab_vec2 v = pose_rotate(&turn, vec2_sub(shape->vertices[i], shape->center));
+        low = (clab_vec2){fmin(low.x, v.x), fmin(low.y, v.y)};
+        high = (clab_vec2){fmax(high.x, v.x), fmax(high.y, v.y)};
+    }
+    const uint64_t along_x = hash_interval(0, body->center.x + center.x, low.x, high.x);
+    return hash_interval(along_x, body->center.y + center.y, low.y, high.y);
+}
+
+/* Cells that share a counter by chance add half a pair for each shape, 2% of its allowance. */
+clab_status clab_check_crowding(const clab_scene *scene, clab_error *error) {
+    const size_t count = clab_scene_shape_count(scene);
+    if (count * count / 2 <= pair_limit(count))
+        return CLAB_OK;
+    uint32_t *counters = NULL;
+    CLAB_TRY(CLAB_ALLOCATE(counters, count, error));
+    size_t pairs = 0;
+    for (size_t i = 0; i < count; i++) {
+        const clab_shape *shape = clab_scene_shape(scene, i);
+        pairs += counters[hash_cell(shape, clab_scene_body(scene, (size_t)shape->body)) % count]++;
+    }
+    clab_free(counters);
+    return clab_check_pair_limit(count, pairs, error);
+}
