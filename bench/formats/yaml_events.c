@@ -16,12 +16,15 @@ static bool token_is_too_long(const yaml_events *events) {
     return events->bytes_read - events->bytes_at_current > YAML_MAX_TOKEN_MB * MEGABYTE;
 }
 
-/* People write comment lines in JSON with //, which YAML would take for a key. */
+/* People write comment lines in JSON with //, which YAML would take for a key. Before the slashes
+ * there may be blanks and a byte-order mark, and in UTF-16 a zero goes with each character. */
 static void convert_comment_line(unsigned char *line, size_t size) {
+    static const char BEFORE[] = " \t\xef\xbb\xbf\xfe\xff";
     size_t at = 0;
-    while (at < size && (line[at] == ' ' || line[at] == '\t'))
+    while (at < size && memchr(BEFORE, line[at], sizeof BEFORE))
         at++;
-    if (at + 1 < size && line[at] == '/' && line[at + 1] == '/')
+    const size_t next = at + 1 + (at + 1 < size && line[at + 1] == 0);
+    if (next < size && line[at] == '/' && line[next] == '/')
         line[at] = '#';
 }
 

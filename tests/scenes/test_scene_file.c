@@ -44,6 +44,10 @@ TEST(every_key_reaches_the_scene) {
 TEST(other_ways_to_write_a_scene_give_the_same_scene) {
     static const char *const texts[] = {
         "\xef\xbb\xbf" CLEAN,
+        "\xef\xbb\xbf// a note: here\n" CLEAN,
+        "bodies:\n- position: [0, .001]\n"
+        "  shapes: [{polygon: [[0, 1], [1, 0], [0, 0], [0, 1]], density: 2}]\n"
+        "- {position: [3, .001], shapes: [{polygon: [[1, 0], [0, 1], [0, 0]], density: 2}]}\n",
         "# 30\xc2\xb0\n---\n" CLEAN "# the end\n---\n",
         "BODIES:\r\n- Shapes: " SHAPES "\r\n  Position: ['0', 1e-3]\r\n"
         "- {TYPE: Dynamic, shapes: " SHAPES ", position: [+3., \"1E-03\"]}\r\nFormat: '1'",
@@ -70,7 +74,7 @@ TEST(utf16_of_either_byte_order_gives_the_same_scene) {
     for (int big_endian = 0; big_endian <= 1; big_endian++) {
         FILE *file = rewrite_scratch();
         fputs(big_endian ? "\xfe\xff" : "\xff\xfe", file);
-        for (const char *letter = CLEAN; *letter; letter++) {
+        for (const char *letter = "// a: b\r\n  // c: d\n" CLEAN; *letter; letter++) {
             fputc(big_endian ? 0 : *letter, file);
             fputc(big_endian ? *letter : 0, file);
         }
