@@ -1,5 +1,6 @@
 #include "cli/batch.h"
 
+#include "base/interruption.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
 #include "dynamics/engine.h"
@@ -138,7 +139,7 @@ static clab_status run_one(batch *self, size_t solver, size_t narrowphase, clab_
     const plain_text name = task_name(self, label, &request);
     progress_next_task(&self->progress, name.text, weight_of(&self->scene));
     const clab_status status = measure(self, request, label, error);
-    CLAB_TRY(progress_check(error));
+    CLAB_TRY(interruption_check(error));
     if (status == CLAB_OK || status == CLAB_IO || self->run_count == 1)
         return status;
     progress_clear(&self->progress);

@@ -1,5 +1,6 @@
 /* `check`: the conformance cases, on any solver. */
 #include "base/fields.h"
+#include "base/interruption.h"
 #include "base/table.h"
 #include "cases/cases.h"
 #include "cli/progress.h"
@@ -92,7 +93,7 @@ static clab_status examine_all(examination *self, clab_error *error) {
             examine(self, who, case_at((size_t)i));
     }
     progress_clear(&self->progress);
-    return progress_check(error);
+    return interruption_check(error);
 }
 
 static json_t *describe_all(const examination *self, const invocation *call) {

@@ -16,6 +16,7 @@ typedef struct invocation {
     report_folder out;       /* its path is NULL without --out */
     json_t *plugins;         /* the file and the hash of each, for records */
     bool found_fault;        /* set by a command whose verdict is no: the exit code is then 1 */
+    bool out_withheld;       /* set by a command that diverged and so wrote nothing */
 } invocation;
 
 /* A document that is left is printed even after a failure, since it holds finished work. */

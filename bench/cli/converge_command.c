@@ -1,6 +1,7 @@
 /* `converge`: every solver iterates on the same problem, from a file or frozen from a scene,
  * and so on for each problem of a set. */
 #include "base/fields.h"
+#include "base/interruption.h"
 #include "cli/freezing.h"
 #include "cli/settings.h"
 #include "cli/solving.h"
@@ -30,6 +31,8 @@ typedef struct study {
     size_t iterate_count;
     progress progress;
     json_t *stems; /* of the files stored so far */
+    size_t refusal_count;
+    clab_error first_refusal;
 } study;
 
 static bool is_set(const study *self) {
@@ -105,12 +108,13 @@ static double solve_weight(const study *self) {
 }
 
 static json_t *describe_refusal(const solving *solver, const char *reason) {
-    return json_pack("{so ss sn sn sn sb sn ss}", "solver", record_solver(&solver->solver), "label",
-                     plain_line(solver->label).text, "iterations", "residual", "fclib_error",
-                     "converged", false, "ms", "refusal", plain_line(reason).text);
+    return json_pack("{so ss ss sn sn sn sb sn ss}", "solver", record_solver(&solver->solver),
+                     "label", plain_line(solver->label).text, "status", "refused", "iterations",
+                     "residual", "fclib_error", "converged", false, "ms", "refusal",
+                     plain_line(reason).text);
 }
 
-/* In a set, a solver that refuses a problem has merely not solved it. */
+/* One solver's refusal should not cost the others' rows. */
 static clab_status solve(study *self, const solving *solver, json_t *results, clab_error *error) {
     clab_solve_options recorded = self->solve_options;
     recorded.observer = keep_iterate;
@@ -121,14 +125,17 @@ static clab_status solve(study *self, const solving *solver, json_t *results, cl
     CLAB_TRY(CLAB_RESERVE(self->impulses, 2 * clab_problem_point_count(self->problem), error));
     const clab_status status =
         solving_run(solver, self->problem, &recorded, self->impulses, &figures, error);
-    CLAB_TRY(progress_check(error));
-    if (status != CLAB_OK && !is_set(self))
-        return status;
+    if (status != CLAB_OK && self->refusal_count++ == 0)
+        self->first_refusal = *error;
     if (status != CLAB_OK)
         figures = describe_refusal(solver, error->message);
     json_object_set_new(figures, "history", describe_history(self));
     json_array_append_new(results, figures);
-    return CLAB_OK;
+    return interruption_check(error);
+}
+
+static clab_status fail_on_refusal(const study *self, clab_error *error) {
+    return CLAB_FAIL(error, self->first_refusal.status, "%s", self->first_refusal.message);
 }
 
 static json_t *new_document(void) {
@@ -148,6 +155,7 @@ static json_t *describe_study(const study *self, json_t *results) {
     return document;
 }
 
+/* A single problem is printed with the rows that it has. In a set it would distort the profile. */
 static clab_status solve_with_each(study *self, json_t *problems, clab_error *error) {
     json_t *results = json_array();
     clab_status status = CLAB_OK;
@@ -155,7 +163,9 @@ static clab_status solve_with_each(study *self, json_t *problems, clab_error *er
         status = freezing_run(&self->freezing, &self->progress, &self->problem, error);
     for (size_t i = 0; status == CLAB_OK && i < self->solver_count; i++)
         status = solve(self, &self->solvers[i], results, error);
-    if (status == CLAB_OK)
+    if (status == CLAB_OK && !is_set(self) && self->refusal_count == self->solver_count)
+        status = fail_on_refusal(self, error);
+    else if (status == CLAB_OK || (!is_set(self) && json_array_size(results) > 0))
         json_array_append_new(problems, describe_study(self, results));
     json_decref(results);
     return status;
@@ -171,7 +181,10 @@ static clab_status study_each(study *self, json_t *problems, clab_error *error) 
         if (out->path)
             CLAB_TRY(convergence_store(json_array_get(problems, i), self->stems, out, error));
     }
-    return is_set(self) && out->path ? performance_profile_draw(problems, out, error) : CLAB_OK;
+    /* In a set, a solver that refuses a problem has merely not solved it. */
+    if (!is_set(self))
+        return self->refusal_count > 0 ? fail_on_refusal(self, error) : CLAB_OK;
+    return out->path ? performance_profile_draw(problems, out, error) : CLAB_OK;
 }
 
 static double total_weight(const study *self) {

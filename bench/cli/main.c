@@ -1,3 +1,4 @@
+#include "base/interruption.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/progress.h"
@@ -32,7 +33,7 @@ static void set_up_process(void) {
 static void print_tables(const invocation *call, const json_t *document, clab_status status) {
     call->arguments->command->print(stdout, document);
     if (call->out.path && !call->arguments->command->names_output &&
-        (status == CLAB_OK || status == CLAB_DIVERGED))
+        (status == CLAB_OK || (status == CLAB_DIVERGED && !call->out_withheld)))
         printf("\nWrote %s'%s'.\n", call->arguments->command->out_file ? "" : "the results to ",
                plain_line(call->out.path).text);
 }
@@ -40,12 +41,16 @@ static void print_tables(const invocation *call, const json_t *document, clab_st
 static clab_status execute(const arguments *given, bool *found_fault, clab_error *error) {
     clab_registry *registry = NULL;
     CLAB_TRY(clab_registry_create(&registry, error));
-    invocation call = {
-        given, registry, {.path = arguments_text(given, FLAG_OUT, 0)}, json_array(), false};
+    invocation call = {.arguments = given,
+                       .registry = registry,
+                       .out.path = arguments_text(given, FLAG_OUT, 0),
+                       .plugins = json_array()};
     json_t *document = NULL;
     clab_status status = settings_load_plugins(&call, error);
-    if (status == CLAB_OK)
+    if (status == CLAB_OK) {
+        settings_note_unheeded(&call);
         status = given->command->execute(&call, &document, error);
+    }
     *found_fault = call.found_fault;
     if (call.out.gnuplot_missing)
         fputs("contactlab: gnuplot was not found, so the plots have their data and scripts but no "
@@ -108,9 +113,9 @@ int main(int argc, char **argv) {
     const int code = run_command_line(&given, argc, argv);
     arguments_release(&given);
     /* Ending by the signal itself tells a calling shell to stop its loop too. */
-    if (progress_interruption()) {
-        (void)signal(progress_interruption(), SIG_DFL);
-        (void)raise(progress_interruption());
+    if (interruption_signal()) {
+        (void)signal(interruption_signal(), SIG_DFL);
+        (void)raise(interruption_signal());
     }
     return code;
 }

@@ -1,5 +1,6 @@
 /* `freeze` writes a problem file, and `solve` reads one. */
 #include "base/fields.h"
+#include "base/interruption.h"
 #include "cli/freezing.h"
 #include "cli/settings.h"
 #include "cli/solving.h"
@@ -8,6 +9,7 @@
 #include "report/convergence_report.h"
 #include "support/memory.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 enum { DOCUMENT_FORMAT = 1 };
@@ -114,6 +116,9 @@ static clab_status solve(solution *self, const invocation *call, json_t **docume
     json_object_set_new(*document, "file", json_string(plain_line(path).text));
     json_object_update_new(*document, solving_describe(&self->options));
     json_object_update_new(*document, figures);
+    CLAB_TRY(interruption_check(error));
+    if (strcmp(field_text(*document, "status"), "diverged") == 0)
+        return CLAB_FAIL(error, CLAB_DIVERGED, "the solve diverged, so there is no solution");
     if (!call->out.path)
         return CLAB_OK;
     const plain_text title = plain_format("%s solved by %s", path, self->solver.label);
@@ -123,6 +128,7 @@ static clab_status solve(solution *self, const invocation *call, json_t **docume
 clab_status solve_execute(invocation *call, json_t **document, clab_error *error) {
     solution self = {0};
     const clab_status status = solve(&self, call, document, error);
+    call->out_withheld = status != CLAB_OK;
     clab_problem_destroy(self.problem);
     clab_free(self.impulses);
     return status;

@@ -1,4 +1,5 @@
 /* `profile`: where the time of a step goes. */
+#include "base/interruption.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
 #include "profile/profile.h"
@@ -22,7 +23,7 @@ static clab_status measure(profile_request request, json_t **document, clab_erro
     request.run.progress_context = &shown;
     const clab_status status = profile_measure(&request, document, error);
     progress_clear(&shown);
-    CLAB_TRY(progress_check(error));
+    CLAB_TRY(interruption_check(error));
     return status;
 }
 

@@ -1,10 +1,9 @@
 #include "cli/progress.h"
 
+#include "base/interruption.h"
 #include "support/clock.h"
-#include "support/memory.h"
 
 #include <math.h>
-#include <signal.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -13,39 +12,13 @@ static const double REFRESH_PERIOD = 0.25;
 
 enum { USUAL_COLUMNS = 80, LEAST_COLUMNS = 10, SECONDS_PER_MINUTE = 60 };
 
-static volatile sig_atomic_t interruption;
-
-static void note_interruption(int signal_number) {
-    interruption = signal_number;
-}
-
-/* A signal that the caller ignores, as nohup does, stays ignored. */
-static void catch_interruptions(void) {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = note_interruption};
-    sigemptyset(&action.sa_mask);
-    for (size_t i = 0; i < CLAB_COUNT_OF(SIGNALS); i++) {
-        struct sigaction old;
-        if (sigaction(SIGNALS[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(SIGNALS[i], &action, NULL);
-    }
-}
-
-int progress_interruption(void) {
-    return interruption;
-}
-
-clab_status progress_check(clab_error *error) {
-    return interruption ? CLAB_FAIL(error, CLAB_IO, "interrupted") : CLAB_OK;
-}
-
 void progress_start(progress *self, double total_weight) {
     const double now = clab_now();
     *self = (progress){.total_weight = total_weight,
                        .start_time = now,
                        .next_time = now + REFRESH_PERIOD,
                        .on_terminal = isatty(STDERR_FILENO)};
-    catch_interruptions();
+    interruption_catch();
 }
 
 void progress_next_task(progress *self, const char *name, double weight) {
@@ -85,7 +58,7 @@ bool progress_update(void *context, long done, long total) {
     if (self->on_terminal && (done > 0 || self->finished_weight > 0) &&
         clab_now() >= self->next_time)
         show(self, done > 0 ? (double)done / (double)total : 0, clab_now());
-    return !interruption;
+    return !interruption_signal();
 }
 
 void progress_clear(progress *self) {

@@ -27,10 +27,4 @@ bool progress_update(void *context, long done, long total);
 /* Wipes the line, so that other text can be printed. */
 void progress_clear(progress *self);
 
-/* The signal that asked to stop, or 0. */
-int progress_interruption(void);
-
-/* Fails once the work should stop. */
-clab_status progress_check(clab_error *error);
-
 #endif

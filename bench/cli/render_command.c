@@ -1,5 +1,6 @@
 /* `render`: a still or an animation of one run. */
 #include "base/fields.h"
+#include "base/interruption.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
 #include "formats/output_file.h"
@@ -55,7 +56,7 @@ static clab_status draw(rendering *self, const char *path, clab_error *error) {
         plain_format("%s, %s", self->scene.name, arguments_text(self->given, FLAG_SOLVER, 0));
     const player_panel panel = {title.text, BODY_COLOR, self->replay};
     CLAB_TRY(picture_write(self->file.stream, self->format, &panel, error));
-    CLAB_TRY(progress_check(error));
+    CLAB_TRY(interruption_check(error));
     return output_commit(&self->file, error);
 }
 
@@ -68,7 +69,7 @@ static clab_status draw_with_progress(rendering *self, const char *path, clab_er
     const clab_status status = draw(self, path, error);
     self->run.progress_context = NULL;
     progress_clear(&shown);
-    CLAB_TRY(progress_check(error));
+    CLAB_TRY(interruption_check(error));
     return status;
 }
 

@@ -1,5 +1,6 @@
 /* `report`: merges stored results, and writes their tables and their page. */
 #include "base/fields.h"
+#include "base/interruption.h"
 #include "cli/arguments.h"
 #include "cli/reporting.h"
 #include "formats/whole_file.h"
@@ -49,6 +50,7 @@ static clab_status report(invocation *call, const char *const *folders, size_t c
     if (!call->out.path)
         call->out.path = folders[0];
     CLAB_TRY(report_folder_prepare(&call->out, error));
+    interruption_catch();
     if (gather)
         CLAB_TRY(results_gather(set, folders, count, call->out.path, error));
     return reporting_write(set, &call->out, document, error);

@@ -27,4 +27,8 @@ clab_status settings_prepare_out(const invocation *call, clab_error *error);
 /* The fields seed, threads, precision and isa. */
 json_t *settings_describe_execution(const clab_execution *execution, uint64_t seed);
 
+/* Says on standard error which flags will not have the effect that they ask for. */
+void settings_note_unheeded(const invocation *call);
+void settings_note_threads(double threads);
+
 #endif

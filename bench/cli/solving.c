@@ -1,6 +1,6 @@
 #include "cli/solving.h"
 
-#include "cli/progress.h"
+#include "base/interruption.h"
 #include "cli/settings.h"
 #include "run/frozen.h"
 #include "run/record.h"
@@ -25,14 +25,12 @@ clab_status solving_run(const solving *self, const clab_problem *problem,
                         clab_error *error) {
     json_t *measured = NULL;
     CLAB_TRY(frozen_solve(problem, &self->solver, options, impulses, &measured, error));
-    const clab_status status = progress_check(error);
-    if (status == CLAB_OK) {
-        *figures = json_pack("{so ss}", "solver", record_solver(&self->solver), "label",
-                             plain_line(self->label).text);
-        json_object_update(*figures, measured);
-    }
-    json_decref(measured);
-    return status;
+    *figures = json_pack("{so ss}", "solver", record_solver(&self->solver), "label",
+                         plain_line(self->label).text);
+    json_object_update_new(*figures, measured);
+    if (interruption_signal())
+        json_object_set_new(*figures, "status", json_string("interrupted"));
+    return CLAB_OK;
 }
 
 json_t *solving_describe(const clab_solve_options *options) {

@@ -18,7 +18,7 @@ clab_status solving_find(solving *self, const invocation *call, size_t index, cl
 clab_status solving_options(const invocation *call, clab_solve_options *options, clab_error *error);
 
 /* Leaves the last iterate in `impulses`, and its figures in a new object. Only the solve that
- * counts is observed. It fails if it was interrupted. */
+ * counts is observed. One that was interrupted has that as its status. */
 clab_status solving_run(const solving *self, const clab_problem *problem,
                         const clab_solve_options *options, double *impulses, json_t **figures,
                         clab_error *error);

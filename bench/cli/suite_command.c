@@ -1,5 +1,6 @@
 /* `suite`: checks a study, takes the runs that its folder lacks, and reports. */
 #include "base/fields.h"
+#include "base/interruption.h"
 #include "base/table.h"
 #include "cli/progress.h"
 #include "cli/reporting.h"
@@ -74,6 +75,8 @@ static clab_status check(suite *self, clab_error *error) {
     CLAB_TRY(settings_execution(call, &execution, error));
     CLAB_TRY(shipped_studies_resolve(self->given->operands[0], &path, error));
     CLAB_TRY(study_read(&self->study, path.text, call->registry, error));
+    for (size_t i = 0; i < self->study.threads.count; i++)
+        settings_note_threads(self->study.threads.items[i]);
     CLAB_TRY(plan_make(&self->plan, &self->study, execution.isa, error));
     CLAB_TRY(store_check(&self->store, call->out.path, &self->plan, call->plugins, error));
     CLAB_TRY(keep_shard(self, error));
@@ -97,7 +100,7 @@ static clab_status do_chore(suite *self, size_t index, clab_error *error) {
                      next->is_fit ? self->fits : self->chores.count - self->fits,
                      next->run->scene->name, next->run->solver->label);
     progress_next_task(&self->progress, name.text, weight_of(next));
-    CLAB_TRY(progress_check(error));
+    CLAB_TRY(interruption_check(error));
     return (next->is_fit ? runner_fit : runner_run)(&self->runner, next->run, error);
 }
 

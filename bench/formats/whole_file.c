@@ -85,14 +85,18 @@ static clab_status read_through(const char *path, FILE *copy, uint64_t *hash, cl
     return status;
 }
 
+clab_status file_append_to(FILE *stream, const char *path, clab_error *error) {
+    uint64_t unused = 0;
+    return read_through(path, stream, &unused, error);
+}
+
 clab_status file_copy(const char *from, const char *to, clab_error *error) {
     char folder[PATH_MAX];
     (void)snprintf(folder, sizeof folder, "%s", to);
     CLAB_TRY(output_make_folder(dirname(folder), error));
     output_file file;
     CLAB_TRY(output_open(&file, to, error));
-    uint64_t unused = 0;
-    const clab_status status = read_through(from, file.stream, &unused, error);
+    const clab_status status = file_append_to(file.stream, from, error);
     if (status == CLAB_OK)
         return output_commit(&file, error);
     output_abandon(&file);

@@ -20,6 +20,9 @@ clab_status file_read_json(const char *path, int newest, json_t **document, clab
 /* The file is on the disk, whole, before it takes the place of an old one. */
 clab_status file_write_json(const char *path, const json_t *document, clab_error *error);
 
+/* A failed write stays in the stream's error flag. */
+clab_status file_append_to(FILE *stream, const char *path, clab_error *error);
+
 /* Makes the folders that `to` needs. */
 clab_status file_copy(const char *from, const char *to, clab_error *error);
 

@@ -1,6 +1,8 @@
 #include "page/page.h"
 
+#include "base/interruption.h"
 #include "formats/output_file.h"
+#include "formats/whole_file.h"
 #include "page/rows.h"
 #include "page/sections.h"
 #include "support/memory.h"
@@ -110,6 +112,10 @@ static void write_header(const sheet *page, char *const *bodies) {
 
 static clab_status write_file(sheet *page, const char *path, char *const *bodies,
                               clab_error *error) {
+    CLAB_TRY(interruption_check(error));
+    if (page->failure.status != CLAB_OK && file_exists(path))
+        return CLAB_FAIL(error, page->failure.status, "the older page stays as it was: %s",
+                         page->failure.message);
     output_file file;
     CLAB_TRY(output_open(&file, path, error));
     page->stream = file.stream;

@@ -3,6 +3,7 @@
 #include "base/plain_text.h"
 #include "formats/html_text.h"
 #include "formats/output_file.h"
+#include "formats/whole_file.h"
 #include "replay/picture_script.h"
 #include "report/gnuplot.h"
 #include "support/memory.h"
@@ -15,15 +16,13 @@
 #define SCRIPT "draw.gp"
 #define PICTURE "picture"
 
-enum { ENDING_BYTES = 16 };
-
 /* The options make text and lines the same size in each. A PNG has twice the pixels, for print. */
 static const picture_format FORMATS[] = {
-    {".png", false, "pngcairo font 'Helvetica,13' fontscale 1.5 linewidth 2", 2, "IEND"},
-    {".svg", false, "svg font 'Helvetica,13' dynamic", 1, "</svg>"},
-    {".pdf", false, "pdfcairo font 'Helvetica,13' fontscale 0.56 linewidth 1.5", 1.0 / 96, "%%EOF"},
-    {".gif", true, "gif font 'sans,10'", 1, ";"},
-    {".html", true, NULL, 0, NULL}};
+    {".png", false, "pngcairo font 'Helvetica,13' fontscale 1.5 linewidth 2", 2},
+    {".svg", false, "svg font 'Helvetica,13' dynamic", 1},
+    {".pdf", false, "pdfcairo font 'Helvetica,13' fontscale 0.56 linewidth 1.5", 1.0 / 96},
+    {".gif", true, "gif font 'sans,10'", 1},
+    {".html", true, NULL, 0}};
 
 clab_status picture_format_of(const char *path, const picture_format **format, clab_error *error) {
     const char *extension = strrchr(path, '.');
@@ -58,29 +57,11 @@ static clab_status run_script(const char *folder, const picture_format *format,
     return status == CLAB_OK ? gnuplot_run(folder, SCRIPT, error) : status;
 }
 
-static bool ends_with(FILE *picture, const char *ending) {
-    char tail[ENDING_BYTES];
-    return fseek(picture, -ENDING_BYTES, SEEK_END) == 0 &&
-           fread(tail, sizeof tail, 1, picture) == 1 &&
-           memmem(tail, sizeof tail, ending, strlen(ending));
-}
-
-/* gnuplot reports success even when the disk filled up under it. */
 static clab_status copy_picture(FILE *stream, const char *folder, const picture_format *format,
                                 clab_error *error) {
-    FILE *picture = fopen(inside(folder, PICTURE).text, "re");
-    bool whole = picture && ends_with(picture, format->ending) && fseek(picture, 0, SEEK_SET) == 0;
-    char bytes[BUFSIZ];
-    while (whole && !feof(picture)) {
-        fwrite(bytes, 1, fread(bytes, 1, sizeof bytes, picture), stream);
-        whole = !ferror(picture);
-    }
-    if (picture)
-        (void)fclose(picture);
-    if (whole)
-        return CLAB_OK;
-    return CLAB_FAIL(error, CLAB_IO, "gnuplot left no whole picture in '%s': is that disk full?",
-                     folder);
+    const plain_text path = inside(folder, PICTURE);
+    CLAB_TRY(gnuplot_check_picture(path.text, format->extension + 1, error));
+    return file_append_to(stream, path.text, error);
 }
 
 /* gnuplot never sees the user's file name, some of which it would take for a command. */

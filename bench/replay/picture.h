@@ -12,7 +12,6 @@ typedef struct picture_format {
     bool animated;
     const char *terminal; /* gnuplot's, with its options; NULL for the page */
     double units_per_pixel;
-    const char *ending; /* a whole file has this in its last bytes */
 } picture_format;
 
 /* The format that a file's extension asks for, in any letter case. */

@@ -48,21 +48,34 @@ plain_text convergence_describe_problem(const json_t *document) {
 /* m/s. Some hundred roundings of a speed near 1 m/s in f32; a tolerance under it is in doubt. */
 static const double F32_SAFE_TOLERANCE = 1e-5;
 
+static bool has_status(const json_t *solver, const char *status) {
+    return strcmp(field_text(solver, "status"), status) == 0;
+}
+
+static bool has_stalled(const json_t *solver) {
+    return has_status(solver, "ok") && json_is_false(json_object_get(solver, "converged"));
+}
+
 static bool may_lack_precision(const json_t *document) {
     const json_t *solvers = json_object_get(document, "solvers");
     bool stalled = false;
     for (size_t i = 0; i < json_array_size(solvers); i++)
-        stalled |= json_is_false(json_object_get(json_array_get(solvers, i), "converged"));
+        stalled |= has_stalled(json_array_get(solvers, i));
     return stalled && strcmp(field_text(document, "precision"), "f32") == 0 &&
            field_number(document, "tolerance") < F32_SAFE_TOLERANCE;
 }
 
-static void print_refusals(FILE *stream, const json_t *solvers) {
+static void print_mishaps(FILE *stream, const json_t *solvers) {
     for (size_t i = 0; i < json_array_size(solvers); i++) {
         const json_t *solver = json_array_get(solvers, i);
         if (json_object_get(solver, "refusal"))
             fprintf(stream, "%s refused it: %s\n", field_text(solver, "label"),
                     field_text(solver, "refusal"));
+        if (has_status(solver, "diverged"))
+            fprintf(stream, "%s diverged: its residual is not a finite number.\n",
+                    field_text(solver, "label"));
+        if (has_status(solver, "interrupted"))
+            fprintf(stream, "%s was interrupted.\n", field_text(solver, "label"));
     }
 }
 
@@ -70,7 +83,7 @@ static void print_problem(FILE *stream, const json_t *document) {
     fprintf(stream, "%s\n%s; tolerance %g m/s\n\n", plain_line(source_of(document)).text,
             convergence_describe_problem(document).text, field_number(document, "tolerance"));
     table_print(stream, &TABLE, json_object_get(document, "solvers"));
-    print_refusals(stream, json_object_get(document, "solvers"));
+    print_mishaps(stream, json_object_get(document, "solvers"));
     if (may_lack_precision(document))
         fputs("\nf32 keeps 7 digits, so as a rule it cannot reach 1e-8 m/s: use --precision f64 or "
               "a larger --tolerance.\n",

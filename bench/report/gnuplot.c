@@ -1,10 +1,14 @@
 #include "report/gnuplot.h"
 
+#include "base/interruption.h"
 #include "base/plain_text.h"
+#include "support/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -54,6 +58,7 @@ static int spawn(const char *folder, const char *script, pid_t *child) {
 }
 
 clab_status gnuplot_run(const char *folder, const char *script, clab_error *error) {
+    CLAB_TRY(interruption_check(error));
     pid_t child = 0;
     const int failure = spawn(folder, script, &child);
     /* A search that finds nothing ends in EACCES if some folder of PATH cannot be read. */
@@ -62,8 +67,34 @@ clab_status gnuplot_run(const char *folder, const char *script, clab_error *erro
                          "cannot start gnuplot: %s", strerror(failure));
     int outcome = 0;
     while (waitpid(child, &outcome, 0) < 0 && errno == EINTR)
-        continue;
+        if (interruption_signal())
+            (void)kill(child, SIGKILL);
+    CLAB_TRY(interruption_check(error));
     if (!WIFEXITED(outcome) || WEXITSTATUS(outcome) != 0)
-        return CLAB_FAIL(error, CLAB_IO, "gnuplot failed on '%s/%s'", folder, script);
+        return CLAB_FAIL(error, CLAB_IO, "gnuplot failed on '%s'", script);
     return CLAB_OK;
+}
+
+static bool ends_with(FILE *picture, const char *ending) {
+    enum { ENDING_BYTES = 16 };
+    char tail[ENDING_BYTES];
+    return fseek(picture, -ENDING_BYTES, SEEK_END) == 0 &&
+           fread(tail, sizeof tail, 1, picture) == 1 &&
+           memmem(tail, sizeof tail, ending, strlen(ending));
+}
+
+clab_status gnuplot_check_picture(const char *path, const char *extension, clab_error *error) {
+    static const struct {
+        const char *extension, *ending;
+    } KINDS[] = {{"png", "IEND"}, {"svg", "</svg>"}, {"pdf", "%%EOF"}, {"gif", ";"}};
+    FILE *picture = fopen(path, "re");
+    bool whole = false;
+    for (size_t i = 0; picture && i < CLAB_COUNT_OF(KINDS); i++)
+        whole |= strcmp(extension, KINDS[i].extension) == 0 && ends_with(picture, KINDS[i].ending);
+    if (picture)
+        (void)fclose(picture);
+    if (whole)
+        return CLAB_OK;
+    return CLAB_FAIL(error, CLAB_IO, "gnuplot left no whole picture in '%s': is that disk full?",
+                     path);
 }

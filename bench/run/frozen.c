@@ -54,9 +54,10 @@ clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *
     CLAB_TRY(clab_problem_solve(problem, solver, options, impulses, &result, error));
     CLAB_TRY(clab_problem_fclib_error(problem, impulses, &fclib_error, error));
     *figures =
-        json_pack("{si so so sb sf}", "iterations", result.iterations, "residual",
-                  field_from_number(result.residual), "fclib_error", field_from_number(fclib_error),
-                  "converged", result.converged, "ms", MS_PER_SECOND * result.seconds);
+        json_pack("{ss si so so sb sf}", "status", isfinite(result.residual) ? "ok" : "diverged",
+                  "iterations", result.iterations, "residual", field_from_number(result.residual),
+                  "fclib_error", field_from_number(fclib_error), "converged", result.converged,
+                  "ms", MS_PER_SECOND * result.seconds);
     return CLAB_OK;
 }
 

@@ -110,8 +110,7 @@ clab_status task_solve(const void *task, run_progress *progress, void *context, 
     double *impulses = NULL;
     CLAB_TRY(CLAB_ALLOCATE(impulses, 2 * points, error));
     CLAB_TRY(frozen_solve(problem, &given->run->solver->config, &options, impulses, result, error));
-    json_object_update_new(*result,
-                           json_pack("{ss sI so}", "status", "ok", "contacts", (json_int_t)points,
-                                     "history", describe_history(&seen)));
+    json_object_update_new(*result, json_pack("{sI so}", "contacts", (json_int_t)points, "history",
+                                              describe_history(&seen)));
     return CLAB_OK;
 }

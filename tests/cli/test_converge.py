@@ -68,6 +68,12 @@ class Converge(ProgramTest):
     def test_a_history_that_diverges_leaves_no_problem(self):
         self.assert_refused(["converge", self.scene(**RUNAWAY), "--at", "50"], "no problem")
 
+    def test_a_refusal_costs_no_other_solver_its_row(self):
+        solvers = ("--solver=si", "--solver=lemke:max_points=2", "--solver=pgs")
+        rows = self.document(*STACK, *solvers, code=2)["solvers"]
+        self.assertEqual([row["status"] for row in rows], ["ok", "refused", "ok"])
+        self.assert_refused([*STACK, solvers[1]], "max_points")
+
     def test_the_stored_files_hold_the_document(self):
         document = self.document(*STACK, "--solver", "si:iterations=5,order=sequential", "--out",
                                  "out", path="")

@@ -35,6 +35,14 @@ class AnyPeer:
         self.assertAlmostEqual(state["y"], 3 * math.sin(10) - 5, delta=0.084)
         self.assertAlmostEqual(state["angle"], 18, delta=0.01)
 
+    def test_flags_that_do_not_apply_to_it_are_named(self):
+        words = ("run", "stack:1", "--steps=1", "--solver", self.peer)
+        other = "f32" if self.peer == "chipmunk" else "f64"
+        self.assertEqual(self.call(*words).stderr, "")
+        notes = self.call(*words, "--narrowphase=gjk-epa", "--precision", other).stderr
+        self.assertIn("--narrowphase does not apply", notes)
+        self.assertIn("--precision does not apply", notes)
+
     def test_a_kinematic_body_keeps_its_course_and_carries_a_box(self):
         lift = {**GROUND, "type": "kinematic", "velocity": [0, 1]}
         for bodies, height in (([lift, BOX], 1.5), ([BOX, lift], 0)):

@@ -51,8 +51,10 @@ class Terminal(ProgramTest):
 
     def test_converge_stops_in_its_history_and_in_a_solve(self):
         self.assertEqual(self.interrupt("converge", "pyramid:10", "--at", "10000000"), b"")
-        self.interrupt("converge", "pyramid:30", "--at", "2", "--tolerance", "0", "--out", "out",
-                       "--max-iterations", "1000000", once=rb"left: si")
+        output = self.interrupt("converge", "pyramid:30", "--at=2", "--tolerance=0", "--out=out",
+                                "--max-iterations=1000000", "--json", once=rb"left: si")
+        row, = json.loads(output)["solvers"]
+        self.assertEqual((row["status"], row["converged"]), ("interrupted", False))
         self.assertEqual(self.files("out/*"), [])
 
     def test_there_is_no_progress_without_a_terminal(self):

@@ -1,16 +1,19 @@
-/* A solver that fails in a way of your choice, and otherwise leaves the bodies where they are. */
+/* A solver that fails in a way of your choice, and otherwise leaves the bodies where they are.
+ * On a frozen problem it diverges. */
 #include <contactlab/plugin.h>
+#include <contactlab/problem.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { CRASH, EXIT, HANG, HOG, REFUSE, PRINT, WAIT };
+enum { CRASH, EXIT, HANG, HOG, REFUSE, PRINT, WAIT, DIVERGE };
 enum { HOGGED_BYTES = 300000000, NAP_MICROSECONDS = 1000 };
 
 static const clab_parameter PARAMETERS[] = {
     {"fault", CLAB_PARAMETER_CHOICE, PRINT, 0, 0, "wait lasts while there is a file named wait",
-     "crash|exit|hang|hog|refuse|print|wait"},
+     "crash|exit|hang|hog|refuse|print|wait|diverge"},
     {"work", CLAB_PARAMETER_INTEGER, 1, 1, 100, "changes nothing", NULL},
 };
 
@@ -39,6 +42,13 @@ static clab_status step(void *state, clab_step *now, clab_error *error) {
     return CLAB_OK;
 }
 
+static clab_status diverge(void *state, clab_solve *solve, clab_error *error) {
+    (void)state, (void)error;
+    while (clab_solve_continue(solve))
+        clab_solve_impulses(solve)[0] = NAN;
+    return CLAB_OK;
+}
+
 static const clab_solver FAULTY = {
     .interface_version = CLAB_INTERFACE_VERSION,
     .size = sizeof(clab_solver),
@@ -49,6 +59,7 @@ static const clab_solver FAULTY = {
     .create = create,
     .destroy = free,
     .step = step,
+    .solve = diverge,
 };
 
 const clab_plugin *clab_plugin_entry(void) {
