@@ -1,0 +1,88 @@
+#include "exercise.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STEPS = 3, MOST_COUNT = 4 };
+
+static const char HEAP[] =
+    "bodies:\n"
+    "- {type: static, position: [0, -1], shapes: [{box: [20, 2]}]}\n"
+    "- {type: kinematic, position: [-1, 0.6], velocity: [0.1, 0], shapes: [{box: [1, 1]}]}\n"
+    "- {position: [0, 0.49], shapes: [{box: [1, 1]}, {circle: 0.3, offset: [0.6, -0.2]}]}\n"
+    "- {position: [0, 1.48], velocity: [0, -2], shapes: [{circle: 0.5, restitution: 0.5}]}\n"
+    "- {position: [1.2, -0.01], shapes: [{polygon: [[-0.5, 0], [0.5, 0], [0, 1]]}]}\n";
+
+clab_solver_config exercise_shortened(clab_solver_config config) {
+    for (size_t i = 0; i < config.solver->parameter_count; i++) {
+        const clab_parameter *parameter = &config.solver->parameters[i];
+        if (parameter->type == CLAB_PARAMETER_INTEGER)
+            config.values[i] = fmax(parameter->minimum, fmin(config.values[i], MOST_COUNT));
+    }
+    return config;
+}
+
+clab_solver_config exercise_some_solver(size_t choice) {
+    size_t count = 1;
+    while (clab_registry_solver(fuzz_registry(), count))
+        count++;
+    clab_solver_config config;
+    REQUIRE(clab_solver_configure(clab_registry_solver(fuzz_registry(), choice % count), NULL,
+                                  &config, NULL) == CLAB_OK);
+    return exercise_shortened(config);
+}
+
+const scenario *exercise_heap(void) {
+    static scenario heap;
+    if (!heap.scene) {
+        fuzz_write("heap.yaml", HEAP, strlen(HEAP));
+        REQUIRE(scenario_open("heap.yaml", 1, &heap, NULL) == CLAB_OK);
+    }
+    return &heap;
+}
+
+static void require_finite(const clab_bodies *bodies) {
+    for (size_t i = 0; i < bodies->count; i++)
+        REQUIRE(isfinite(bodies->x[i] + bodies->y[i] + bodies->angle[i] + bodies->vx[i] +
+                         bodies->vy[i] + bodies->omega[i]));
+}
+
+void exercise_world(const scenario *source, clab_world *world) {
+    clab_world_audit(world, true);
+    for (int step = 0; step < STEPS; step++) {
+        if (scenario_apply_loads(source, world, EXERCISE_DT, NULL) != CLAB_OK ||
+            clab_world_step(world, EXERCISE_DT, NULL) != CLAB_OK)
+            return;
+        require_finite(clab_world_bodies(world));
+        double residual = 0;
+        const clab_contacts *contacts = NULL;
+        (void)clab_world_residual(world, &residual, NULL, NULL);
+        (void)clab_world_contacts(world, &contacts, NULL);
+    }
+}
+
+void exercise_scene(const scenario *source, const clab_solver_config *solver,
+                    const clab_world_options *options) {
+    clab_world *world = NULL;
+    if (clab_world_create(source->scene, solver, options, &world, NULL) == CLAB_OK)
+        exercise_world(source, world);
+    clab_world_destroy(world);
+}
+
+void exercise_problem(const clab_problem *problem, const clab_solver_config *solver,
+                      clab_precision precision) {
+    clab_solve_options options = CLAB_SOLVE_DEFAULTS;
+    options.execution.precision = precision;
+    options.max_iterations = MOST_COUNT;
+    double *impulses = calloc(2 * clab_problem_point_count(problem), sizeof *impulses);
+    REQUIRE(impulses);
+    clab_solve_result result;
+    if (clab_problem_solve(problem, solver, &options, impulses, &result, NULL) == CLAB_OK) {
+        double measure = 0;
+        REQUIRE(clab_problem_residual(problem, impulses, &measure, NULL) == CLAB_OK);
+        REQUIRE(result.converged == (measure <= options.tolerance));
+        REQUIRE(clab_problem_fclib_error(problem, impulses, &measure, NULL) == CLAB_OK);
+    }
+    free(impulses);
+}

@@ -1,0 +1,27 @@
+/* Brief use of what a reader accepted. */
+#ifndef CLAB_TESTS_FUZZ_EXERCISE_H
+#define CLAB_TESTS_FUZZ_EXERCISE_H
+
+#include "scenes/scenario.h"
+#include "targets.h"
+
+#define EXERCISE_DT (1.0 / 60)
+
+/* Lowers each count, such as that of iterations, to a few. */
+clab_solver_config exercise_shortened(clab_solver_config config);
+
+/* One of the registry's solvers, shortened. */
+clab_solver_config exercise_some_solver(size_t choice);
+
+/* A mixed heap of a few bodies, in touch from the start. It lasts as long as the program. */
+const scenario *exercise_heap(void);
+
+/* Takes a few steps. Each must fail, or leave every body finite. */
+void exercise_world(const scenario *source, clab_world *world);
+void exercise_scene(const scenario *source, const clab_solver_config *solver,
+                    const clab_world_options *options);
+
+void exercise_problem(const clab_problem *problem, const clab_solver_config *solver,
+                      clab_precision precision);
+
+#endif

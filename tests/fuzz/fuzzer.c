@@ -1,0 +1,97 @@
+/* The entry points for libFuzzer. FUZZ_TARGET names the target. */
+#include "support/memory.h"
+#include "support/random.h"
+#include "targets.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* NOLINTBEGIN(readability-identifier-naming): these are libFuzzer's names. */
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t capacity);
+/* NOLINTEND(readability-identifier-naming) */
+
+static const fuzz_target *start_target(void) {
+    const char *name = getenv("FUZZ_TARGET");
+    size_t index = 0;
+    while (name && fuzz_target_at(index) && strcmp(fuzz_target_at(index)->name, name) != 0)
+        index++;
+    REQUIRE(name && fuzz_target_at(index));
+    fuzz_start();
+    REQUIRE(atexit(fuzz_finish) == 0);
+    return fuzz_target_at(index);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    static const fuzz_target *target;
+    if (!target)
+        target = start_target();
+    clab_error error;
+    (void)fuzz_run(target, bytes, size, &error);
+    return 0;
+}
+
+/* clang-format off */
+static const char *const EDGES[] = {
+    "0", "1", "-1", "2", "0.5", "-0.0", "1e-9", "1e-30", "1e-45", "1e-160", "5e-324", "1e6", "1e9",
+    "1e19", "3e38", "1e160", "1.7e308", "-1.7e308", "65535", "2147483647", "-2147483648",
+    "4294967295", "9223372036854775807", "-9223372036854775808", "nan", "inf", "null", "true",
+    "false", "\"\"", "[]", "{}", "[[0]]", "\"<'`%s\""};
+/* clang-format on */
+
+enum { LONGEST_WORD = 64, SMALL_NUMBERS = 300 };
+
+typedef struct span {
+    size_t begin, end;
+} span;
+
+static bool is_separator(uint8_t byte) {
+    return strchr(" \n,:=[]{}", byte) != NULL;
+}
+
+/* The first word that starts after a random place, so that short words get their share. */
+static span draw_word(const uint8_t *bytes, size_t size, clab_random *random) {
+    size_t at = clab_random_below(random, (uint32_t)size);
+    for (uint32_t skipped = clab_random_below(random, 4); skipped > 0; skipped--) {
+        while (at < size && !is_separator(bytes[at]))
+            at++;
+        while (at < size && is_separator(bytes[at]))
+            at++;
+    }
+    span word = {at, at};
+    while (word.begin > 0 && !is_separator(bytes[word.begin - 1]))
+        word.begin--;
+    while (word.end < size && !is_separator(bytes[word.end]))
+        word.end++;
+    return word;
+}
+
+static void draw_replacement(const uint8_t *bytes, size_t size, clab_random *random,
+                             char text[LONGEST_WORD]) {
+    const uint32_t kind = clab_random_below(random, 4);
+    const span other = draw_word(bytes, size, random);
+    if (kind == 0)
+        memcpy(text, bytes + other.begin, clab_min_size(other.end - other.begin, LONGEST_WORD - 1));
+    else if (kind == 1)
+        (void)snprintf(text, LONGEST_WORD, "%u",
+                       clab_random_below(random, 1 + clab_random_below(random, SMALL_NUMBERS)));
+    else
+        (void)snprintf(text, LONGEST_WORD, "%s",
+                       EDGES[clab_random_below(random, CLAB_COUNT_OF(EDGES))]);
+}
+
+/* A change of bytes mostly breaks the syntax, so two changes in three replace a whole word. */
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed) {
+    clab_random random = {seed};
+    if (clab_random_below(&random, 3) == 0 || size + LONGEST_WORD > capacity)
+        return LLVMFuzzerMutate(bytes, size, capacity);
+    char text[LONGEST_WORD] = "";
+    draw_replacement(bytes, size, &random, text);
+    const span word = draw_word(bytes, size, &random);
+    const size_t length = strlen(text);
+    memmove(bytes + word.begin + length, bytes + word.end, size - word.end);
+    for (size_t i = 0; i < length; i++)
+        bytes[word.begin + i] = (uint8_t)text[i];
+    return size - (word.end - word.begin) + length;
+}

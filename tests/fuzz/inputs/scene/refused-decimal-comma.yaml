@@ -1,0 +1,3 @@
+bodies:
+  - shapes:
+      - circle: 0,5
