@@ -14,6 +14,7 @@ add_library(fuzz_targets OBJECT
   study_target.c
   targets.c
 )
+target_include_directories(fuzz_targets PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(fuzz_targets PUBLIC clab_bench)
 target_link_options(fuzz_targets INTERFACE LINKER:--wrap=builtin_build)
 

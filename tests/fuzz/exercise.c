@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STEPS = 3, MOST_COUNT = 4 };
+enum { STEPS = 3 };
 
 static const char HEAP[] =
     "bodies:\n"
@@ -14,15 +14,6 @@ static const char HEAP[] =
     "- {position: [0, 1.48], velocity: [0, -2], shapes: [{circle: 0.5, restitution: 0.5}]}\n"
     "- {position: [1.2, -0.01], shapes: [{polygon: [[-0.5, 0], [0.5, 0], [0, 1]]}]}\n";
 
-clab_solver_config exercise_shortened(clab_solver_config config) {
-    for (size_t i = 0; i < config.solver->parameter_count; i++) {
-        const clab_parameter *parameter = &config.solver->parameters[i];
-        if (parameter->type == CLAB_PARAMETER_INTEGER)
-            config.values[i] = fmax(parameter->minimum, fmin(config.values[i], MOST_COUNT));
-    }
-    return config;
-}
-
 clab_solver_config exercise_some_solver(size_t choice) {
     size_t count = 1;
     while (clab_registry_solver(fuzz_registry(), count))
@@ -30,7 +21,7 @@ clab_solver_config exercise_some_solver(size_t choice) {
     clab_solver_config config;
     REQUIRE(clab_solver_configure(clab_registry_solver(fuzz_registry(), choice % count), NULL,
                                   &config, NULL) == CLAB_OK);
-    return exercise_shortened(config);
+    return brief(config, EXERCISE_ITERATIONS);
 }
 
 const scenario *exercise_heap(void) {
@@ -74,7 +65,7 @@ void exercise_problem(const clab_problem *problem, const clab_solver_config *sol
                       clab_precision precision) {
     clab_solve_options options = CLAB_SOLVE_DEFAULTS;
     options.execution.precision = precision;
-    options.max_iterations = MOST_COUNT;
+    options.max_iterations = EXERCISE_ITERATIONS;
     double *impulses = calloc(2 * clab_problem_point_count(problem), sizeof *impulses);
     REQUIRE(impulses);
     clab_solve_result result;

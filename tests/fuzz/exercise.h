@@ -2,15 +2,14 @@
 #ifndef CLAB_TESTS_FUZZ_EXERCISE_H
 #define CLAB_TESTS_FUZZ_EXERCISE_H
 
+#include "brief.h"
 #include "scenes/scenario.h"
 #include "targets.h"
 
 #define EXERCISE_DT (1.0 / 60)
+enum { EXERCISE_ITERATIONS = 4 };
 
-/* Lowers each count, such as that of iterations, to a few. */
-clab_solver_config exercise_shortened(clab_solver_config config);
-
-/* One of the registry's solvers, shortened. */
+/* One of the registry's solvers, made brief. */
 clab_solver_config exercise_some_solver(size_t choice);
 
 /* A mixed heap of a few bodies, in touch from the start. It lasts as long as the program. */

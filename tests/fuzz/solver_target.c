@@ -1,6 +1,6 @@
 /* The input's first line is a solver's spec. */
+#include "base/plain_text.h"
 #include "exercise.h"
-#include "report/plain_text.h"
 
 #include <string.h>
 
@@ -34,7 +34,7 @@ clab_status fuzz_solver(char *text, size_t size, clab_error *error) {
     clab_solver_config config;
     CLAB_TRY(clab_registry_find_solver(fuzz_registry(), text, &config, error));
     require_same_when_written(&config);
-    config = exercise_shortened(config);
+    config = brief(config, EXERCISE_ITERATIONS);
     clab_world_options options = CLAB_WORLD_DEFAULTS;
     options.execution.precision = size % 2 ? CLAB_F64 : CLAB_F32;
     exercise_scene(exercise_heap(), &config, &options);

@@ -66,7 +66,7 @@ static clab_status open_world(const char *spec, const clab_world_options *option
                               clab_world **world, clab_error *error) {
     clab_solver_config solver;
     CLAB_TRY(clab_registry_find_solver(fuzz_registry(), spec, &solver, error));
-    solver = exercise_shortened(solver);
+    solver = brief(solver, EXERCISE_ITERATIONS);
     CLAB_TRY(clab_world_create(exercise_heap()->scene, &solver, options, world, error));
     return clab_world_step(*world, EXERCISE_DT, error);
 }

@@ -1,6 +1,6 @@
 #include "targets.h"
 
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 #include "support/memory.h"
 
 #include <ftw.h>

@@ -1,5 +1,5 @@
 /* Runs each target on its seeds and on what the fuzzer once found. */
-#include "report/plain_text.h"
+#include "base/plain_text.h"
 #include "targets.h"
 #include "testing.h"
 

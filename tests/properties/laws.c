@@ -30,9 +30,10 @@ static bool driven_bodies_keep_their_course(const observed_step *step) {
     const clab_bodies *now = step->bodies;
     for (size_t i = 0; i < now->count; i++) {
         const clab_body *start = clab_scene_body(step->scene, i);
-        const double miss = fabs(now->x[i] - start->center.x - start->velocity.x * step->time) +
-                            fabs(now->y[i] - start->center.y - start->velocity.y * step->time) +
-                            fabs(now->angle[i] - start->angle - start->angular_velocity * step->time);
+        const double miss =
+            fabs(now->x[i] - start->center.x - start->velocity.x * step->time) +
+            fabs(now->y[i] - start->center.y - start->velocity.y * step->time) +
+            fabs(now->angle[i] - start->angle - start->angular_velocity * step->time);
         const double allowed = start->type == CLAB_BODY_STATIC ? 0 : 1e-10;
         if (!is_dynamic(step, i) &&
             (miss > allowed || now->vx[i] != start->velocity.x || now->vy[i] != start->velocity.y ||
@@ -69,7 +70,9 @@ static bool impulses_are_in_the_cone(const observed_step *step) {
             normal += c->normal_impulse[p];
             tangent += c->tangent_impulse[p];
         }
-        if (fabs(tangent) > (c->friction[i] + step->rounding) * normal)
+        const bool excused = step->friction == FRICTION_BEFORE_NORMALS ||
+                             (step->friction == FRICTION_BEFORE_BOUNCES && c->restitution[i] > 0);
+        if (!excused && fabs(tangent) > (c->friction[i] + step->rounding) * normal)
             return false;
     }
     return true;

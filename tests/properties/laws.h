@@ -9,6 +9,13 @@ typedef struct motion {
     double vx, vy, omega;
 } motion;
 
+/* A method that bounds friction, and then lowers the normal impulse, may end outside the cone. */
+typedef enum friction_turn {
+    FRICTION_LAST,
+    FRICTION_BEFORE_BOUNCES,
+    FRICTION_BEFORE_NORMALS
+} friction_turn;
+
 typedef struct observed_step {
     const clab_scene *scene;
     const motion *before; /* of each body */
@@ -17,6 +24,7 @@ typedef struct observed_step {
     double dt, time;
     double rounding; /* relative, that a step in this precision may gather */
     bool rigid;      /* the solver has a residual, and so works by impulses */
+    friction_turn friction;
 } observed_step;
 
 /* NULL, or the first law that the step broke. */

@@ -1,5 +1,6 @@
 /* Throws seeded random worlds at every solver and narrowphase. CLAB_TEST_WORLDS=N tries N worlds of
  * each kind, and CLAB_TEST_SEED=S starts with the one that a failure names. */
+#include "brief.h"
 #include "dynamics/simulation.h"
 #include "laws.h"
 #include "random_scene.h"
@@ -49,6 +50,12 @@ static clab_world *open_world(const trial *self, int threads, clab_isa isa) {
     return world;
 }
 
+static friction_turn friction_turn_of(const clab_solver *solver) {
+    if (strcmp(solver->name, "ngs") == 0)
+        return FRICTION_BEFORE_NORMALS;
+    return strcmp(solver->name, "soft") == 0 ? FRICTION_BEFORE_BOUNCES : FRICTION_LAST;
+}
+
 static const char *judge(const trial *self, clab_world *world, const motion *before) {
     double residual = 0;
     observed_step step = {.scene = self->scene,
@@ -57,6 +64,7 @@ static const char *judge(const trial *self, clab_world *world, const motion *bef
                           .dt = DT,
                           .time = DT * (double)clab_world_statistics(world)->steps,
                           .rounding = ROUNDING[self->options.execution.precision],
+                          .friction = friction_turn_of(self->solver.solver),
                           .rigid = clab_world_residual(world, &residual, NULL, NULL) == CLAB_OK};
     assert_ok(clab_world_contacts(world, &step.contacts, &error));
     return broken_law(&step);
@@ -70,7 +78,8 @@ static bool take_lawful_step(const trial *self, clab_world *world) {
         before[i] = (motion){bodies->vx[i], bodies->vy[i], bodies->omega[i]};
     clab_error error;
     const clab_status status = clab_world_step(world, DT, &error);
-    const bool excused = self->family->may_fail && (status == CLAB_DIVERGED || status == CLAB_LIMIT);
+    const bool excused =
+        self->family->may_fail && (status == CLAB_DIVERGED || status == CLAB_LIMIT);
     const char *fault = status == CLAB_OK ? judge(self, world, before) : error.message;
     test_free(before);
     if (fault && !excused)
@@ -108,14 +117,6 @@ static size_t run_trial(const trial *self) {
     return points;
 }
 
-static void limit_counts(clab_solver_config *config, int most) {
-    for (size_t i = 0; most > 0 && i < config->solver->parameter_count; i++) {
-        const clab_parameter *parameter = &config->solver->parameters[i];
-        if (parameter->type == CLAB_PARAMETER_INTEGER)
-            config->values[i] = fmax(parameter->minimum, fmin(config->values[i], most));
-    }
-}
-
 /* Returns the number of contact points that were met. */
 static size_t try_world(const clab_registry *registry, const family *wanted, uint64_t seed) {
     clab_scene *scene = random_scene(wanted->kind, seed);
@@ -125,7 +126,8 @@ static size_t try_world(const clab_registry *registry, const family *wanted, uin
     for (size_t i = 0; clab_registry_solver(registry, i); i++) {
         assert_ok(
             clab_solver_configure(clab_registry_solver(registry, i), NULL, &next.solver, &error));
-        limit_counts(&next.solver, wanted->most_count);
+        if (wanted->most_count > 0)
+            next.solver = brief(next.solver, wanted->most_count);
         for (size_t k = 0; (next.options.narrowphase = clab_registry_narrowphase(registry, k)); k++)
             points += run_trial(&next);
     }

@@ -1,4 +1,5 @@
 /* Takes every parallel path, for ThreadSanitizer to watch. An argument chooses tests by pattern. */
+#include "brief.h"
 #include "dynamics/plug_ins.h"
 #include "dynamics/simulation.h"
 
@@ -35,19 +36,12 @@ static void build_small_islands(scene_builder *builder) {
     }
 }
 
-/* A few iterations take every path that many do. */
-static clab_solver_config brief(const simulation *run, const char *spec) {
-    clab_solver_config config = config_of(run, spec);
-    for (size_t i = 0; i < config.solver->parameter_count; i++) {
-        const clab_parameter *parameter = &config.solver->parameters[i];
-        if (parameter->type == CLAB_PARAMETER_INTEGER && strcmp(parameter->name, "max_points") != 0)
-            config.values[i] = fmax(parameter->minimum, fmin(config.values[i], ITERATIONS));
-    }
-    return config;
+static clab_solver_config brief_config(const simulation *run, const char *spec) {
+    return brief(config_of(run, spec), ITERATIONS);
 }
 
 static void step_world(const simulation *run, const char *spec, size_t turn) {
-    const clab_solver_config solver = brief(run, spec);
+    const clab_solver_config solver = brief_config(run, spec);
     clab_world_options options = CLAB_WORLD_DEFAULTS;
     options.execution.threads = threads_in_turn(turn);
     options.execution.precision = turn / 2 % 2 ? CLAB_F64 : CLAB_F32;
@@ -118,7 +112,7 @@ static void solve_with_each_solver(setup scene) {
     simulation run = start(scene);
     clab_problem *problem = freeze(&run, true);
     for (size_t i = 0; solver_name_at(i); i++) {
-        const clab_solver_config solver = brief(&run, solver_name_at(i));
+        const clab_solver_config solver = brief_config(&run, solver_name_at(i));
         const clab_status status = solve(problem, &solver, threads_in_turn(i));
         assert_true(status == CLAB_OK || status == CLAB_LIMIT || !solver.solver->solve);
     }
@@ -142,9 +136,10 @@ typedef struct shared {
 static void *use_shared(void *context) {
     const shared *self = context;
     clab_world *world = NULL;
-    const bool done = clab_world_create(self->scene, &self->solver, NULL, &world, NULL) == CLAB_OK &&
-                      clab_world_step(world, DT, NULL) == CLAB_OK &&
-                      (!self->solver.solver->solve || !solve(self->problem, &self->solver, 1));
+    const bool done =
+        clab_world_create(self->scene, &self->solver, NULL, &world, NULL) == CLAB_OK &&
+        clab_world_step(world, DT, NULL) == CLAB_OK &&
+        (!self->solver.solver->solve || !solve(self->problem, &self->solver, 1));
     clab_world_destroy(world);
     return done ? context : NULL;
 }
@@ -153,7 +148,7 @@ TEST(a_programs_own_threads_share_a_scene_and_a_problem) {
     simulation run = start((setup){.scene = "pyramid:4"});
     clab_problem *problem = freeze(&run, false);
     for (size_t i = 0; solver_name_at(i); i++) {
-        shared both = {run.opened.scene, problem, brief(&run, solver_name_at(i))};
+        shared both = {run.opened.scene, problem, brief_config(&run, solver_name_at(i))};
         pthread_t other = 0;
         assert_int_equal(pthread_create(&other, NULL, use_shared, &both), 0);
         const void *ours = use_shared(&both);
