@@ -42,6 +42,12 @@ typedef struct timing {
     double variance; /* of the time, over that of one run */
 } timing;
 
+/* Over the seeds of a case. */
+typedef struct seed_sums {
+    double old_ms, load_change, variance, chaos, refit;
+    bool uncalibrated; /* some seed is */
+} seed_sums;
+
 /* A case, before its noise is known. */
 typedef struct draft {
     estimate estimate;       /* its variance is that from chaos and load */
@@ -138,30 +144,33 @@ static double beyond_refit(double shift, double refit) {
     return shift - fmax(fmin(refit, 0), fmin(shift, fmax(refit, 0)));
 }
 
+/* Adds the seed's shift to self->shifts, and the rest to the sums. */
+static void add_seed(examination *self, const json_t *pair, seed_sums *sums) {
+    sample *shifts = &self->shifts;
+    const bool calibrated = pair_calibrated(pair);
+    const timing before = time_repeats(self, pair_repeats(pair, OLD), calibrated);
+    const timing after = time_repeats(self, pair_repeats(pair, NEW), calibrated);
+    const double shift = after.time - before.time;
+    if (shifts->count > 0)
+        push(&self->noise, fabs(shift - shifts->values[shifts->count - 1]) /
+                               sqrt(2 * (before.variance + after.variance)));
+    push(shifts, shift);
+    sums->old_ms += before.time + before.unit_ms;
+    sums->load_change += after.load - before.load;
+    sums->variance += before.variance + after.variance;
+    sums->chaos += pair_identical(pair) ? 0 : CHAOS_NOISE * CHAOS_NOISE;
+    sums->refit += pair_refit(pair);
+    sums->uncalibrated |= !calibrated;
+}
+
 static draft draft_case(examination *self, const json_t *subject) {
     const size_t first_noise = self->noise.count;
     sample *shifts = &self->shifts;
     shifts->count = 0;
-    double old_ms = 0, load_change = 0, variance = 0, chaos = 0, refit = 0, bias = CALIBRATED_BIAS;
-    for (size_t i = 0; i < json_array_size(case_pairs(subject)); i++) {
-        const json_t *pair = json_array_get(case_pairs(subject), i);
-        if (!comparable(pair))
-            continue;
-        const bool calibrated = pair_calibrated(pair);
-        const timing before = time_repeats(self, pair_repeats(pair, OLD), calibrated);
-        const timing after = time_repeats(self, pair_repeats(pair, NEW), calibrated);
-        const double shift = after.time - before.time;
-        if (shifts->count > 0)
-            push(&self->noise, fabs(shift - shifts->values[shifts->count - 1]) /
-                                   sqrt(2 * (before.variance + after.variance)));
-        push(shifts, shift);
-        old_ms += before.time + before.unit_ms;
-        load_change += after.load - before.load;
-        variance += before.variance + after.variance;
-        chaos += pair_identical(pair) ? 0 : CHAOS_NOISE * CHAOS_NOISE;
-        refit += pair_refit(pair);
-        bias = calibrated ? bias : RAW_BIAS;
-    }
+    seed_sums sums = {0};
+    for (size_t i = 0; i < json_array_size(case_pairs(subject)); i++)
+        if (comparable(json_array_get(case_pairs(subject), i)))
+            add_seed(self, json_array_get(case_pairs(subject), i), &sums);
     if (shifts->count == 0)
         return (draft){.estimate.shift = NAN};
     const double seeds = (double)shifts->count;
@@ -171,12 +180,13 @@ static draft draft_case(examination *self, const json_t *subject) {
         .estimate = {.subject = subject,
                      .figure = "step_ms",
                      .is_time = true,
-                     .values = {exp(old_ms / seeds), exp(old_ms / seeds + shift)},
-                     .shift = beyond_refit(shift, refit / seeds),
-                     .variance = chaos / seeds * median_variance(shifts->count) +
-                                 pow(SCENE_SLOPE_SPREAD * load_change / seeds, 2),
-                     .bias = hypot(bias, sqrt(self->slope_variance) * load_change / seeds)},
-        .variance_in_runs = variance / seeds * median_variance(shifts->count),
+                     .values = {exp(sums.old_ms / seeds), exp(sums.old_ms / seeds + shift)},
+                     .shift = beyond_refit(shift, sums.refit / seeds),
+                     .variance = sums.chaos / seeds * median_variance(shifts->count) +
+                                 pow(SCENE_SLOPE_SPREAD * sums.load_change / seeds, 2),
+                     .bias = hypot(sums.uncalibrated ? RAW_BIAS : CALIBRATED_BIAS,
+                                   sqrt(self->slope_variance) * sums.load_change / seeds)},
+        .variance_in_runs = sums.variance / seeds * median_variance(shifts->count),
         .noise_variance = variance_of_noise(self->noise.values + first_noise, samples),
         .noise_samples = samples,
     };
