@@ -1,5 +1,6 @@
 #include "page/entries.h"
 
+#include "base/phase_names.h"
 #include "page/rows.h"
 #include "support/memory.h"
 
@@ -129,11 +130,9 @@ static void add_times(json_t *entry, const json_t *records) {
         json_array_append(phases, json_object_get(json_array_get(finished, i), "phase_ms"));
     row_set_estimate(entry, "step_ms", rows_median(finished, "step_ms"));
     set_medians(entry, finished, KEYS("step_ms_p99", "peak_memory_mb"));
-    for (const char *const *phase =
-             KEYS("broadphase", "narrowphase", "prepare", "solve", "integrate");
-         *phase; phase++)
-        json_object_set_new(entry, plain_format("%s_ms", *phase).text,
-                            field_from_number(rows_median(phases, *phase).value));
+    for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
+        json_object_set_new(entry, plain_format("%s_ms", phase_name(phase)).text,
+                            field_from_number(rows_median(phases, phase_name(phase)).value));
     json_decref(phases);
     json_decref(finished);
 }

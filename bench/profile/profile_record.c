@@ -1,6 +1,7 @@
 #include "profile/profile_record.h"
 
 #include "base/fields.h"
+#include "base/phase_names.h"
 #include "base/plain_text.h"
 #include "base/units.h"
 #include "run/record.h"
@@ -9,12 +10,6 @@ enum { PROFILE_FORMAT = 1 };
 
 /* A share of the threads' time. Above it, the times say more of the machine than of the code. */
 static const double MOSTLY_WAITING = 0.5;
-
-static const char *const PHASE_NAMES[CLAB_PHASE_COUNT] = {[CLAB_PHASE_BROADPHASE] = "broadphase",
-                                                          [CLAB_PHASE_NARROWPHASE] = "narrowphase",
-                                                          [CLAB_PHASE_PREPARE] = "prepare",
-                                                          [CLAB_PHASE_SOLVE] = "solve",
-                                                          [CLAB_PHASE_INTEGRATE] = "integrate"};
 
 /* These mean what they do in the record of a run, and are taken from one. */
 static const char *const RUN_KEYS[] = {
@@ -52,7 +47,7 @@ static json_t *add_time(const source *from, json_t *row, double seconds) {
 static json_t *phases(const source *from) {
     json_t *rows = json_array();
     for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
-        json_array_append_new(rows, add_time(from, json_pack("{ss}", "name", PHASE_NAMES[phase]),
+        json_array_append_new(rows, add_time(from, json_pack("{ss}", "name", phase_name(phase)),
                                              from->totals->phase_seconds[phase]));
     return rows;
 }
@@ -74,7 +69,7 @@ static json_t *sections(const source *from) {
     json_t *rows = json_array();
     for (int section = 0; section < CLAB_SECTION_COUNT; section++) {
         json_t *row = json_pack("{ss ss}", "name", clab_sections[section].name, "phase",
-                                PHASE_NAMES[clab_sections[section].phase]);
+                                phase_name(clab_sections[section].phase));
         add_time(from, row, from->totals->section_seconds[0][section]);
         json_object_set_new(
             row, "busy_ms",

@@ -1,6 +1,7 @@
 #include "run/record.h"
 
 #include "base/fields.h"
+#include "base/phase_names.h"
 #include "dynamics/engine.h"
 #include "run/machine.h"
 #include "support/memory.h"
@@ -96,12 +97,13 @@ static json_t *machine(const void *field) {
 
 static json_t *phases(const void *field) {
     const double *ms = field;
-    return json_pack("{so so so so so}",                                           //
-                     "broadphase", field_from_number(ms[CLAB_PHASE_BROADPHASE]),   //
-                     "narrowphase", field_from_number(ms[CLAB_PHASE_NARROWPHASE]), //
-                     "prepare", field_from_number(ms[CLAB_PHASE_PREPARE]),         //
-                     "solve", field_from_number(ms[CLAB_PHASE_SOLVE]),             //
-                     "integrate", field_from_number(ms[CLAB_PHASE_INTEGRATE]));
+    json_t *object = json_object();
+    for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
+        if (json_object_set_new(object, phase_name(phase), field_from_number(ms[phase])) != 0) {
+            json_decref(object);
+            return NULL;
+        }
+    return object;
 }
 
 static json_t *answer(const void *field) {
