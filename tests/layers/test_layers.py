@@ -1,0 +1,40 @@
+"""The map of the folders in docs/internals.md is whole, and includes only point up it."""
+
+import pathlib
+import re
+import unittest
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+TREES = [ROOT / name for name in ("core", "solvers", "bench")]
+PUBLIC = [ROOT / name for name in ("core/include", "solvers/include")]
+MAP = re.findall(r"^\| `((?:core|solvers|bench)(?:/\w+)?)/` \|",
+                 (ROOT / "docs/internals.md").read_text(encoding="utf-8"), re.MULTILINE)
+
+
+def sources():
+    return [path for tree in TREES for path in tree.rglob("*")
+            if path.suffix in (".c", ".h", ".cpp")]
+
+
+def folder_of(path):
+    return "/".join(path.parent.relative_to(ROOT).parts[:2])
+
+
+def headers_of(source):
+    """The project's own headers that a source includes."""
+    text = source.read_text(encoding="utf-8")
+    for name in re.findall(r'^#\s*include ["<](.+)[">]', text, re.MULTILINE):
+        places = [folder / name for folder in (source.parent, *TREES, *PUBLIC)]
+        yield from [place.resolve() for place in places if place.is_file()][:1]
+
+
+class Layers(unittest.TestCase):
+    def test_the_map_has_every_folder_once(self):
+        self.assertCountEqual(MAP, {folder_of(source) for source in sources()})
+
+    def test_a_folder_includes_only_those_before_it_in_the_map(self):
+        includes = [(source, header) for source in sources() for header in headers_of(source)]
+        self.assertIn((ROOT / "solvers/si.c", ROOT / "solvers/shared/rigid.h"), includes)
+        self.assertEqual([f"{source.relative_to(ROOT)} includes {header.relative_to(ROOT)}"
+                          for source, header in includes
+                          if MAP.index(folder_of(header)) > MAP.index(folder_of(source))], [])
