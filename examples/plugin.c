@@ -1,7 +1,9 @@
 /* A solver as a plug-in: projected Gauss-Seidel with over-relaxation. Copy it and make it yours.
  *
- *     cc -O2 -shared -fPIC -Icore/include examples/plugin.c -o mine.so -lm
- *     build/contactlab check --plugin mine.so --solver mine
+ *     cc -O2 -shared -fPIC $(pkg-config --cflags contactlab) plugin.c -o mine.so -lm
+ *     contactlab check --plugin mine.so --solver mine
+ *
+ * docs/plugins.md has the lines for a copy that is not installed.
  */
 #include <contactlab/plugin.h>
 #include <math.h>

@@ -34,6 +34,7 @@ clab_link_flags(static_flags ${needed} ${OpenMP_C_LIBRARIES} m)
 set_property(TARGET clab_static APPEND PROPERTY INTERFACE_LINK_LIBRARIES
              "$<INSTALL_INTERFACE:${static_flags}>")
 
+add_dependencies(clab_installed clab_shared clab_static)
 set_target_properties(clab_shared PROPERTIES EXPORT_NAME contactlab)
 set_target_properties(clab_static PROPERTIES EXPORT_NAME static)
 install(TARGETS clab_shared clab_static EXPORT contactlab-targets

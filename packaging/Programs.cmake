@@ -1,8 +1,10 @@
 # The programs, their studies, the manual and the completion.
-install(TARGETS contactlab_program)
-if(TARGET contactlab-bench)
-  install(TARGETS contactlab-bench)
-endif()
+foreach(program contactlab_program contactlab-bench)
+  if(TARGET ${program})
+    add_dependencies(clab_installed ${program})
+    install(TARGETS ${program})
+  endif()
+endforeach()
 install(DIRECTORY ../experiments/ DESTINATION ${CLAB_STUDIES_FOLDER}
         FILES_MATCHING PATTERN "*.yaml")
 install(FILES completion.bash RENAME contactlab
@@ -25,4 +27,5 @@ add_custom_command(OUTPUT contactlab.1
   DEPENDS contactlab_program manual_page.cmake contactlab.1.in
   VERBATIM)
 add_custom_target(clab_manual_page ALL DEPENDS contactlab.1)
+add_dependencies(clab_installed clab_manual_page)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/contactlab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

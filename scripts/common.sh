@@ -8,6 +8,8 @@ declare -A PACKAGES=(
     [test]="libcmocka-dev python3 locales g++ libbenchmark-dev libbenchmark-tools python3-scipy
             libbox2d-dev libchipmunk-dev libfclib-dev libsiconos-numerics-dev
             chromium chromium-driver python3-selenium"
+    [install]="python3 g++ groff-base"
+    [install-all]="git dpkg-dev file gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint"
     [sanitize]="clang libclang-rt-dev libomp-dev llvm"
 )

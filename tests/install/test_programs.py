@@ -1,0 +1,88 @@
+"""The installed programs, with the manual page and the completion."""
+
+import csv
+import json
+import re
+import shlex
+
+from installed import BUILD, ROOT, InstalledTest, commands_under
+
+
+class Programs(InstalledTest):
+    def listed(self, kind, program="contactlab"):
+        return json.loads(self.call(program, "list", kind, "--json"))[kind]
+
+    def test_no_file_names_the_checkout_or_the_first_prefix(self):
+        found = self.call("grep", "-rlF", f"-e{ROOT}/", f"-e{self.prefix.with_name('first')}",
+                          self.prefix, fails=True)
+        self.assertEqual(found, "")
+        for link in filter(lambda file: file.is_symlink(), self.prefix.rglob("*")):
+            self.assertIn(self.prefix, link.resolve().parents)
+
+    def test_the_quick_study_runs(self):
+        self.call("contactlab", "suite", "quick", "--out", "out")
+        rows = list(csv.DictReader((self.folder / "out/runs.csv").read_text().splitlines()))
+        plan = json.loads(self.call("contactlab", "suite", "quick", "--dry-run", "--json"))
+        self.assertEqual([row["status"] for row in rows], ["ok"] * len(plan["runs"]))
+        self.assertIn("Quick tour", (self.folder / "out/index.html").read_text())
+
+    def test_every_study_is_shipped(self):
+        self.assertEqual([study["file"] for study in self.listed("studies")],
+                         [f"{self.prefix}/share/contactlab/studies/{file.name}"
+                          for file in sorted((ROOT / "experiments").glob("*.yaml"))])
+
+    def test_the_peers_of_the_build_are_found_through_a_link_to_the_program(self):
+        (self.folder / "link").symlink_to(self.prefix / "bin/contactlab")
+        solvers = self.listed("solvers", "./link")
+        self.assertEqual(solvers, self.listed("solvers", BUILD / "contactlab"))
+        for solver in filter(lambda solver: solver["engine"], solvers):
+            self.call("./link", "run", "stack:2", "--steps=5", "--solver", solver["name"])
+
+    def test_a_plug_in_builds_and_runs(self):
+        self.assertIn("mine", self.shell(commands_under("install.md", "Plug-ins")))
+
+    def test_the_manual_page_has_every_line_of_help(self):
+        page = self.call("groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=500n",
+                         self.prefix / "share/man/man1/contactlab.1")
+        self.assertNotIn("warning", page)
+        commands = re.findall(r"^  (\w+)  ", self.call("contactlab", "--help"), re.M)
+        self.assertIn("suite", commands)
+        for command in commands:
+            for line in self.call("contactlab", command, "--help").splitlines():
+                self.assertIn("".join(line.removeprefix("Usage:").split()), "".join(page.split()))
+
+
+class Completion(InstalledTest):
+    def complete(self, line):
+        """Splits the line as bash does."""
+        words = ["contactlab", *re.findall(r"[=:]|[^ =:]+|(?<= )$", line)]
+        current = words[-1].strip("=:")
+        return self.call("bash", "-c", f"""
+            source "$PREFIX/share/bash-completion/completions/contactlab"
+            COMP_WORDS=({shlex.join(words)}) COMP_CWORD={len(words) - 1}
+            _contactlab contactlab {shlex.quote(current)}
+            printf '%s\\n' "${{COMPREPLY[@]}}" """).splitlines()
+
+    def test_it_offers_what_fits_the_place(self):
+        (self.folder / "quiet place").mkdir()
+        (self.folder / "quilt.yaml").touch()
+        for line, offers in [
+            ("co", ["compare", "converge"]),
+            ("--v", ["--version"]),
+            ("run --tr", ["--trace", "--trace-every"]),
+            ("compare --tr", [""]),
+            ("run --json sta", ["stack"]),
+            ("run stack:3 --solver sof", ["soft", "soft-stiff"]),
+            ("converge --history=nn", ["nncg"]),
+            ("run --narrowphase ", ["sat", "gjk-epa"]),
+            ("run --precision=", ["f32", "f64"]),
+            ("run --steps ", [""]),
+            ("run stack:", [""]),
+            ("run --out qui", ["quiet place"]),
+            ("render --out qui", ["quiet place", "quilt.yaml"]),
+            ("suite qui", ["quick", "quiet place", "quilt.yaml"]),
+            ("report qui", ["quiet place"]),
+            ("list s", ["scenes", "solvers", "studies"]),
+        ]:
+            with self.subTest(line):
+                self.assertCountEqual(self.complete(line), offers)
