@@ -19,12 +19,14 @@ file(GLOB_RECURSE library ${stage}/libcontactlab.so.${CPACK_PACKAGE_VERSION})
 file(GLOB_RECURSE peers ${stage}/*.so)
 list(FILTER peers INCLUDE REGEX "/peers/[^/]+$")
 
-# It insists on a source package around it.
+# It insists on a source package around it, and knows a package's root by the folder DEBIAN.
+file(MAKE_DIRECTORY ${stage}/DEBIAN)
 file(WRITE ${CPACK_TOPLEVEL_DIRECTORY}/debian/control "")
 execute_process(COMMAND ${CLAB_SHLIBDEPS} -O --warnings=0 -dDepends ${programs} ${library}
                         -dSuggests ${peers}
                 WORKING_DIRECTORY ${CPACK_TOPLEVEL_DIRECTORY} OUTPUT_VARIABLE found
                 COMMAND_ERROR_IS_FATAL ANY)
+file(REMOVE_RECURSE ${stage}/DEBIAN)
 foreach(field Depends Suggests)
   string(TOUPPER CPACK_DEBIAN_PACKAGE_${field} variable)
   if(found MATCHES "shlibs:${field}=([^\n]+)")

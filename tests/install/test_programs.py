@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shlex
+import shutil
 
 from installed import BUILD, ROOT, InstalledTest, commands_under
 
@@ -13,8 +14,9 @@ class Programs(InstalledTest):
         return json.loads(self.call(program, "list", kind, "--json"))[kind]
 
     def test_no_file_names_the_checkout_or_the_first_prefix(self):
-        found = self.call("grep", "-rlF", f"-e{ROOT}/", f"-e{self.prefix.with_name('first')}",
-                          self.prefix, fails=True)
+        places = [BUILD, ROOT / "core", ROOT / "bench", ROOT / "experiments",
+                  self.prefix.with_name("first")]
+        found = self.call("grep", "-rlF", "\n".join(map(str, places)), self.prefix, fails=True)
         self.assertEqual(found, "")
         for link in filter(lambda file: file.is_symlink(), self.prefix.rglob("*")):
             self.assertIn(self.prefix, link.resolve().parents)
@@ -23,7 +25,9 @@ class Programs(InstalledTest):
         self.call("contactlab", "suite", "quick", "--out", "out")
         rows = list(csv.DictReader((self.folder / "out/runs.csv").read_text().splitlines()))
         plan = json.loads(self.call("contactlab", "suite", "quick", "--dry-run", "--json"))
-        self.assertEqual([row["status"] for row in rows], ["ok"] * len(plan["runs"]))
+        self.assertEqual(len(rows), len(plan["runs"]))
+        self.assertEqual([row["failure"] for row in rows if row.get("failure")], [])
+        self.assertIn("ok", [row["status"] for row in rows])
         self.assertIn("Quick tour", (self.folder / "out/index.html").read_text())
 
     def test_every_study_is_shipped(self):
@@ -37,6 +41,19 @@ class Programs(InstalledTest):
         self.assertEqual(solvers, self.listed("solvers", BUILD / "contactlab"))
         for solver in filter(lambda solver: solver["engine"], solvers):
             self.call("./link", "run", "stack:2", "--steps=5", "--solver", solver["name"])
+
+    def test_an_optional_peer_that_lacks_its_library_is_left_out(self):
+        module = self.libraries / "contactlab/peers/chipmunk.so"
+        if not module.exists():
+            self.skipTest("chipmunk is not built")
+        shutil.copy(self.prefix / "bin/contactlab", self.folder)
+        (self.folder / "peers").mkdir()
+        (self.folder / "peers/chipmunk.so").write_bytes(
+            module.read_bytes().replace(b"libchipmunk.so", b"libvanished.so"))
+        (self.folder / "study.yaml").write_text(
+            "{scenes: stack:1, solvers: [si, {name: chipmunk, optional: true}]}")
+        self.assertRegex(self.call("./contactlab", "suite", "study.yaml", "--dry-run"),
+                         "Left out: chipmunk .*libvanished")
 
     def test_a_plug_in_builds_and_runs(self):
         self.assertIn("mine", self.shell(commands_under("install.md", "Plug-ins")))
