@@ -2,7 +2,6 @@
 
 #include "base/fields.h"
 #include "dynamics/engine.h"
-#include "results/results.h"
 #include "run/record.h"
 #include "support/memory.h"
 #include "support/random.h"
@@ -23,15 +22,12 @@ typedef struct planning {
     size_t variants, samples, replays;
 } planning;
 
-static clab_status fail_too_many(const study *source, clab_error *error) {
-    return CLAB_FAIL(error, CLAB_LIMIT, "%s: the study is past the limit of %d runs", source->path,
-                     RESULTS_MOST_RUNS);
-}
-
 static clab_status append(planning *self, planned_run run, clab_error *error) {
     plan *made = self->plan;
-    if (made->runs.count == RESULTS_MOST_RUNS)
-        return fail_too_many(self->study, error);
+    if (study_check_runs((double)made->runs.count + 1, error) != CLAB_OK) {
+        clab_error_prefix(error, "%s", self->study->path);
+        return CLAB_LIMIT;
+    }
     CLAB_TRY(CLAB_RESERVE(made->runs.items, made->runs.count + 1, error));
     run.number = made->runs.count + 1;
     run.sample = self->samples;
@@ -123,13 +119,7 @@ static clab_status add_problem(planning *self, const study_scene *problem, long 
 static clab_status add_all(planning *self, clab_error *error) {
     const study *source = self->study;
     const study_convergence *convergence = &source->convergence;
-    double variants = 1;
-    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
-        variants *= (double)self->sizes[axis];
-    if (variants * (double)source->scenes.count * source->repeats * (double)source->seeds.count >
-        RESULTS_MOST_RUNS)
-        return fail_too_many(source, error);
-    self->variants = source->scenes.count > 0 ? (size_t)variants : 0;
+    self->variants = source->scenes.count > 0 ? (size_t)study_variants(source) : 0;
     for (size_t i = 0; self->variants > 0 && i < source->scenes.count; i++)
         CLAB_TRY(add_scene(self, &source->scenes.items[i], error));
     for (size_t i = 0; convergence->solvers.count > 0 && i < convergence->problems.count; i++) {

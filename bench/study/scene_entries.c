@@ -98,6 +98,18 @@ static void identify(entry *self, const char *spec) {
     }
 }
 
+/* It comes before the scenes are opened, since a large one takes seconds. */
+static clab_status check_runs(const entry *self, clab_error *error) {
+    const study *whole = self->study;
+    const double for_each =
+        self->scenes == &whole->scenes
+            ? study_variants(whole) * (double)whole->seeds.count
+            : (double)(whole->convergence.solvers.count * whole->convergence.at.count);
+    const double scenes = (double)(self->scenes->count + self->sweep.count);
+    return yaml_locate(self->value, study_check_runs(scenes * for_each * whole->repeats, error),
+                       error);
+}
+
 static clab_status add_scenes(entry *self, const char *spec, clab_error *error) {
     const char *const keys[] = {"name", NULL};
     identify(self, spec);
@@ -106,6 +118,7 @@ static clab_status add_scenes(entry *self, const char *spec, clab_error *error) 
         return yaml_locate(self->value, add_scene(self, "", error), error);
     CLAB_TRY(sweep_read(&self->sweep, self->value, keys, self->description.parameters,
                         self->description.parameter_count, error));
+    CLAB_TRY(check_runs(self, error));
     for (size_t i = 0; i < self->sweep.count; i++) {
         plain_text all = plain_format("%s", self->parameters);
         for (sweep_part part = SWEEP_FIXED; part <= SWEEP_VARIED; part++)
@@ -121,6 +134,7 @@ clab_status entries_read_scenes(study *self, yaml_field list, bool problems, stu
     for (size_t i = 0; i < list_length(list);) {
         entry next = {.study = self, .scenes = scenes, .value = list_item(list, i).value};
         plain_text spec;
+        CLAB_TRY(list_refuse_stray_digits(next.value, error));
         CLAB_TRY(list_next_spec(list, &i, &spec, error));
         if (!problem_file_named_by(path_of(self, spec.text).text))
             CLAB_TRY(add_scenes(&next, spec.text, error));

@@ -137,6 +137,7 @@ clab_status entries_read_solvers(study *self, yaml_field list, clab_registry *re
                       .solvers = solvers,
                       .value = list_item(list, i).value};
         plain_text spec;
+        CLAB_TRY(list_refuse_stray_digits(next.value, error));
         CLAB_TRY(list_next_spec(list, &i, &spec, error));
         CLAB_TRY(read_entry(&next, spec.text, require, error));
     }

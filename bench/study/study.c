@@ -7,6 +7,7 @@
 #include "plugins/peers.h"
 #include "replay/replay.h"
 #include "report/report_folder.h"
+#include "results/results.h"
 #include "run/conditions.h"
 #include "run/frozen.h"
 #include "study/entries.h"
@@ -57,6 +58,19 @@ static const char *const ERRORS[] = {"drift_max",      "drift_sag",       "drift
 const char *study_keep(study *self, const char *text) {
     json_t *copy = json_string_nocheck(text);
     return json_array_append_new(self->kept, copy) == 0 ? json_string_value(copy) : "";
+}
+
+double study_variants(const study *self) {
+    return (double)self->solvers.count * (double)self->narrowphases.count *
+           (double)self->threads.count * (double)self->precisions.count * (double)self->dts.count *
+           (double)clab_max_size(self->budgets.count, 1);
+}
+
+clab_status study_check_runs(double count, clab_error *error) {
+    if (count > RESULTS_MOST_RUNS)
+        return CLAB_FAIL(error, CLAB_LIMIT, "the study is past the limit of %d runs",
+                         RESULTS_MOST_RUNS);
+    return CLAB_OK;
 }
 
 static clab_status read_words(study *self, const yaml_field *fields, clab_error *error) {

@@ -76,6 +76,12 @@ typedef struct study {
 clab_status study_read(study *self, const char *path, clab_registry *registry, clab_error *error);
 void study_close(study *self);
 
+/* The product of the lists that a scene is run with, but for seeds and repeats. */
+double study_variants(const study *self);
+
+/* Fails if so many runs are past the limit. */
+clab_status study_check_runs(double count, clab_error *error);
+
 /* A copy that lasts as long as the study. */
 const char *study_keep(study *self, const char *text);
 

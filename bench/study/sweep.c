@@ -69,6 +69,13 @@ clab_status list_next_spec(yaml_field list, size_t *index, plain_text *spec, cla
     return CLAB_OK;
 }
 
+clab_status list_refuse_stray_digits(const yaml_value *entry, clab_error *error) {
+    if (entry->text[0] && entry->text[strspn(entry->text, "0123456789")] == '\0')
+        return YAML_FAIL(entry, error, "stray ',%.40s'; if that is a decimal comma, write a point",
+                         entry->text);
+    return CLAB_OK;
+}
+
 static clab_status count_values(sweep *self, size_t parameter, clab_error *error) {
     const yaml_field values = self->values[parameter];
     CLAB_TRY(list_check(values, error));

@@ -24,6 +24,9 @@ clab_status read_parameter(yaml_field field, const clab_parameter *parameter, do
  * [si:iterations=4,slop=0] at the comma, and this joins it again. */
 clab_status list_next_spec(yaml_field list, size_t *index, plain_text *spec, clab_error *error);
 
+/* In a list of names, a number is the rest of a spec such as [pgs:omega=1,5]. */
+clab_status list_refuse_stray_digits(const yaml_value *entry, clab_error *error);
+
 typedef struct sweep {
     const clab_parameter *table;
     size_t table_size;

@@ -93,6 +93,8 @@ class StudyFiles(StudyTest):
             ("scenes", "scenes: [{name: piramid, rows: 3}]", "pyramid"),
             ("scenes", "scenes: [stack: 2]", "no space"),
             ("scenes", "scenes: [pyramid:1000000]", "limit"),
+            ("scenes", "scenes: [incline:angle=22,5]", "decimal comma"),
+            ("solvers", "solvers: [pgs:omega=1,5]", "decimal comma"),
             ("", "seed: 3", "seeds"),
             ("", "dt: [0,01]", "decimal comma"),
             ("", "dt: 0,01", "comma"),
@@ -115,6 +117,10 @@ class StudyFiles(StudyTest):
     def test_too_many_runs_and_bad_flags_are_refused(self):
         self.assert_refused(["suite", self.study(seeds=10000, repeats=10000), "--dry-run"],
                             "100000 runs")
+        # The scene is not opened first, or its lack of bodies would be the cause.
+        sweep = {"name": self.scene(bodies=[]), "shift": [0, 1]}
+        unopened = self.study(scenes=[sweep], seeds=10000, repeats=10)
+        self.assert_refused(["suite", unopened, "--dry-run"], "100000 runs")
         self.assert_refused(["suite", self.study()], "--out")
         self.assert_refused(["suite", self.scene(), "--dry-run"], "not a study")
         for shard in ("0/2", "3/2", "1", "a/b", "1/2x"):
