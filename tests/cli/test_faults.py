@@ -1,4 +1,4 @@
-"""A fault in a solve, or while plots are drawn, is named and leaves the older results as they were."""
+"""A fault in a solve or a plot is named, and leaves the older results as they were."""
 
 import os
 import signal
