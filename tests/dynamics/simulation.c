@@ -19,7 +19,7 @@ static scenario open_scene(const setup *wanted) {
 }
 
 simulation start(setup wanted) {
-    omp_set_num_threads(wanted.threads ? wanted.threads : 1); /* even on fewer processors */
+    omp_set_num_threads(CLAB_MAX_THREADS); /* so that all run, even on fewer processors */
     simulation self = {.opened = open_scene(&wanted)};
     assert_ok(clab_registry_create(&self.registry, &error));
     if (wanted.plug_in)
