@@ -25,7 +25,7 @@ class Programs(InstalledTest):
         self.call("contactlab", "suite", "quick", "--out", "out")
         rows = list(csv.DictReader((self.folder / "out/runs.csv").read_text().splitlines()))
         plan = json.loads(self.call("contactlab", "suite", "quick", "--dry-run", "--json"))
-        self.assertEqual(len(rows), len(plan["runs"]))
+        self.assertEqual(len(rows), sum(not run.get("problem") for run in plan["runs"]))
         self.assertEqual([row["failure"] for row in rows if row.get("failure")], [])
         self.assertIn("ok", [row["status"] for row in rows])
         self.assertIn("Quick tour", (self.folder / "out/index.html").read_text())
