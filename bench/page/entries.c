@@ -145,6 +145,9 @@ static json_t *make_entry(const json_t *records, const json_t *machine, const js
              KEYS("label", "family", "scene", "scene_family", "scene_parameters", "budget",
                   "budget_ms", "fit", "narrowphase", "precision", "threads", "dt", "steps",
                   "bodies"));
+    json_object_set(
+        entry, "threads_used",
+        json_object_get(first, row_has(first, "threads_used") ? "threads_used" : "threads"));
     row_copy(entry, machine, KEYS("machine"));
     json_object_set(entry, "figure", json_object_get(figures, field_text(first, "scene")));
 

@@ -5,6 +5,7 @@
 #include "dynamics/engine.h"
 #include "run/machine.h"
 #include "support/memory.h"
+#include "support/processors.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -17,7 +18,7 @@ typedef struct source {
     run_request request;
     run_outcome outcome;
     machine_description machine;
-    long format, threads;
+    long format, threads, threads_used;
     const char *version, *scene, *narrowphase, *precision, *isa, *status, *build;
     size_t bodies;
     uint64_t scene_hash;
@@ -173,6 +174,7 @@ static const struct {
     {"calibration_ms", real, AT(outcome.calibrated.slice_ms)},
     {"calibration_ms_ratio", real, AT(outcome.calibrated.load)},
     {"step_ms_ratio", real, AT(outcome.calibrated.step)},
+    {"threads_used", integer, AT(threads_used)},
 };
 
 static const char *status_name(const run_outcome *outcome) {
@@ -190,6 +192,8 @@ static void gather(const run_request *request, const run_outcome *outcome, sourc
         .machine = machine_describe(),
         .format = RECORD_FORMAT,
         .threads = execution.threads,
+        .threads_used =
+            execution.threads < clab_most_threads() ? execution.threads : clab_most_threads(),
         .version = clab_version(),
         .scene = request->scenario->name,
         .narrowphase = request->options.narrowphase->name,
