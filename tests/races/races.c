@@ -3,13 +3,21 @@
 #include "dynamics/plug_ins.h"
 #include "dynamics/simulation.h"
 
+#include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { FEWEST_THREADS = 2, MOST_THREADS = 4, STEPS = 2, ITERATIONS = 2 };
+enum {
+    FEWEST_THREADS = 2,
+    MOST_THREADS = 4,
+    TURNS = MOST_THREADS - FEWEST_THREADS + 1,
+    STEPS = 2,
+    ITERATIONS = 2
+};
 
 static int threads_in_turn(size_t turn) {
-    return FEWEST_THREADS + (int)(turn % (MOST_THREADS - FEWEST_THREADS + 1));
+    omp_set_num_threads(MOST_THREADS); /* even on fewer processors */
+    return FEWEST_THREADS + (int)(turn % TURNS);
 }
 
 /* Two islands that all threads share, one on a plank with more contacts than there are colours. */
@@ -58,20 +66,20 @@ static void step_world(const simulation *run, const char *spec, size_t turn) {
     clab_world_destroy(world);
 }
 
-static void step_each_solver(setup scene, size_t first_turn) {
+static void step_each_solver(setup scene) {
     scene.plug_in = &plain_solver;
     simulation run = start(scene);
-    for (size_t i = 0; clab_registry_solver(run.registry, i); i++)
-        step_world(&run, clab_registry_solver(run.registry, i)->name, first_turn + i);
+    for (size_t i = 0; clab_registry_solver(run.registry, i / TURNS); i++)
+        step_world(&run, clab_registry_solver(run.registry, i / TURNS)->name, i);
     finish(&run);
 }
 
 TEST(each_solver_on_large_islands) {
-    step_each_solver((setup){.build = build_large_islands}, 0);
+    step_each_solver((setup){.build = build_large_islands});
 }
 
 TEST(each_solver_on_small_islands) {
-    step_each_solver((setup){.build = build_small_islands}, 1);
+    step_each_solver((setup){.build = build_small_islands});
 }
 
 TEST(other_parameters) {
@@ -80,8 +88,8 @@ TEST(other_parameters) {
                                         "jacobi:order=sequential",     "nncg:order=shuffled",
                                         "apgd:law=relaxed,decay=0.9",  "ngs:block=false"};
     simulation run = start((setup){.build = build_large_islands});
-    for (size_t i = 0; i < CLAB_COUNT_OF(specs); i++)
-        step_world(&run, specs[i], i);
+    for (size_t i = 0; i < TURNS * CLAB_COUNT_OF(specs); i++)
+        step_world(&run, specs[i / TURNS], i);
     finish(&run);
 }
 
@@ -111,8 +119,8 @@ static clab_status solve(const clab_problem *problem, const clab_solver_config *
 static void solve_with_each_solver(setup scene) {
     simulation run = start(scene);
     clab_problem *problem = freeze(&run, true);
-    for (size_t i = 0; solver_name_at(i); i++) {
-        const clab_solver_config solver = brief_config(&run, solver_name_at(i));
+    for (size_t i = 0; solver_name_at(i / TURNS); i++) {
+        const clab_solver_config solver = brief_config(&run, solver_name_at(i / TURNS));
         const clab_status status = solve(problem, &solver, threads_in_turn(i));
         assert_true(status == CLAB_OK || status == CLAB_LIMIT || !solver.solver->solve);
     }
