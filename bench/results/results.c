@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* A plug-in may have been renamed or moved. */
 static bool same_plugins(const json_t *ours, const json_t *theirs) {
@@ -37,7 +38,9 @@ bool results_file(const json_t *record, const char *key, plain_text *path) {
     if (!name[0] || name[0] == '/' || strstr(plain_format("/%s/", name).text, "/../"))
         return false;
     *path = plain_format("%s/%s", field_text(record, "folder"), name);
-    return true;
+    /* A pipe would be waited for, and a device read, for ever. */
+    struct stat found;
+    return stat(path->text, &found) != 0 || S_ISREG(found.st_mode);
 }
 
 /* The caller frees it. */

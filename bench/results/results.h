@@ -35,7 +35,7 @@ clab_status results_check_origin(const json_t *study, const char *other, const j
                                  const char *where, clab_error *error);
 
 /* The path of the file that a record names under `key`, such as "series". False if it names none,
- * or one outside its folder. */
+ * one outside its folder, or something that is no regular file. */
 bool results_file(const json_t *record, const char *key, plain_text *path);
 
 /* A new array of arrays: the records that agree in all `keys`, which end with NULL. Groups are in

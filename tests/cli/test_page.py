@@ -1,4 +1,5 @@
 import itertools
+import os
 import re
 from html.parser import HTMLParser
 from urllib.parse import unquote
@@ -203,6 +204,12 @@ class Pages(ReportTest):
         self.summary(records, solvers=junk, skipped=junk, about=7)
         self.assertIn("figures", self.page().values("section", "id"))
         self.call("report", "out", path="")
+
+    def test_a_pipe_in_the_place_of_a_series_or_a_replay_is_not_waited_for(self):
+        (self.folder / "out").mkdir()
+        os.mkfifo(self.folder / "out" / "pipe")
+        self.summary([step("a", 1, series="pipe", replay="pipe")])
+        self.assertIn("The replay of a, pipe, cannot be read.", self.page().texts)
 
     @needs_gnuplot
     def test_lines_are_drawn_too_and_only_plots_of_this_report_are_shown(self):
