@@ -69,10 +69,10 @@ static clab_status add_batch(build *self, const clab_keyed *bodies, size_t count
         ranks = clab_max_size(ranks, (size_t)clab_link_count(&order->graph, bodies[lane].value));
     CLAB_TRY(CLAB_RESERVE(order->bodies, (self->batches + 1) * lanes, error));
     CLAB_TRY(CLAB_RESERVE(order->ranks, (self->ranks + ranks) * rank_size, error));
-    memset(order->bodies + self->batches * lanes, 0, lanes * sizeof *order->bodies);
     memset(order->ranks + self->ranks * rank_size, 0, ranks * rank_size * sizeof *order->ranks);
-    for (size_t lane = 0; lane < count; lane++)
-        fill_lane(self, lane, bodies[lane].value);
+    /* Spare lanes repeat the last body. They must not write body 0, which other threads read. */
+    for (size_t lane = 0; lane < lanes; lane++)
+        fill_lane(self, lane, bodies[clab_min_size(lane, count - 1)].value);
     self->ranks += ranks;
     order->first_rank[++self->batches] = (int32_t)self->ranks;
     return CLAB_OK;
