@@ -6,11 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* NOLINTBEGIN(readability-identifier-naming): these are libFuzzer's names. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t capacity);
-/* NOLINTEND(readability-identifier-naming) */
 
 static const fuzz_target *start_target(void) {
     const char *name = getenv("FUZZ_TARGET");
