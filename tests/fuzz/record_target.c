@@ -1,6 +1,6 @@
 /* The input is a folder of results. Each file follows a line such as "--- runs/1.json". A name that
  * comes twice has its first text in the folder `old` and its last in `new`, which gives `diff`
- * something to find. The page reads the series and the replays. */
+ * something to find and `report` something to merge. The page reads the series and the replays. */
 #include "diff/diff.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
@@ -64,12 +64,12 @@ static clab_status compare(FILE *sink, clab_error *error) {
 }
 
 static clab_status use(results *set, FILE *sink, clab_error *error) {
-    const char *const folders[] = {"new"};
-    CLAB_TRY(results_open(set, folders, 1, error));
+    const char *const folders[] = {"new", "old"};
+    CLAB_TRY(results_open(set, folders, CLAB_COUNT_OF(folders), error));
     if (json_array_size(set->runs) + json_array_size(set->solves) == 0)
         return CLAB_FAIL(error, CLAB_INVALID, "`report` stops here: there is no run");
     CLAB_TRY(report(set, sink, error));
-    CLAB_TRY(results_gather(set, folders, 1, "gathered", error));
+    CLAB_TRY(results_gather(set, folders, CLAB_COUNT_OF(folders), "gathered", error));
     return compare(sink, error);
 }
 
