@@ -8,9 +8,9 @@
 #include <stdlib.h>
 
 #ifdef CLAB_SANITIZE
-enum { USUAL_WORLDS = 2 };
+enum { USUAL_WORLDS = 2, CROWD = 500 };
 #else
-enum { USUAL_WORLDS = 12 };
+enum { USUAL_WORLDS = 12, CROWD = 1600 };
 #endif
 enum { WORLDS_PER_CROWD = 100 };
 
@@ -170,7 +170,7 @@ TEST(extreme_worlds_obey_the_laws_or_report_that_they_diverged) {
 
 /* Only these are large enough to be shared between threads. */
 TEST(crowds_obey_the_laws) {
-    try_family((family){{.most_bodies = 1600, .spread = 2, .speed = 3},
+    try_family((family){{.most_bodies = CROWD, .spread = 2, .speed = 3},
                         .steps = 2,
                         .most_count = 2,
                         .may_fail = true},
