@@ -129,7 +129,7 @@ static void add_times(json_t *entry, const json_t *records) {
     for (size_t i = 0; i < json_array_size(finished); i++)
         json_array_append(phases, json_object_get(json_array_get(finished, i), "phase_ms"));
     row_set_estimate(entry, "step_ms", rows_median(finished, "step_ms"));
-    set_medians(entry, finished, KEYS("step_ms_p99", "peak_memory_mb"));
+    set_medians(entry, finished, KEYS("step_ms_ratio", "step_ms_p99", "peak_memory_mb"));
     for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
         json_object_set_new(entry, plain_format("%s_ms", phase_name(phase)).text,
                             field_from_number(rows_median(phases, phase_name(phase)).value));

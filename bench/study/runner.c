@@ -44,14 +44,15 @@ static isolation limits_of(const runner *self) {
                        self->progress_context};
 }
 
-/* A fit is made with the first seed, whichever run asks for it. */
+/* A fit is made with the last seed: seed 1 leaves a scene in balance, where some solvers idle. */
 static clab_status make_fit(const runner *self, const planned_run *run, clab_error *error) {
     bool due = false;
     CLAB_TRY(runner_fit_is_due(self, run, &due, error));
     if (!due)
         return CLAB_OK;
+    const study_numbers *seeds = &self->plan->study->seeds;
     study_task task = {self->plan, run, plan_request(self->plan, run)};
-    task.request.options.seed = (uint64_t)self->plan->study->seeds.items[0];
+    task.request.options.seed = (uint64_t)seeds->items[seeds->count - 1];
     isolation limits = limits_of(self);
     limits.most_seconds *= FIT_MOST_TRIALS;
     json_t *fit = NULL;

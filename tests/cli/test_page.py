@@ -87,6 +87,11 @@ class Rankings(ReportTest):
         self.assertEqual({label: entry["budget_share"] for label, entry in entries.items()},
                          {"a": 1, "b": 0.9, "c": 1.5})
 
+    def test_time_that_other_programs_took_costs_nobody_a_place(self):
+        entries = self.entries([step(label, 1, step_ms=time, step_ms_ratio=5, fit={"share": 1})
+                                for label, time in [("a", 1), ("b", 1), ("c", 3)]])
+        self.assertEqual(entries["c"]["timing"], "within")
+
     def test_a_scene_with_a_formula_is_ranked_by_the_distance_from_it(self):
         records = [step(label, 1, stands=False, answer={"error": error})
                    for label, error in [("low", -0.3), ("high", 0.2)]]
