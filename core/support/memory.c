@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef CLAB_SANITIZE
+#include <sanitizer/asan_interface.h>
+#endif
+
 /* Sits just before the aligned memory. Aligning by hand lets realloc remap a large array instead
  * of copying it, and lets calloc leave pages untouched until they are used. */
 typedef struct header {
@@ -29,6 +33,10 @@ static void publish(void *pointer, unsigned char *start, size_t capacity) {
     unsigned char *memory = start + made.offset;
     memcpy(memory - sizeof made, &made, sizeof made);
     memcpy(pointer, &memory, sizeof memory);
+#ifdef CLAB_SANITIZE
+    /* Or what the alignment left over would hide a short overrun. */
+    ASAN_POISON_MEMORY_REGION(memory + capacity, OVERHEAD - made.offset);
+#endif
 }
 
 static clab_status out_of_memory(size_t count, size_t item_size, clab_error *error) {
