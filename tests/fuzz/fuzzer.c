@@ -3,6 +3,7 @@
 #include "support/random.h"
 #include "targets.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -79,11 +80,26 @@ static void draw_replacement(const uint8_t *bytes, size_t size, clab_random *ran
                        EDGES[clab_random_below(random, CLAB_COUNT_OF(EDGES))]);
 }
 
-/* A change of bytes mostly breaks the syntax, so two changes in three replace a whole word. */
+/* Changes one letter or digit to another, or adds one. This reaches into packed texts. */
+static size_t change_letter(uint8_t *bytes, size_t size, clab_random *random) {
+    static const char LETTERS[] = "0123456789ABCZagz_.";
+    const size_t at = clab_random_below(random, (uint32_t)size);
+    const size_t added = clab_random_below(random, 2);
+    if (at == size || !isalnum(bytes[at]))
+        return size;
+    memmove(bytes + at + added, bytes + at, size - at);
+    bytes[at] = (uint8_t)LETTERS[clab_random_below(random, sizeof LETTERS - 1)];
+    return size + added;
+}
+
+/* A change of any bytes mostly breaks the syntax, so most changes replace a word or a letter. */
 size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t capacity, unsigned seed) {
     clab_random random = {seed};
-    if (clab_random_below(&random, 3) == 0 || size + LONGEST_WORD > capacity)
+    const uint32_t kind = clab_random_below(&random, 4);
+    if (kind == 0 || size + LONGEST_WORD > capacity)
         return LLVMFuzzerMutate(bytes, size, capacity);
+    if (kind == 1)
+        return change_letter(bytes, size, &random);
     char text[LONGEST_WORD] = "";
     draw_replacement(bytes, size, &random, text);
     const span word = draw_word(bytes, size, &random);
