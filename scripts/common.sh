@@ -3,7 +3,7 @@
 
 # Debian 12's names.
 declare -A PACKAGES=(
-    [build]="gcc libc6-dev cmake ninja-build pkgconf libyaml-dev libjansson-dev gnuplot-nox
+    [build]="gcc libc6-dev cmake make ninja-build pkgconf libyaml-dev libjansson-dev gnuplot-nox
              libhdf5-dev libsuitesparse-dev"
     [test]="libcmocka-dev python3 locales g++ libbenchmark-dev libbenchmark-tools python3-scipy
             libbox2d-dev libchipmunk-dev libfclib-dev libsiconos-numerics-dev

@@ -16,8 +16,9 @@ enum {
     TRIALS = 5,
     TRIAL_BYTES = 64 << 20, /* at least; about a millisecond, far above the clock's step */
     LEAST_MEMORY_BYTES = 128 << 20,
-    CACHES_IN_MEMORY_SIZE = 4, /* the rule of the STREAM benchmark */
-    FILLER = 0x3f              /* makes an ordinary number in either precision */
+    UNKNOWN_CACHE_BYTES = 64 << 20, /* few cores reach more */
+    CACHES_IN_MEMORY_SIZE = 4,      /* the rule of the STREAM benchmark */
+    FILLER = 0x3f                   /* makes an ordinary number in either precision */
 };
 
 typedef struct reading {
@@ -79,11 +80,12 @@ static size_t reachable_cache_bytes(int threads) {
     const size_t whole = socket > 0 ? (size_t)socket : 0;
     char kib[CLAB_NUMBER_SIZE] = "";
     FILE *file = fopen("/sys/devices/system/cpu/cpu0/cache/index3/size", "re");
-    if (!file)
-        return whole;
-    const size_t own = fgets(kib, sizeof kib, file) ? strtoul(kib, NULL, 10) << 10 : 0;
-    (void)fclose(file);
-    return own > 0 ? clab_min_size(whole, own * (size_t)threads) : whole;
+    size_t own = UNKNOWN_CACHE_BYTES;
+    if (file && fgets(kib, sizeof kib, file))
+        own = strtoul(kib, NULL, 10) << 10;
+    if (file)
+        (void)fclose(file);
+    return clab_min_size(whole, own * (size_t)threads);
 }
 
 size_t bandwidth_memory_bytes(int threads) {
