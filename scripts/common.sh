@@ -11,7 +11,7 @@ declare -A PACKAGES=(
     [install]="python3 g++ groff-base"
     [install-all]="git dpkg-dev file gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint"
-    [sanitize]="clang libclang-rt-dev libomp-dev llvm"
+    [sanitize]="clang libclang-rt-dev libomp-dev lld llvm"
 )
 
 JOBS=$(getconf _NPROCESSORS_ONLN)
@@ -69,11 +69,4 @@ configure() {
         export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
     fi
     cmake --log-level=WARNING --preset "$@" >/dev/null
-}
-
-# build_and_test PRESET [CMAKE_OPTION...]
-build_and_test() {
-    configure "$@"
-    cmake --build --preset "$1" --parallel "$JOBS"
-    ctest --preset "$1" --parallel "$JOBS"
 }
