@@ -14,6 +14,7 @@ declare -A PACKAGES=(
     [sanitize]="clang libclang-rt-dev libomp-dev lld llvm"
 )
 
+# shellcheck disable=SC2034 # the scripts that source this file read it
 JOBS=$(getconf _NPROCESSORS_ONLN)
 
 on_debian() {
