@@ -11,14 +11,10 @@
 
 enum { MOST_REPLAYS = 16 }; /* as many panels as a page can show side by side */
 
-/* The lists whose product is the variants of a scene. The first changes fastest. */
-enum { BY_SOLVER, BY_NARROWPHASE, BY_THREADS, BY_PRECISION, BY_DT, BY_BUDGET, AXIS_COUNT };
-
 typedef struct planning {
     plan *plan;
     const study *study;
     clab_isa isa;
-    size_t sizes[AXIS_COUNT];
     size_t variants, samples, replays;
 } planning;
 
@@ -62,8 +58,9 @@ static bool deserves_replay(const planning *self, const study_solver *solver) {
 static clab_status add_variant(planning *self, planned_run run, size_t variant, clab_error *error) {
     const study *source = self->study;
     size_t at[AXIS_COUNT];
-    for (size_t axis = 0, rest = variant; axis < AXIS_COUNT; rest /= self->sizes[axis++])
-        at[axis] = rest % self->sizes[axis];
+    for (size_t axis = 0, rest = variant; axis < AXIS_COUNT;
+         rest /= study_axis_size(source, axis++))
+        at[axis] = rest % study_axis_size(source, axis);
     if (is_redundant(source, at))
         return CLAB_OK;
     run.solver = &source->solvers.items[at[BY_SOLVER]];
@@ -148,12 +145,7 @@ static uint64_t hash_run(uint64_t hash, const plan *self, const planned_run *run
 
 clab_status plan_make(plan *self, const study *source, clab_isa isa, clab_error *error) {
     *self = (plan){.study = source};
-    planning state = {.plan = self,
-                      .study = source,
-                      .isa = isa,
-                      .sizes = {source->solvers.count, source->narrowphases.count,
-                                source->threads.count, source->precisions.count, source->dts.count,
-                                clab_max_size(source->budgets.count, 1)}};
+    planning state = {.plan = self, .study = source, .isa = isa};
     CLAB_TRY(add_all(&state, error));
     if (self->runs.count == 0)
         return CLAB_FAIL(error, CLAB_UNSUPPORTED, "%s: this build has none of the study's solvers",

@@ -60,10 +60,19 @@ const char *study_keep(study *self, const char *text) {
     return json_array_append_new(self->kept, copy) == 0 ? json_string_value(copy) : "";
 }
 
+size_t study_axis_size(const study *self, size_t axis) {
+    const size_t sizes[AXIS_COUNT] = {
+        [BY_SOLVER] = self->solvers.count,  [BY_NARROWPHASE] = self->narrowphases.count,
+        [BY_THREADS] = self->threads.count, [BY_PRECISION] = self->precisions.count,
+        [BY_DT] = self->dts.count,          [BY_BUDGET] = clab_max_size(self->budgets.count, 1)};
+    return sizes[axis];
+}
+
 double study_variants(const study *self) {
-    return (double)self->solvers.count * (double)self->narrowphases.count *
-           (double)self->threads.count * (double)self->precisions.count * (double)self->dts.count *
-           (double)clab_max_size(self->budgets.count, 1);
+    double variants = 1;
+    for (size_t axis = 0; axis < AXIS_COUNT; axis++)
+        variants *= (double)study_axis_size(self, axis);
+    return variants;
 }
 
 clab_status study_check_runs(double count, clab_error *error) {

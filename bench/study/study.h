@@ -76,7 +76,12 @@ typedef struct study {
 clab_status study_read(study *self, const char *path, clab_registry *registry, clab_error *error);
 void study_close(study *self);
 
-/* The product of the lists that a scene is run with, but for seeds and repeats. */
+/* The lists whose product is the variants of a scene. The first changes fastest. */
+enum { BY_SOLVER, BY_NARROWPHASE, BY_THREADS, BY_PRECISION, BY_DT, BY_BUDGET, AXIS_COUNT };
+
+size_t study_axis_size(const study *self, size_t axis);
+
+/* The product of those sizes, which may be past the range of size_t. */
 double study_variants(const study *self);
 
 /* Fails if so many runs are past the limit. */
