@@ -192,8 +192,7 @@ static void gather(const run_request *request, const run_outcome *outcome, sourc
         .machine = machine_describe(),
         .format = RECORD_FORMAT,
         .threads = execution.threads,
-        .threads_used =
-            execution.threads < clab_most_threads() ? execution.threads : clab_most_threads(),
+        .threads_used = clab_threads_used(execution.threads),
         .version = clab_version(),
         .scene = request->scenario->name,
         .narrowphase = request->options.narrowphase->name,

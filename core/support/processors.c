@@ -10,6 +10,10 @@ int clab_most_threads(void) {
     return allowed < omp_get_thread_limit() ? allowed : omp_get_thread_limit();
 }
 
+int clab_threads_used(int asked) {
+    return asked > 1 && asked > clab_most_threads() ? clab_most_threads() : asked;
+}
+
 /* The threads wait at the gate, so that all of them exist at one time. */
 static void *pass_gate(void *gate) {
     (void)pthread_mutex_lock(gate);

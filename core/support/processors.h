@@ -9,6 +9,9 @@
  * may use, unless OMP_NUM_THREADS asks for more or OMP_THREAD_LIMIT for fewer. */
 int clab_most_threads(void);
 
+/* How many run when so many are asked for. */
+int clab_threads_used(int asked);
+
 /* OpenMP ends the process if it cannot start a thread. This fails instead, and leaves none. */
 clab_status clab_try_threads(int threads, clab_error *error);
 

@@ -42,7 +42,6 @@ clab_status clab_execution_resolve(clab_execution *execution, clab_error *error)
                          clab_isa_name(execution->isa), clab_isa_name(clab_isa_best()));
     if (execution->isa == CLAB_ISA_AUTO)
         execution->isa = clab_isa_best();
-    if (execution->threads > 1 && execution->threads > clab_most_threads())
-        execution->threads = clab_most_threads();
+    execution->threads = clab_threads_used(execution->threads);
     return CLAB_OK;
 }
