@@ -3,7 +3,6 @@
 #include "dynamics/plug_ins.h"
 #include "dynamics/simulation.h"
 
-#include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -16,7 +15,6 @@ enum {
 };
 
 static int threads_in_turn(size_t turn) {
-    omp_set_num_threads(MOST_THREADS); /* even on fewer processors */
     return FEWEST_THREADS + (int)(turn % TURNS);
 }
 
