@@ -10,6 +10,7 @@ add_library(clab_core STATIC
   collision/pairs.c
   collision/tree.c
   collision/tree_search.c
+  dynamics/abilities.c
   dynamics/body_store.c
   dynamics/capture.c
   dynamics/contact.c

@@ -18,6 +18,12 @@ static const clab_parameter PARAMETERS[PARAMETER_COUNT] = {
     {"warm_start", CLAB_PARAMETER_BOOLEAN, 1, 0, 1, "start from the last step's impulses", NULL},
 };
 
+/* What `tune` searches, besides the work that a budget sets. */
+static const clab_tunable TUNABLES[] = {
+    {"omega", 0.5, 1.9, CLAB_SCALE_LINEAR},
+    {"push", 0.02, 1, CLAB_SCALE_LOG},
+};
+
 static const double SLOP = 0.005; /* m; overlap that stays, so that contacts last */
 enum { GRAIN = 64 };              /* manifolds that are worth a thread's while */
 
@@ -200,6 +206,9 @@ static const clab_solver SOLVER = {
     .destroy = free,
     .step = take_step,
     .solve = solve_frozen,
+    .work = "iterations",
+    .tunables = TUNABLES,
+    .tunable_count = sizeof TUNABLES / sizeof TUNABLES[0],
 };
 
 const clab_plugin *clab_plugin_entry(void) {

@@ -227,6 +227,12 @@ static const clab_parameter parameters[] = {
                "each iteration divides the step length by this; the paper has 0.9", NULL},
 };
 
+static const clab_tunable tunables[] = {
+    TUNE_TARGETS,
+    TUNE_KEEP,
+    {"decay", 0.8, 1, CLAB_SCALE_LINEAR},
+};
+
 static verdict try_bare(const clab_bare *bare, const schedule *s) {
     apgd_point *points = bare->own;
     verdict sums = {0, 0};
@@ -266,6 +272,7 @@ const clab_solver clab_solver_apgd = {
     .name = "apgd",
     .summary = "accelerated projected gradient descent, on Coulomb's law",
     RIGID_DESCRIPTOR(parameters, create),
+    TUNING("iterations", tunables),
 };
 
 #endif

@@ -20,6 +20,7 @@
 #include "shared/body_order.h"
 #include "shared/manifold.h"
 #include "shared/momentum.h"
+#include "shared/tunables.h"
 
 enum { ITERATIONS, PENALTY, BETA, MAX_GROWTH, ALPHA, GAMMA, SLOP, MAX_PUSH, MARGIN, KEEP };
 
@@ -445,6 +446,16 @@ static const clab_parameter parameters[] = {
     [KEEP] = CLAB_KEEP_PARAMETER(0),
 };
 
+static const clab_tunable tunables[] = {
+    TUNE_TARGETS,
+    TUNE_KEEP,
+    {"penalty", 0.1, 1e4, CLAB_SCALE_LOG},
+    {"beta", 10, 1e7, CLAB_SCALE_LOG},
+    {"max_growth", 0.03, 10, CLAB_SCALE_LOG},
+    {"alpha", 0.5, 0.99, CLAB_SCALE_LINEAR},
+    {"gamma", 0.9, 1, CLAB_SCALE_LINEAR},
+};
+
 static void destroy(void *state) {
     avbd *self = state;
     if (self->host)
@@ -526,6 +537,7 @@ const clab_solver clab_solver_avbd = {
     .create = create,
     .destroy = destroy,
     .step = step,
+    TUNING("iterations", tunables),
 };
 
 #endif

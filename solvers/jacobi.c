@@ -91,6 +91,11 @@ const clab_solver_kernel CLAB_KERNEL(clab_jacobi) = {LANES, solve_group};
 
 static const clab_parameter parameters[] = {RIGID_PARAMETERS(60)};
 
+static const clab_tunable tunables[] = {
+    TUNE_TARGETS,
+    TUNE_KEEP,
+};
+
 /* Solving with n times a point's block of W is solving for 1/n of its velocity. */
 static void solve_bare(const clab_bare *bare) {
     axes *velocities = bare->own;
@@ -118,6 +123,7 @@ const clab_solver clab_solver_jacobi = {
     .name = "jacobi",
     .summary = "projected Jacobi with mass splitting",
     RIGID_DESCRIPTOR(parameters, create),
+    TUNING("iterations", tunables),
 };
 
 #endif

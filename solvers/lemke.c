@@ -228,6 +228,10 @@ static const clab_parameter parameters[] = {
     TARGET_PARAMETERS(USUAL_SLOP, USUAL_MAX_PUSH, 0),
 };
 
+static const clab_tunable tunables[] = {
+    TUNE_TARGETS,
+};
+
 /* The state is the parameters' values. */
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
@@ -249,4 +253,5 @@ const clab_solver clab_solver_lemke = {
     .advance = clab_explicit_euler,
     .step = take_step,
     .solve = solve_problem,
+    TUNING(CLAB_NO_WORK, tunables),
 };

@@ -373,6 +373,12 @@ static const clab_parameter parameters[PARAMETER_COUNT] = {
                         "most Newton steps on one problem, frozen or not", NULL},
 };
 
+static const clab_tunable tunables[] = {
+    TUNE_TARGETS,
+    {"tolerance", 1e-8, 1e-2, CLAB_SCALE_LOG},
+    {"sweeps", 0, 1000, CLAB_SCALE_LOG},
+};
+
 const clab_solver clab_solver_newton = {
     .interface_version = CLAB_INTERFACE_VERSION,
     .size = sizeof(clab_solver),
@@ -385,4 +391,6 @@ const clab_solver clab_solver_newton = {
     .advance = clab_explicit_euler,
     .step = step,
     .solve = solve,
+    .capabilities = CLAB_STOPS_AT_TOLERANCE,
+    TUNING("iterations", tunables),
 };

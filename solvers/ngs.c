@@ -254,6 +254,14 @@ static const clab_parameter parameters[] = {
                    "share of an overlap that a position sweep takes out", NULL},
 };
 
+static const clab_tunable tunables[] = {
+    TUNE_TARGETS,
+    TUNE_KEEP,
+    {"block", 0, 1, CLAB_SCALE_LINEAR},
+    {"position_iterations", 1, 30, CLAB_SCALE_LOG},
+    {"baumgarte", 0.05, 1, CLAB_SCALE_LOG},
+};
+
 /* A bare matrix has no manifolds, and so no pairs of points. */
 static void solve_bare(const clab_bare *bare) {
     while (clab_solve_continue(bare->solve))
@@ -285,6 +293,7 @@ const clab_solver clab_solver_ngs = {
     .destroy = clab_host_destroy,
     .step = clab_host_step_and_move,
     .solve = clab_host_solve,
+    TUNING("iterations", tunables),
 };
 
 #endif

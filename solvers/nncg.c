@@ -164,6 +164,11 @@ const clab_matrix_kernel CLAB_KERNEL(clab_nncg_matrix) = BY_PRECISION(NULL, solv
 
 static const clab_parameter parameters[] = {RIGID_PARAMETERS(30)};
 
+static const clab_tunable tunables[] = {
+    TUNE_TARGETS,
+    TUNE_KEEP,
+};
+
 /* The kernel of a bare matrix is in double, whatever the precision. */
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
@@ -181,6 +186,7 @@ const clab_solver clab_solver_nncg = {
     .name = "nncg",
     .summary = "nonsmooth nonlinear conjugate gradient over the sweeps of si",
     RIGID_DESCRIPTOR(parameters, create),
+    TUNING("iterations", tunables),
 };
 
 #endif

@@ -135,6 +135,12 @@ static const clab_parameter parameters[] = {
                    "end a step's sweeps once no row changes by more, m/s; 0 never does", NULL},
 };
 
+static const clab_tunable tunables[] = {
+    TUNE_TARGETS,
+    TUNE_KEEP,
+    {"omega", 0.5, 1.9, CLAB_SCALE_LINEAR},
+};
+
 static void solve_bare(const clab_bare *bare) {
     while (clab_solve_continue(bare->solve))
         clab_bare_sweep_rows(bare, bare->values[OMEGA]);
@@ -154,6 +160,7 @@ const clab_solver clab_solver_pgs = {
     .name = "pgs",
     .summary = "projected Gauss-Seidel on the assembled LCP, with over-relaxation",
     RIGID_DESCRIPTOR(parameters, create),
+    TUNING("iterations", tunables),
 };
 
 #endif

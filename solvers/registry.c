@@ -1,5 +1,6 @@
 #include <contactlab/registry.h>
 
+#include "dynamics/abilities.h"
 #include "support/memory.h"
 #include "support/parameters.h"
 #include "support/text.h"
@@ -144,6 +145,7 @@ static clab_status check_solver(const clab_solver *solver, clab_error *error) {
                              solver->name);
         CLAB_TRY(check_default(solver->name, parameter, error));
     }
+    CLAB_TRY(clab_solver_check_abilities(solver, error));
     clab_solver_config config;
     return clab_solver_configure(solver, NULL, &config, error);
 }

@@ -105,6 +105,12 @@ static const clab_parameter parameters[] = {
                   "solve a point's two impulses together, or one after the other", "coupled|split"},
 };
 
+static const clab_tunable tunables[] = {
+    TUNE_TARGETS,
+    TUNE_KEEP,
+    {"friction", COUPLED, SPLIT, CLAB_SCALE_LINEAR},
+};
+
 static void solve_bare(const clab_bare *bare) {
     while (clab_solve_continue(bare->solve)) {
         if (bare->values[FRICTION] == SPLIT)
@@ -127,6 +133,7 @@ const clab_solver clab_solver_si = {
     .name = "si",
     .summary = "sequential impulses with warm start and coupled friction",
     RIGID_DESCRIPTOR(parameters, create),
+    TUNING("iterations", tunables),
 };
 
 const clab_solver clab_solver_si_cold = {

@@ -19,6 +19,7 @@
  * proportional to its overlap: integral control, which takes the sag out of a resting stack. */
 #include "shared/manifold.h"
 #include "shared/shifts.h"
+#include "shared/tunables.h"
 
 #include <math.h>
 
@@ -369,6 +370,17 @@ static const clab_parameter parameters[] = {
     [KEEP] = CLAB_KEEP_PARAMETER(0.01),
 };
 
+static const clab_tunable tunables[] = {
+    {"hertz", 10, 5000, CLAB_SCALE_LOG},
+    {"damping", 0.5, 100, CLAB_SCALE_LOG},
+    {"relax", 0, 1, CLAB_SCALE_LINEAR},
+    {"relaxed_substeps", 1, 16, CLAB_SCALE_LOG},
+    {"settle", 0, 10, CLAB_SCALE_LOG},
+    TUNE_MAX_PUSH,
+    TUNE_MARGIN,
+    TUNE_KEEP,
+};
+
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
     const clab_method method = {.variants = CLAB_VARIANTS(clab_soft)};
@@ -389,6 +401,7 @@ const clab_solver clab_solver_soft = {
     .create = create,
     .destroy = clab_host_destroy,
     .step = clab_host_step_and_move,
+    TUNING("substeps", tunables),
 };
 
 const clab_solver clab_solver_soft_stiff = {

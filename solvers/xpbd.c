@@ -16,6 +16,7 @@
  * what a single sweep leaves of it would add up to creep. */
 #include "shared/anchors.h"
 #include "shared/shifts.h"
+#include "shared/tunables.h"
 
 enum { SUBSTEPS, COMPLIANCE, MAX_PUSH, MARGIN, BOUNCE_SPEED, KEEP };
 
@@ -266,6 +267,13 @@ static const clab_parameter parameters[] = {
     [KEEP] = CLAB_KEEP_PARAMETER(0),
 };
 
+static const clab_tunable tunables[] = {
+    {"compliance", 0, 1e-5, CLAB_SCALE_LOG},
+    TUNE_MAX_PUSH,
+    TUNE_MARGIN,
+    TUNE_KEEP,
+};
+
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
     const clab_method method = {.variants = CLAB_VARIANTS(clab_xpbd)};
@@ -285,6 +293,7 @@ const clab_solver clab_solver_xpbd = {
     .create = create,
     .destroy = clab_host_destroy,
     .step = clab_host_step_and_move,
+    TUNING("substeps", tunables),
 };
 
 #endif

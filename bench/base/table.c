@@ -99,3 +99,11 @@ void table_print(FILE *stream, const table_layout *layout, const json_t *rows) {
         print_row(stream, &shape, json_array_get(lines, i));
     json_decref(lines);
 }
+
+void table_add_column(table_layout *layout, table_column column) {
+    for (size_t i = 0; i + 1 < TABLE_MAX_COLUMNS; i++)
+        if (!layout->columns[i].key) {
+            layout->columns[i] = column;
+            return;
+        }
+}

@@ -19,6 +19,9 @@ typedef struct table_layout {
     int indent;
 } table_layout;
 
+/* Does nothing once the table is full. */
+void table_add_column(table_layout *layout, table_column column);
+
 /* A column that holds any number is aligned to the right. Null shows as "-". A line of headings,
  * or of units, is left out if all are empty. */
 void table_print(FILE *stream, const table_layout *layout, const json_t *rows);

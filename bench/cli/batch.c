@@ -52,7 +52,7 @@ static clab_status make_request(batch *self, size_t solver, size_t narrowphase,
                       .progress = progress_update,
                       .progress_context = &self->progress};
     CLAB_TRY(settings_solver(self->call, FLAG_SOLVER, solver, &request->solver, error));
-    CLAB_TRY(clab_require_step(&request->solver, error));
+    CLAB_TRY(clab_solver_require(&request->solver, CLAB_STEPS_SCENES, error));
     CLAB_TRY(settings_world(self->call, narrowphase, &request->options, error));
     request->options.seed = self->seed;
     return CLAB_OK;

@@ -4,6 +4,8 @@
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/shipped_studies.h"
+#include "dynamics/abilities.h"
+#include "metrics/figures.h"
 #include "plugins/peers.h"
 #include "scenes/scenario.h"
 #include "support/memory.h"
@@ -76,6 +78,27 @@ static json_t *scene_at(const clab_registry *unused, size_t index) {
     return entry;
 }
 
+/* Marks each parameter that a budget sets or `tune` searches. */
+static void describe_tuning(json_t *entry, const clab_solver *solver) {
+    const json_t *parameters = json_object_get(entry, "parameters");
+    json_t *work = json_array_get(parameters, (size_t)clab_solver_work(solver));
+    json_object_set_new(entry, "work", json_pack("O?", json_object_get(work, "name")));
+    json_object_set_new(work, "tuned", json_string("work"));
+    for (size_t i = 0; clab_solver_tunable(solver, i); i++) {
+        const clab_tunable *range = clab_solver_tunable(solver, i);
+        json_t *parameter =
+            json_array_get(parameters, (size_t)clab_solver_parameter(solver, range->parameter));
+        json_object_set_new(parameter, "tunable",
+                            json_pack("{sf sf ss}", "low", range->low, "high", range->high, "scale",
+                                      range->scale == CLAB_SCALE_LOG ? "log" : "linear"));
+        if (parameter != work)
+            json_object_set_new(parameter, "tuned",
+                                json_object_get(parameter, "minimum")
+                                    ? json_sprintf("tuned %g to %g", range->low, range->high)
+                                    : json_string("tuned"));
+    }
+}
+
 /* The registry has checked every preset, so configuring one cannot fail. */
 static json_t *solver_at(const clab_registry *registry, size_t index) {
     const clab_solver *solver = clab_registry_solver(registry, index);
@@ -86,6 +109,7 @@ static json_t *solver_at(const clab_registry *registry, size_t index) {
                                    config.solver->parameter_count, config.values);
     json_object_set_new(entry, "engine", json_boolean(clab_solver_engine(solver)));
     json_object_set_new(entry, "steps", json_boolean(config.solver->step));
+    describe_tuning(entry, solver);
     return entry;
 }
 
@@ -105,13 +129,25 @@ static json_t *study_at(const clab_registry *unused, size_t index) {
     return entry;
 }
 
+static json_t *figure_entry_at(const clab_registry *unused, size_t index) {
+    (void)unused;
+    const figure *shown = figure_at(index);
+    if (!shown)
+        return NULL;
+    json_t *entry = describe_entry(shown->key, shown->meaning, NULL, 0, NULL);
+    json_object_update_new(
+        entry, json_pack("{ss sb}", "unit", shown->unit, "ranks", shown->traits & FIGURE_ERROR));
+    return entry;
+}
+
 static const struct listing {
     const char *name, *heading;
     json_t *(*entry_at)(const clab_registry *registry, size_t index);
 } LISTINGS[] = {{"scenes", "Scenes", scene_at},
                 {"solvers", "Solvers", solver_at},
                 {"narrowphases", "Narrowphases", narrowphase_at},
-                {"studies", "Studies", study_at}};
+                {"studies", "Studies", study_at},
+                {"figures", "Figures", figure_entry_at}};
 
 static const char *listing_name_at(const void *unused, size_t index) {
     (void)unused;
@@ -156,7 +192,9 @@ clab_status list_execute(invocation *call, json_t **document, clab_error *error)
 }
 
 static const table_layout PARAMETER_TABLE = {
-    .indent = 4, .columns = {{"setting", "", NULL}, {"range", "", NULL}, {"help", "", NULL}}};
+    .indent = 4,
+    .columns = {
+        {"setting", "", NULL}, {"range", "", NULL}, {"tuned", "", NULL}, {"help", "", NULL}}};
 
 /* The default as it would be typed. */
 static json_t *setting_of(const json_t *parameter) {
@@ -172,10 +210,14 @@ static json_t *setting_of(const json_t *parameter) {
 
 static void print_entry(FILE *stream, const json_t *entry) {
     json_t *rows = json_deep_copy(json_object_get(entry, "parameters"));
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        json_object_set_new(json_array_get(rows, i), "setting",
-                            setting_of(json_array_get(rows, i)));
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        json_object_update_missing_new(
+            row, json_pack("{so ss}", "setting", setting_of(row), "tuned", ""));
+    }
     fprintf(stream, "\n  %s: %s", field_text(entry, "name"), field_text(entry, "summary"));
+    if (field_text(entry, "unit")[0])
+        fprintf(stream, " (%s)", field_text(entry, "unit"));
     if (json_object_get(entry, "probes"))
         fprintf(stream, " (probes %s)", field_text(entry, "probes"));
     if (json_object_get(entry, "file"))

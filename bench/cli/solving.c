@@ -2,13 +2,14 @@
 
 #include "base/interruption.h"
 #include "cli/settings.h"
+#include "dynamics/abilities.h"
 #include "run/frozen.h"
 #include "run/record.h"
 
 clab_status solving_find(solving *self, const invocation *call, size_t index, clab_error *error) {
     self->label = arguments_text(call->arguments, FLAG_SOLVER, index);
     CLAB_TRY(settings_solver(call, FLAG_SOLVER, index, &self->solver, error));
-    return frozen_require_solve(&self->solver, error);
+    return clab_solver_require(&self->solver, CLAB_SOLVES_PROBLEMS, error);
 }
 
 clab_status solving_options(const invocation *call, clab_solve_options *options,

@@ -1,6 +1,7 @@
 #include "diff/accuracy.h"
 
 #include "base/fields.h"
+#include "metrics/figures.h"
 #include "support/memory.h"
 
 #include <float.h>
@@ -13,30 +14,10 @@
 /* Standard deviations of a fair coin, beyond which flips in one direction are no chance. */
 #define FLIP_DEVIATIONS 3.0
 
-/* A figure is compared as log(value + floor), so that changes far below the floor vanish. The
- * spreads are those that a change of rounding alone gives that logarithm, from measurement. */
-typedef struct leeway {
-    double floor; /* in the figure's unit */
-    double spread;
-} leeway;
-
-typedef struct figure {
-    const char *kind, *key;
-    leeway at_rest, in_motion;
-} figure;
-
-static const figure figures[] = {
-    {"step", "drift_max", {3e-4, 0.25}, {1e-3, 0.25}},
-    {"step", "penetration_max", {3e-4, 0.2}, {1e-3, 0.6}},
-    {"step", "penetration_mean", {3e-4, 0.2}, {1e-3, 0.15}},
-    {"step", "jitter_linear", {3e-4, 0.3}, {1e-3, 1.2}},
-    {"step", "jitter_angular", {3e-4, 0.3}, {1e-3, 1.5}},
-    {"step", "residual", {3e-4, 0.3}, {1e-3, 0.8}},
-    {"step", "energy_gain", {3e-3, 0.2}, {1e-2, 0.4}},
-    {"step", "escaped", {1, 0.1}, {1, 0.2}},
-    {"step", "answer_error", {1e-2, 0.1}, {1e-2, 0.1}},
-    {"solve", "iterations", {2, 0.07}, {2, 0.07}},
-    {"solve", "residual", {1e-9, 0.4}, {1e-9, 0.4}},
+/* What is judged of a frozen problem. Those of a stepped run are in the table of figures. */
+static const figure SOLVE_FIGURES[] = {
+    {.key = "iterations", .at_rest = {2, 0.07}, .in_motion = {2, 0.07}},
+    {.key = "residual", .at_rest = {1e-9, 0.4}, .in_motion = {1e-9, 0.4}},
 };
 
 /* From best to worst. Rounding can tip a run into those before DIVERGED. */
@@ -53,8 +34,8 @@ static bool unconverged(const json_t *record) {
 static outcome outcome_of(const json_t *record) {
     if (is(record, "status", "collapsed") || unconverged(record))
         return SPOILT;
-    if (is(record, "status", "ok"))
-        return SOUND;
+    if (is(record, "status", "ok") || is(record, "status", "escaped"))
+        return SOUND; /* escapes are judged by their number */
     return is(record, "status", "diverged") ? DIVERGED : FAILED;
 }
 
@@ -127,16 +108,14 @@ static void examine_outcomes(const json_t *subject, const json_t *pairs, evidenc
 }
 
 static double value_of(const json_t *record, const figure *wanted) {
-    if (strcmp(wanted->key, "answer_error") == 0)
-        return fabs(field_number(json_object_get(record, "answer"), "error"));
     /* Below the tolerance, a residual tells only where the last iteration happened to land. */
     if (strcmp(wanted->key, "residual") == 0 && json_is_true(json_object_get(record, "converged")))
         return NAN;
-    return field_number(record, wanted->key);
+    return fabs(field_number(record, wanted->key));
 }
 
 typedef struct tally {
-    leeway leeway;
+    figure_noise leeway;
     double seeds, refit;
     double sums[SIDES], squares[SIDES]; /* of the logarithms */
     bool differs;
@@ -202,13 +181,19 @@ static clab_status examine_figure(const json_t *subject, const json_t *pairs, co
     return evidence_add(found, made, error);
 }
 
+static const figure *judged_at(const json_t *subject, size_t index) {
+    if (is(subject, "kind", "step"))
+        return figure_at(index);
+    return index < CLAB_COUNT_OF(SOLVE_FIGURES) ? &SOLVE_FIGURES[index] : NULL;
+}
+
 clab_status accuracy_examine(const json_t *subject, evidence *found, clab_error *error) {
     json_t *pairs = distinct_pairs(subject);
     examine_outcomes(subject, pairs, found);
     clab_status status = CLAB_OK;
-    for (size_t i = 0; i < CLAB_COUNT_OF(figures) && status == CLAB_OK; i++)
-        if (is(subject, "kind", figures[i].kind))
-            status = examine_figure(subject, pairs, &figures[i], found, error);
+    for (size_t i = 0; judged_at(subject, i) && status == CLAB_OK; i++)
+        if (judged_at(subject, i)->at_rest.spread > 0)
+            status = examine_figure(subject, pairs, judged_at(subject, i), found, error);
     json_decref(pairs);
     return status;
 }

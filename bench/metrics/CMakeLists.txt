@@ -3,6 +3,7 @@ target_sources(clab_bench PRIVATE
   collapse.c
   energy.c
   escape.c
+  figures.c
   metrics.c
   motion.c
   shape_queries.c

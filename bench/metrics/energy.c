@@ -31,11 +31,10 @@ void energy_destroy(energy_meter *self) {
     clab_free(self->weights);
 }
 
-/* `power` is the mean of g.v over the mass, in W/kg. */
-static void follow_schemes(energy_meter *self, double power, double dt) {
+static void follow_schemes(energy_meter *self) {
     for (int scheme = 0; scheme < ENERGY_SCHEMES; scheme++) {
         const double s = (double)scheme / (ENERGY_SCHEMES - 1);
-        const double kept = self->latest + (s - 0.5) * dt * power;
+        const double kept = self->latest + (s - 0.5) * self->dt * self->power;
         self->lowest[scheme] = lesser(kept, self->lowest[scheme]);
         self->rise[scheme] = greater(kept - self->lowest[scheme], self->rise[scheme]);
     }
@@ -55,7 +54,13 @@ void energy_observe(energy_meter *self, const clab_bodies *bodies, const placeme
         power += weight.mass * vec2_dot(gravity, velocity);
     }
     self->latest = energy / self->total_mass;
-    follow_schemes(self, power / self->total_mass, dt);
+    self->power = power / self->total_mass;
+    if (self->dt == 0) {
+        self->first = self->latest;
+        self->first_power = self->power;
+    }
+    self->dt = dt;
+    follow_schemes(self);
 }
 
 double energy_gain(const energy_meter *self) {
@@ -65,4 +70,12 @@ double energy_gain(const energy_meter *self) {
     for (int scheme = 0; scheme < ENERGY_SCHEMES; scheme++)
         gain = lesser(gain, self->rise[scheme]);
     return gain;
+}
+
+double energy_change(const energy_meter *self) {
+    if (self->driven || self->total_mass == 0)
+        return NAN;
+    const double change = self->latest - self->first;
+    const double allowance = 0.5 * self->dt * fabs(self->power - self->first_power);
+    return fabs(change) > allowance ? change - copysign(allowance, change) : 0;
 }

@@ -16,8 +16,10 @@ typedef struct energy_meter {
     struct body_weight *weights;
     double total_mass;
     clab_vec2 gravity;
-    bool driven;   /* by a kinematic body that moves */
-    double latest; /* E in J/kg; NaN without dynamic bodies */
+    bool driven;                   /* by a kinematic body that moves */
+    double latest;                 /* E in J/kg; NaN without dynamic bodies */
+    double power;                  /* the mean of g.v over the mass, W/kg */
+    double dt, first, first_power; /* dt is 0 before the starting state */
     double lowest[ENERGY_SCHEMES], rise[ENERGY_SCHEMES];
 } energy_meter;
 
@@ -29,5 +31,8 @@ void energy_observe(energy_meter *self, const clab_bodies *bodies, const placeme
                     double dt);
 
 double energy_gain(const energy_meter *self);
+
+/* Of H from the start to now, for the s that brings it nearest to 0. */
+double energy_change(const energy_meter *self);
 
 #endif

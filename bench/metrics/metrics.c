@@ -129,6 +129,7 @@ metrics_summary metrics_summarise(const metrics *self) {
     const double mean_overlap = overlaps->total / (double)clab_max_size(overlaps->pairs, 1);
     return (metrics_summary){
         .collapse_time = self->collapse_time,
+        .drift_peak = motion_peak_drift(&self->motion),
         .drift = motion_drift(&self->motion, clab_scene_gravity(self->plan.scene)),
         .creep = motion_creep(&self->motion, self->plan.dt),
         .jitter = motion_jitter(&self->motion, self->motion.window, self->plan.dt),
@@ -136,5 +137,6 @@ metrics_summary metrics_summarise(const metrics *self) {
         .penetration_mean = sampled ? mean_overlap : NAN,
         .escaped = self->escape.escaped,
         .energy_gain = self->plan.loaded ? NAN : energy_gain(&self->energy),
+        .energy_change = self->plan.loaded ? NAN : energy_change(&self->energy),
     };
 }

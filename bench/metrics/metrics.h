@@ -27,15 +27,19 @@ typedef struct jitter_figures {
     double linear, angular; /* m/s, rad/s */
 } jitter_figures;
 
-/* Of the run so far. */
+/* Of the run so far. Each but the first has a row in figures.c. */
 typedef struct metrics_summary {
     double collapse_time; /* s */
+    double drift_peak;    /* m */
     drift_figures drift;
     double creep; /* m/s */
     jitter_figures jitter;
     double penetration_max, penetration_mean; /* m */
     size_t escaped;
-    double energy_gain; /* J/kg */
+    double energy_gain, energy_change; /* J/kg */
+
+    /* These need more than poses, so the run fills them in. */
+    double answer_error, residual, warm_hit_rate;
 } metrics_summary;
 
 /* Of the last step alone. */

@@ -35,6 +35,8 @@ static void advance(motion_meter *self, const clab_bodies *bodies) {
         longest.move = greater(longest.move, taxicab_length(move));
         longest.turn = greater(longest.turn, fabs(turn));
         if (self->dynamic[i]) {
+            const clab_vec2 drift = vec2_sub(now.center, self->start[i].center);
+            self->peak_square = greater(vec2_dot(drift, drift), self->peak_square);
             sums.moves += vec2_dot(move, move);
             sums.turns += turn * turn;
         }
@@ -74,6 +76,10 @@ drift_figures motion_drift(const motion_meter *self, clab_vec2 gravity) {
     if (strength == 0)
         drift.sag = drift.lateral = NAN;
     return drift;
+}
+
+double motion_peak_drift(const motion_meter *self) {
+    return self->dynamic_count > 0 ? sqrt(self->peak_square) : NAN;
 }
 
 static double root_mean(double sum, double count) {

@@ -1,6 +1,7 @@
 #include "page/entries.h"
 
 #include "base/phase_names.h"
+#include "metrics/figures.h"
 #include "page/rows.h"
 #include "support/memory.h"
 
@@ -8,28 +9,25 @@ static bool has_stood(const json_t *record) {
     return row_says(record, "status", "ok") && !(field_number(record, "escaped") > 0);
 }
 
-/* A scene with a formula for its answer is judged by that. It gives the record this figure. */
-static const char *figure_in_motion(json_t *record) {
-    const json_t *answer = json_object_get(record, "answer");
-    if (!json_is_object(answer))
-        return "penetration_max";
-    json_object_set_new(record, "answer_error",
-                        field_from_number(fabs(field_number(answer, "error"))));
-    return "answer_error";
+/* Only a scene that stands can collapse. Records from before drift_peak rank by their last step. */
+static const char *suited_figure(const json_t *record) {
+    const bool stands =
+        json_is_true(json_object_get(record, "stands")) || row_says(record, "status", "collapsed");
+    if (stands && !json_object_get(record, "drift_peak"))
+        return "drift_max";
+    return figure_suited(stands, row_has(record, "answer"))->key;
 }
 
-/* Drift is an error only where nothing is meant to move. Only such a scene can collapse. */
+/* The record of a run that failed does not tell what kind of scene it had. */
 static json_t *choose_figures(const results *set) {
     const char *chosen = field_text(set->study, "rank_by");
     json_t *figures = json_object();
     for (size_t i = 0; i < json_array_size(set->runs); i++) {
-        json_t *record = json_array_get(set->runs, i);
+        const json_t *record = json_array_get(set->runs, i);
         const char *scene = field_text(record, "scene");
-        const bool stands = json_is_true(json_object_get(record, "stands")) ||
-                            row_says(record, "status", "collapsed");
-        const char *suited = stands ? "drift_max" : figure_in_motion(record);
-        if (stands || row_has(record, "answer") || !json_object_get(figures, scene))
-            json_object_set_new(figures, scene, json_string(chosen[0] ? chosen : suited));
+        if (row_has(record, "state_hash") || !json_object_get(figures, scene))
+            json_object_set_new(figures, scene,
+                                json_string(chosen[0] ? chosen : suited_figure(record)));
     }
     return figures;
 }
@@ -57,13 +55,13 @@ static json_t *distinct_samples(const json_t *seeds) {
     return samples;
 }
 
-static estimate median_error(const json_t *samples, const char *figure) {
+static estimate median_error(const json_t *samples, const char *key) {
     double *values = NULL;
     size_t count = 0;
     if (CLAB_ALLOCATE(values, json_array_size(samples) + 1, NULL) == CLAB_OK)
         for (size_t i = 0; i < json_array_size(samples); i++) {
             const json_t *sample = json_array_get(samples, i);
-            values[count] = has_stood(sample) ? field_number(sample, figure) : INFINITY;
+            values[count] = has_stood(sample) ? fabs(field_number(sample, key)) : INFINITY;
             count += !isnan(values[count]);
         }
     const estimate median = statistics_median(values, count);
@@ -88,11 +86,11 @@ static void set_medians(json_t *entry, const json_t *rows, const char *const *ke
 
 /* The one with the median error, of those with a series. The first seed would mislead: it alone is
  * not disturbed, so a scene may stay in perfect balance under it. */
-static json_t *typical_sample(const json_t *samples, const char *figure) {
+static json_t *typical_sample(const json_t *samples, const char *key) {
     json_t *ordered = json_array();
     for (size_t i = 0; i < json_array_size(samples); i++) {
         json_t *sample = json_array_get(samples, i);
-        json_t *error = has_stood(sample) ? json_object_get(sample, figure) : NULL;
+        json_t *error = has_stood(sample) ? json_object_get(sample, key) : NULL;
         if (row_has(sample, "series"))
             json_array_append_new(ordered, json_pack("{s:O, s:O?}", "run", sample, "error", error));
     }
@@ -116,8 +114,8 @@ static void add_accuracy(json_t *entry, const json_t *records) {
     row_set_estimate(entry, "stood_share",
                      statistics_share(json_array_size(standing), json_array_size(samples)));
     json_object_set_new(entry, "mishap", json_pack("s?", first_mishap(samples)));
-    set_medians(entry, standing,
-                KEYS("drift_max", "jitter_linear", "penetration_max", "energy_gain", "residual"));
+    for (size_t i = 0; figure_at(i); i++)
+        set_medians(entry, standing, KEYS(figure_at(i)->key));
     json_decref(standing);
     json_decref(samples);
     json_decref(seeds);

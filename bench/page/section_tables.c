@@ -1,7 +1,9 @@
 /* The entries as they are, and by narrowphase. */
+#include "metrics/figures.h"
 #include "page/html_table.h"
 #include "page/rows.h"
 #include "page/sections.h"
+#include "support/memory.h"
 
 enum { MOST_ROWS = 400 };
 
@@ -18,13 +20,7 @@ static const html_column ENTRY_COLUMNS[] = {CONDITION_COLUMNS,
                                             {"stood_share", "stood", CELL_STOOD},
                                             {"step_ms", "step (ms)", CELL_VALUE},
                                             {"step_ms_p99", "p99 (ms)", CELL_VALUE},
-                                            {"drift_max", "drift (m)", CELL_VALUE},
-                                            {"jitter_linear", "jitter (m/s)", CELL_VALUE},
-                                            {"penetration_max", "penetration (m)", CELL_VALUE},
-                                            {"energy_gain", "energy gain (J/kg)", CELL_VALUE},
-                                            {"residual", "residual (m/s)", CELL_VALUE},
-                                            {"peak_memory_mb", "memory (MB)", CELL_VALUE},
-                                            {0}};
+                                            {"peak_memory_mb", "memory (MB)", CELL_VALUE}};
 
 static const html_column PHASE_COLUMNS[] = {CONDITION_COLUMNS,
                                             {"narrowphase_ms", "its time", CELL_VALUE},
@@ -39,7 +35,19 @@ static const html_column PHASE_COLUMNS[] = {CONDITION_COLUMNS,
                                             {0}};
 
 void section_entries(sheet *page) {
-    html_table_write(page, ENTRY_COLUMNS, page->entries, MOST_ROWS);
+    html_column columns[CLAB_COUNT_OF(ENTRY_COLUMNS) + FIGURE_MOST + 1] = {0};
+    json_t *headings = json_array();
+    memcpy(columns, ENTRY_COLUMNS, sizeof ENTRY_COLUMNS);
+    html_column *next = columns + CLAB_COUNT_OF(ENTRY_COLUMNS);
+    for (size_t i = 0; figure_at(i); i++) {
+        const figure *shown = figure_at(i);
+        json_t *heading =
+            json_sprintf(shown->unit[0] ? "%s (%s)" : "%s%s", shown->heading, shown->unit);
+        if (json_array_append_new(headings, heading) == 0 && (shown->traits & FIGURE_ERROR))
+            *next++ = (html_column){shown->key, json_string_value(heading), CELL_VALUE};
+    }
+    html_table_write(page, columns, page->entries, MOST_ROWS);
+    json_decref(headings);
 }
 
 void section_narrowphases(sheet *page) {

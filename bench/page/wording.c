@@ -1,5 +1,6 @@
 #include "page/wording.h"
 
+#include "metrics/figures.h"
 #include "page/rows.h"
 #include "support/memory.h"
 
@@ -7,16 +8,6 @@
 
 /* The floor of a figure that is not listed. */
 static const double USUAL_FLOOR = 1e-9;
-
-/* The first whose name starts a key applies. */
-static const struct figure_unit {
-    const char *start, *unit;
-    double floor;
-} UNITS[] = {{"drift_tilt", "rad", 1e-7},    {"drift", "m", 1e-7},
-             {"penetration", "m", 1e-7},     {"jitter_angular", "rad/s", 1e-9},
-             {"jitter_linear", "m/s", 1e-9}, {"creep", "m/s", 1e-9},
-             {"energy_gain", "J/kg", 1e-9},  {"residual", "m/s", 1e-16},
-             {"step_", "ms", 1e-5},          {"first_step_ms", "ms", 1e-5}};
 
 static const struct condition_words {
     const char *key, *before, *after, *after_one;
@@ -49,19 +40,13 @@ plain_text wording_value(const json_t *value) {
     return plain_line(json_is_string(value) ? json_string_value(value) : "");
 }
 
-static const struct figure_unit *unit_of(const char *key) {
-    for (size_t i = 0; i < CLAB_COUNT_OF(UNITS); i++)
-        if (strncmp(key, UNITS[i].start, strlen(UNITS[i].start)) == 0)
-            return &UNITS[i];
-    return NULL;
-}
-
 plain_text wording_figure(const char *key) {
-    return unit_of(key) ? plain_format("%s (%s)", key, unit_of(key)->unit) : plain_line(key);
+    const figure *known = figure_named(key);
+    return known && known->unit[0] ? plain_format("%s (%s)", key, known->unit) : plain_line(key);
 }
 
 double wording_figure_floor(const char *key) {
-    return unit_of(key) ? unit_of(key)->floor : USUAL_FLOOR;
+    return figure_named(key) ? figure_named(key)->floor : USUAL_FLOOR;
 }
 
 plain_text wording_join(const char *first, const char *second) {

@@ -2,34 +2,20 @@
 
 #include "base/fields.h"
 #include "base/table.h"
+#include "metrics/figures.h"
 #include "report/run_conditions.h"
 #include "support/memory.h"
 
 #include <string.h>
 
-/* An entry without a key is an empty line. "a.b" is field b of the record's object a. */
-static const struct figure {
+/* What `run` prints around the figures of accuracy. "a.b" is field b of the record's object a. */
+typedef struct line {
     const char *key, *unit;
-} FIGURES[] = {
-    {"status", ""},
-    {"collapse_time", "s"},
-    {"drift_max", "m"},
-    {"drift_sag", "m"},
-    {"drift_lateral", "m"},
-    {"drift_tilt", "rad"},
-    {"creep", "m/s"},
-    {"jitter_linear", "m/s"},
-    {"jitter_angular", "rad/s"},
-    {NULL, ""},
-    {"bodies", ""},
-    {"contacts", ""},
-    {"penetration_max", "m"},
-    {"penetration_mean", "m"},
-    {"escaped", "bodies"},
-    {"energy_gain", "J/kg"},
-    {"residual", "m/s"},
-    {"warm_hit_rate", ""},
-    {NULL, ""},
+} line;
+
+static const line OUTCOME[] = {
+    {"status", ""}, {"collapse_time", "s"}, {"bodies", ""}, {"contacts", ""}};
+static const line COST[] = {
     {"step_ms", "ms"},
     {"step_ms_p50", "ms"},
     {"step_ms_p99", "ms"},
@@ -47,21 +33,6 @@ static const struct figure {
 
 static const table_layout FIGURE_TABLE = {
     .digits = 3, .columns = {{"figure", "", NULL}, {"value", "", NULL}, {"unit", "", NULL}}};
-
-static const table_layout COMPARISON_TABLE = {.digits = 3,
-                                              .columns = {{"scene", NULL, NULL},
-                                                          {"label", "solver", NULL},
-                                                          {"narrowphase", NULL, NULL},
-                                                          {"seed", NULL, NULL},
-                                                          {"status", NULL, NULL},
-                                                          {"escaped", NULL, "bodies"},
-                                                          {"drift_max", NULL, "m"},
-                                                          {"jitter_linear", NULL, "m/s"},
-                                                          {"penetration_max", NULL, "m"},
-                                                          {"residual", NULL, "m/s"},
-                                                          {"step_ms", NULL, "ms"},
-                                                          {"step_ms_p50", "p50", "ms"},
-                                                          {"step_ms_p99", "p99", "ms"}}};
 
 static const table_layout ANSWER_TABLE = {.digits = 6,
                                           .columns = {{"scene", NULL, NULL},
@@ -92,11 +63,27 @@ static bool is_worth_a_column(const json_t *records, const char *key) {
 
 static void print_runs(FILE *stream, const table_layout *layout, const json_t *records) {
     table_layout shown = {.digits = layout->digits};
-    size_t count = 0;
     for (const table_column *column = layout->columns; column->key; column++)
         if (is_worth_a_column(records, column->key))
-            shown.columns[count++] = *column;
+            table_add_column(&shown, *column);
     table_print(stream, &shown, records);
+}
+
+static table_layout comparison_table(void) {
+    table_layout layout = {.digits = 3,
+                           .columns = {{"scene", NULL, NULL},
+                                       {"label", "solver", NULL},
+                                       {"narrowphase", NULL, NULL},
+                                       {"seed", NULL, NULL},
+                                       {"status", NULL, NULL},
+                                       {"escaped", NULL, "bodies"}}};
+    for (size_t i = 0; figure_at(i); i++)
+        if (figure_at(i)->traits & FIGURE_IN_BRIEF)
+            table_add_column(&layout, (table_column){figure_at(i)->key, NULL, figure_at(i)->unit});
+    table_add_column(&layout, (table_column){"step_ms", NULL, "ms"});
+    table_add_column(&layout, (table_column){"step_ms_p50", "p50", "ms"});
+    table_add_column(&layout, (table_column){"step_ms_p99", "p99", "ms"});
+    return layout;
 }
 
 static json_t *value_at(const json_t *record, const char *key) {
@@ -106,14 +93,21 @@ static json_t *value_at(const json_t *record, const char *key) {
     return json_object_get(json_object_getn(record, key, (size_t)(dot - key)), dot + 1);
 }
 
+static void add_line(json_t *rows, const json_t *record, line shown) {
+    json_array_append_new(rows, json_pack("{ss sO? ss}", "figure", shown.key, "value",
+                                          value_at(record, shown.key), "unit", shown.unit));
+}
+
 static void print_figures(FILE *stream, const json_t *record) {
     json_t *rows = json_array();
-    for (size_t i = 0; i < CLAB_COUNT_OF(FIGURES); i++) {
-        const char *key = FIGURES[i].key;
-        json_array_append_new(rows, key ? json_pack("{ss sO? ss}", "figure", key, "value",
-                                                    value_at(record, key), "unit", FIGURES[i].unit)
-                                        : json_object());
-    }
+    for (size_t i = 0; i < CLAB_COUNT_OF(OUTCOME); i++)
+        add_line(rows, record, OUTCOME[i]);
+    json_array_append_new(rows, json_object());
+    for (size_t i = 0; figure_at(i); i++)
+        add_line(rows, record, (line){figure_at(i)->key, figure_at(i)->unit});
+    json_array_append_new(rows, json_object());
+    for (size_t i = 0; i < CLAB_COUNT_OF(COST); i++)
+        add_line(rows, record, COST[i]);
     table_print(stream, &FIGURE_TABLE, rows);
     json_decref(rows);
 }
@@ -174,7 +168,8 @@ void comparison_print(FILE *stream, const json_t *document) {
     json_t *records = labelled(json_object_get(document, "runs"));
     const bool one_seed = !field_varies(records, "seed");
     print_conditions(stream, conditions_typical(records), one_seed);
-    print_runs(stream, &COMPARISON_TABLE, records);
+    const table_layout layout = comparison_table();
+    print_runs(stream, &layout, records);
     if (one_seed)
         fprintf(stream, "\n%s\n", ONE_SEED_NOTE);
     print_answers(stream, records);

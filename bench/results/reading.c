@@ -17,11 +17,20 @@ typedef struct reading {
     json_t *records;  /* of both kinds, as they were found */
 } reading;
 
+/* Adds what follows from a record's other keys, and earlier releases left out. */
+static void bring_up_to_date(json_t *record) {
+    const json_t *answer = json_object_get(record, "answer");
+    if (answer && !json_object_get(record, "answer_error"))
+        json_object_set_new(record, "answer_error",
+                            field_from_number(fabs(field_number(answer, "error"))));
+}
+
 static clab_status keep(reading *self, json_t *record, clab_error *error) {
     enum { MOST_RECORDS = 4 * RESULTS_MOST_RUNS }; /* a whole study on several machines */
     if (json_array_size(self->records) == MOST_RECORDS)
         return CLAB_FAIL(error, CLAB_LIMIT, "the folders are past the limit of %d records",
                          MOST_RECORDS);
+    bring_up_to_date(record);
     json_object_set_new(record, "folder", json_string_nocheck(self->folder));
     json_array_append(self->records, record);
     return CLAB_OK;

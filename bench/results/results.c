@@ -75,5 +75,6 @@ json_t *results_group(const json_t *records, const char *const *keys) {
 
 bool results_finished(const json_t *record) {
     const char *status = field_text(record, "status");
-    return strcmp(status, "ok") == 0 || strcmp(status, "collapsed") == 0;
+    return strcmp(status, "ok") == 0 || strcmp(status, "collapsed") == 0 ||
+           strcmp(status, "escaped") == 0;
 }

@@ -42,7 +42,7 @@ bool results_file(const json_t *record, const char *key, plain_text *path);
  * the order of their first records. A missing key counts as null. */
 json_t *results_group(const json_t *records, const char *const *keys);
 
-/* Whether the run came to its end, as `ok` or `collapsed`. */
+/* Whether the run came to its end, as `ok`, `collapsed` or `escaped`. */
 bool results_finished(const json_t *record);
 
 #endif

@@ -35,12 +35,6 @@ clab_status frozen_step_up(const run_request *request, bool push_out, clab_probl
     return status;
 }
 
-clab_status frozen_require_solve(const clab_solver_config *solver, clab_error *error) {
-    if (solver->solver->solve)
-        return CLAB_OK;
-    return CLAB_FAIL(error, CLAB_UNSUPPORTED, "%s does not solve frozen problems", solver->name);
-}
-
 /* An unrecorded iteration comes first, or the first solver alone would pay for cold memory. */
 clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *solver,
                          const clab_solve_options *options, double *impulses, json_t **figures,

@@ -11,9 +11,6 @@
 clab_status frozen_step_up(const run_request *request, bool push_out, clab_problem **problem,
                            clab_error *error);
 
-/* Fails for a solver that takes no frozen problems. */
-clab_status frozen_require_solve(const clab_solver_config *solver, clab_error *error);
-
 /* Leaves the last iterate in `impulses`, and its figures in a new object. Only the solve that
  * counts is observed. */
 clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *solver,

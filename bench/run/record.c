@@ -3,6 +3,7 @@
 #include "base/fields.h"
 #include "base/phase_names.h"
 #include "dynamics/engine.h"
+#include "metrics/figures.h"
 #include "run/machine.h"
 #include "support/memory.h"
 #include "support/processors.h"
@@ -126,7 +127,7 @@ static const struct {
     const char *key;
     json_t *(*encode)(const void *field);
     size_t offset;
-} figures[] = {
+} fields[] = {
     {"format", integer, AT(format)},
     {"version", text, AT(version)},
     {"scene", text, AT(scene)},
@@ -150,19 +151,7 @@ static const struct {
     {"step_jitter_ms", real, AT(outcome.step_ms.deviation)},
     {"first_step_ms", real, AT(outcome.step_ms.first)},
     {"phase_ms", phases, AT(outcome.phase_ms)},
-    {"drift_max", real, AT(outcome.metrics.drift.max)},
-    {"drift_sag", real, AT(outcome.metrics.drift.sag)},
-    {"drift_lateral", real, AT(outcome.metrics.drift.lateral)},
-    {"drift_tilt", real, AT(outcome.metrics.drift.tilt)},
-    {"creep", real, AT(outcome.metrics.creep)},
-    {"jitter_linear", real, AT(outcome.metrics.jitter.linear)},
-    {"jitter_angular", real, AT(outcome.metrics.jitter.angular)},
-    {"penetration_max", real, AT(outcome.metrics.penetration_max)},
-    {"penetration_mean", real, AT(outcome.metrics.penetration_mean)},
-    {"escaped", count, AT(outcome.metrics.escaped)},
-    {"energy_gain", real, AT(outcome.metrics.energy_gain)},
-    {"residual", real, AT(outcome.residual)},
-    {"warm_hit_rate", real, AT(outcome.warm_hit_rate)},
+    {NULL, NULL, 0}, /* the figures of accuracy, from their own table */
     {"peak_memory_mb", real, AT(outcome.peak_memory_mb)},
     {"state_hash", hash, AT(outcome.state_hash)},
     {"scene_hash", hash, AT(scene_hash)},
@@ -180,7 +169,9 @@ static const struct {
 static const char *status_name(const run_outcome *outcome) {
     if (outcome->diverged)
         return "diverged";
-    return isnan(outcome->metrics.collapse_time) ? "ok" : "collapsed";
+    if (!isnan(outcome->metrics.collapse_time))
+        return "collapsed";
+    return outcome->metrics.escaped > 0 ? "escaped" : "ok";
 }
 
 static void gather(const run_request *request, const run_outcome *outcome, source *from) {
@@ -208,17 +199,42 @@ static void gather(const run_request *request, const run_outcome *outcome, sourc
         from->narrowphase = from->isa = NULL;
 }
 
+static json_t *encode_figure(const figure *which, const metrics_summary *summary) {
+    const double value = figure_value(which, summary);
+    return which->traits & FIGURE_WHOLE ? json_integer((json_int_t)value)
+                                        : field_from_number(value);
+}
+
+/* Without a source, each key is null. False when out of memory. */
+static bool set_figures(json_t *record, const source *from) {
+    for (size_t i = 0; figure_at(i); i++)
+        if (json_object_set_new(record, figure_at(i)->key,
+                                from ? encode_figure(figure_at(i), &from->outcome.metrics)
+                                     : json_null()) != 0)
+            return false;
+    return true;
+}
+
+static bool set_fields(json_t *record, const source *from) {
+    bool whole_so_far = true;
+    for (size_t i = 0; whole_so_far && i < CLAB_COUNT_OF(fields); i++)
+        whole_so_far =
+            !fields[i].key
+                ? set_figures(record, from)
+                : json_object_set_new(record, fields[i].key,
+                                      from ? fields[i].encode((const char *)from + fields[i].offset)
+                                           : json_null()) == 0;
+    return whole_so_far;
+}
+
 clab_status record_create(const run_request *request, const run_outcome *outcome, json_t **record,
                           clab_error *error) {
     source from;
     gather(request, outcome, &from);
     json_t *made = json_object();
-    for (size_t i = 0; i < CLAB_COUNT_OF(figures); i++) {
-        json_t *value = figures[i].encode((const char *)&from + figures[i].offset);
-        if (json_object_set_new(made, figures[i].key, value) != 0) {
-            json_decref(made);
-            return CLAB_FAIL(error, CLAB_NO_MEMORY, "out of memory: could not make the record");
-        }
+    if (!set_fields(made, &from)) {
+        json_decref(made);
+        return CLAB_FAIL(error, CLAB_NO_MEMORY, "out of memory: could not make the record");
     }
     *record = made;
     return CLAB_OK;
@@ -235,8 +251,7 @@ json_t *record_machine(void) {
 
 json_t *record_blank(void) {
     json_t *blank = json_object();
-    for (size_t i = 0; i < CLAB_COUNT_OF(figures); i++)
-        json_object_set_new(blank, figures[i].key, json_null());
+    (void)set_fields(blank, NULL);
     json_object_set_new(blank, "format", json_integer(RECORD_FORMAT));
     json_object_set_new(blank, "version", json_string(clab_version()));
     return blank;

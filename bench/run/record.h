@@ -17,7 +17,7 @@ typedef struct run_outcome {
     calibration_figures calibrated;
     double phase_ms[CLAB_PHASE_COUNT];
     metrics_summary metrics;
-    double residual, warm_hit_rate, peak_memory_mb;
+    double peak_memory_mb;
     uint64_t state_hash;
     scenario_answer answer;
 } run_outcome;

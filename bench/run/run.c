@@ -196,7 +196,7 @@ static clab_status take_steps(run *self, clab_error *error) {
 }
 
 static clab_status measure_residual(run *self, clab_error *error) {
-    self->outcome.residual = NAN;
+    self->outcome.metrics.residual = NAN;
     const size_t points = clab_world_statistics(self->world)->points;
     if (self->outcome.diverged || points == 0)
         return CLAB_OK;
@@ -205,7 +205,7 @@ static clab_status measure_residual(run *self, clab_error *error) {
     double residual = NAN;
     const clab_status status = clab_world_residual(self->world, &residual, self->residuals, error);
     if (status == CLAB_OK) {
-        self->outcome.residual = residual;
+        self->outcome.metrics.residual = residual;
     } else {
         clab_free(self->residuals);
         self->residuals = NULL;
@@ -225,10 +225,12 @@ static void summarise(run *self) {
     for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
         outcome->phase_ms[phase] =
             ratio(totals->phase_seconds[phase] * MS_PER_SECOND, (double)outcome->steps_done - 1);
-    outcome->warm_hit_rate = ratio((double)totals->matched_points, (double)totals->points);
     outcome->metrics = metrics_summarise(self->metrics);
+    outcome->metrics.warm_hit_rate = ratio((double)totals->matched_points, (double)totals->points);
     outcome->state_hash = clab_world_hash(self->world);
     outcome->answer = self->watch.answer;
+    outcome->metrics.answer_error =
+        outcome->answer.quantity ? fabs(outcome->answer.measured - outcome->answer.expected) : NAN;
     outcome->peak_memory_mb = memory_peak_mb(self->memory_watch);
 }
 
@@ -249,8 +251,8 @@ static clab_status write_last_step(run *self, clab_error *error) {
 static clab_status perform(run *self, json_t **record, clab_error *error) {
     CLAB_TRY(start(self, error));
     CLAB_TRY(take_steps(self, error));
-    CLAB_TRY(measure_residual(self, error));
     summarise(self);
+    CLAB_TRY(measure_residual(self, error));
     CLAB_TRY(write_last_step(self, error));
     CLAB_TRY(outputs_commit(&self->outputs, error));
     return record_create(self->request, &self->outcome, record, error);

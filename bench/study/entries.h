@@ -9,11 +9,8 @@
 clab_status entries_read_scenes(study *self, yaml_field list, bool problems, study_scenes *scenes,
                                 clab_error *error);
 
-/* Says whether a solver can do the job that its list is for. */
-typedef clab_status solver_requirement(const clab_solver_config *solver, clab_error *error);
-
+/* Each solver must have these capabilities. */
 clab_status entries_read_solvers(study *self, yaml_field list, clab_registry *registry,
-                                 solver_requirement *require, study_solvers *solvers,
-                                 clab_error *error);
+                                 uint64_t capabilities, study_solvers *solvers, clab_error *error);
 
 #endif

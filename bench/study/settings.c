@@ -97,7 +97,7 @@ static clab_status read_budget(study *self, char *text, clab_registry *registry,
     const plain_text spec =
         sweep_respell(&table, budget->reference.name, colon ? colon + 1 : "", given);
     budget->name = study_keep(self, plain_format("time of %s", spec.text).text);
-    return clab_require_step(&budget->reference, error);
+    return clab_solver_require(&budget->reference, CLAB_STEPS_SCENES, error);
 }
 
 clab_status setting_read_budgets(study *self, yaml_field list, clab_registry *registry,

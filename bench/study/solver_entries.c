@@ -1,3 +1,4 @@
+#include "dynamics/abilities.h"
 #include "plugins/peers.h"
 #include "study/entries.h"
 #include "study/sweep.h"
@@ -26,12 +27,10 @@ static const char *parameter_name_at(const void *solver, size_t index) {
     return index < self->parameter_count ? self->parameters[index].name : NULL;
 }
 
-/* The work parameter is the first whole number. If the entry gives it, it stays as it is. */
+/* If the entry gives the work, it stays as it is. */
 static int usual_fit(const clab_solver *solver, const double *given) {
-    for (size_t i = 0; i < solver->parameter_count; i++)
-        if (solver->parameters[i].type == CLAB_PARAMETER_INTEGER)
-            return isnan(given[i]) ? (int)i : STUDY_NOT_FITTED;
-    return STUDY_NOT_FITTED;
+    const int work = clab_solver_work(solver);
+    return work != CLAB_NO_PARAMETER && isnan(given[work]) ? work : STUDY_NOT_FITTED;
 }
 
 static clab_status choose_fit(const entry *self, const double *given, int *fitted,
@@ -111,7 +110,7 @@ static clab_status add_solvers(entry *self, const char *spec, clab_error *error)
 }
 
 /* A solver that this build lacks is CLAB_UNSUPPORTED, unlike a misspelt one. */
-static clab_status read_entry(entry *self, const char *spec, solver_requirement *require,
+static clab_status read_entry(entry *self, const char *spec, uint64_t capabilities,
                               clab_error *error) {
     bool optional = false;
     CLAB_TRY(yaml_get_boolean(yaml_peek_field(self->value, "optional"), &optional, error));
@@ -123,13 +122,13 @@ static clab_status read_entry(entry *self, const char *spec, solver_requirement 
         return CLAB_OK;
     }
     CLAB_TRY(yaml_locate(self->value, found, error));
-    CLAB_TRY(yaml_locate(self->value, require(&self->config, error), error));
+    CLAB_TRY(
+        yaml_locate(self->value, clab_solver_require(&self->config, capabilities, error), error));
     return add_solvers(self, spec, error);
 }
 
 clab_status entries_read_solvers(study *self, yaml_field list, clab_registry *registry,
-                                 solver_requirement *require, study_solvers *solvers,
-                                 clab_error *error) {
+                                 uint64_t capabilities, study_solvers *solvers, clab_error *error) {
     CLAB_TRY(list_check(list, error));
     for (size_t i = 0; i < list_length(list);) {
         entry next = {.study = self,
@@ -139,7 +138,7 @@ clab_status entries_read_solvers(study *self, yaml_field list, clab_registry *re
         plain_text spec;
         CLAB_TRY(list_refuse_stray_digits(next.value, error));
         CLAB_TRY(list_next_spec(list, &i, &spec, error));
-        CLAB_TRY(read_entry(&next, spec.text, require, error));
+        CLAB_TRY(read_entry(&next, spec.text, capabilities, error));
     }
     return CLAB_OK;
 }

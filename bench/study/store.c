@@ -116,7 +116,8 @@ clab_status store_check(store *self, const char *path, const plan *whole, const 
         "{si ss ss ss? ss ss s[] sn sI ss? s[] sO}", "format", RESULTS_FORMAT, "version",
         clab_version(), "name", source->name, "about", source->about, "study", whole->hash, "build",
         machine_describe().build, "plugins", "command", "runs", (json_int_t)whole->runs.count,
-        "rank_by", source->rank_by, "solvers", "skipped", source->skipped);
+        "rank_by", source->rank_by ? source->rank_by->key : NULL, "solvers", "skipped",
+        source->skipped);
     CLAB_TRY(list_code(self->description, source, plugins, error));
     return path ? check_description(self, error) : CLAB_OK;
 }

@@ -9,7 +9,6 @@
 #include "report/report_folder.h"
 #include "results/results.h"
 #include "run/conditions.h"
-#include "run/frozen.h"
 #include "study/entries.h"
 #include "study/settings.h"
 #include "study/sweep.h"
@@ -49,12 +48,6 @@ static const char *const KEYS[] = {"format",       "name",    "about",    "scene
                                    "repeats",      "steps",   "duration", "budgets",   "rank_by",
                                    "replay",       "limits",  "converge", NULL};
 
-/* The figures of a record for which less is better. */
-static const char *const ERRORS[] = {"drift_max",      "drift_sag",       "drift_lateral",
-                                     "drift_tilt",     "creep",           "jitter_linear",
-                                     "jitter_angular", "penetration_max", "penetration_mean",
-                                     "energy_gain",    "residual",        NULL};
-
 const char *study_keep(study *self, const char *text) {
     json_t *copy = json_string_nocheck(text);
     return json_array_append_new(self->kept, copy) == 0 ? json_string_value(copy) : "";
@@ -85,15 +78,16 @@ clab_status study_check_runs(double count, clab_error *error) {
 static clab_status read_words(study *self, const yaml_field *fields, clab_error *error) {
     const yaml_value *name = fields[KEY_NAME].value;
     const yaml_value *about = fields[KEY_ABOUT].value;
-    size_t figure = 0;
+    const yaml_value *rank_by = fields[KEY_RANK_BY].value;
     CLAB_TRY(yaml_expect(fields[KEY_NAME], YAML_TEXT, error));
     CLAB_TRY(yaml_expect(fields[KEY_ABOUT], YAML_TEXT, error));
-    CLAB_TRY(yaml_get_choice(fields[KEY_RANK_BY], ERRORS, &figure, error));
+    CLAB_TRY(yaml_expect(fields[KEY_RANK_BY], YAML_TEXT, error));
     self->name =
         study_keep(self, name ? plain_line(name->text).text : report_scene_stem(self->path).text);
     self->about = about ? study_keep(self, plain_line(about->text).text) : NULL;
-    self->rank_by = fields[KEY_RANK_BY].value ? ERRORS[figure] : NULL;
-    return CLAB_OK;
+    return rank_by ? yaml_locate(rank_by, figure_find_error(rank_by->text, &self->rank_by, error),
+                                 error)
+                   : CLAB_OK;
 }
 
 static clab_status read_narrowphases(study *self, yaml_field list, const clab_registry *registry,
@@ -174,7 +168,7 @@ static clab_status read_history(study *self, yaml_field field, clab_registry *re
     CLAB_TRY(yaml_expect(field, YAML_TEXT, error));
     clab_status status = peers_find_solver(registry, field.value->text, history, error);
     if (status == CLAB_OK)
-        status = clab_require_step(history, error);
+        status = clab_solver_require(history, CLAB_STEPS_SCENES, error);
     if (status == CLAB_OK)
         status = clab_refuse_engine(history, "step up to a frozen problem", error);
     return yaml_locate(field.value, status, error);
@@ -199,7 +193,7 @@ static clab_status read_convergence(study *self, const yaml_field *outer, clab_r
         setting_read(fields[MAX_ITERATIONS], SETTING_MAX_ITERATIONS, &part->max_iterations, error));
     CLAB_TRY(read_history(self, fields[HISTORY], registry, error));
     CLAB_TRY(
-        entries_read_solvers(self, solvers, registry, frozen_require_solve, &part->solvers, error));
+        entries_read_solvers(self, solvers, registry, CLAB_SOLVES_PROBLEMS, &part->solvers, error));
     return entries_read_scenes(self, problems, true, &part->problems, error);
 }
 
@@ -207,7 +201,7 @@ static clab_status read_stepping(study *self, const yaml_field *fields, clab_reg
                                  clab_error *error) {
     if (!fields[KEY_SOLVERS].value)
         return YAML_FAIL(fields[KEY_SCENES].value, error, "the study needs 'solvers' for these");
-    CLAB_TRY(entries_read_solvers(self, fields[KEY_SOLVERS], registry, clab_require_step,
+    CLAB_TRY(entries_read_solvers(self, fields[KEY_SOLVERS], registry, CLAB_STEPS_SCENES,
                                   &self->solvers, error));
     return entries_read_scenes(self, fields[KEY_SCENES], false, &self->scenes, error);
 }

@@ -3,6 +3,7 @@
 #define CLAB_STUDY_STUDY_H
 
 #include "formats/whole_file.h"
+#include "metrics/figures.h"
 
 #include <contactlab/registry.h>
 
@@ -57,7 +58,8 @@ typedef struct study_convergence {
 /* Start as zeros. Texts and JSON values belong to `kept`. */
 typedef struct study {
     const char *path, *folder; /* the folder is empty or ends with a slash */
-    const char *name, *about, *rank_by;
+    const char *name, *about;
+    const figure *rank_by; /* NULL for the one that suits each scene */
     study_scenes scenes;
     study_solvers solvers;
     STUDY_LIST(study_budget) budgets;

@@ -6,12 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* A preset's base is not copied by the registry, so it may end before this field. */
-const clab_engine *clab_solver_engine(const clab_solver *solver) {
-    const clab_solver *base = solver->base ? solver->base : solver;
-    return base->size > offsetof(clab_solver, engine) ? base->engine : NULL;
-}
-
 clab_execution clab_solver_execution(const clab_solver *solver, clab_execution asked) {
     const clab_engine *engine = clab_solver_engine(solver);
     if (engine) {
@@ -28,13 +22,6 @@ clab_status clab_refuse_engine(const clab_solver_config *config, const char *wha
             error, CLAB_UNSUPPORTED,
             "%s is a whole engine, which keeps its contacts to itself, so it cannot %s",
             config->name, what);
-    return CLAB_OK;
-}
-
-clab_status clab_require_step(const clab_solver_config *config, clab_error *error) {
-    if (!config->solver->step)
-        return CLAB_FAIL(error, CLAB_UNSUPPORTED,
-                         "%s only solves frozen problems, and cannot step a scene", config->name);
     return CLAB_OK;
 }
 

@@ -1,4 +1,5 @@
 /* Running a solver on a frozen problem, and watching it from outside. */
+#include "dynamics/abilities.h"
 #include "dynamics/problem_internal.h"
 #include "dynamics/world_internal.h"
 #include "support/clock.h"
@@ -180,9 +181,7 @@ static void report(const clab_solve *solve, double *impulses, clab_solve_result 
 clab_status clab_problem_solve(const clab_problem *problem, const clab_solver_config *solver,
                                const clab_solve_options *options, double *impulses,
                                clab_solve_result *result, clab_error *error) {
-    if (!solver->solver->solve)
-        return CLAB_FAIL(error, CLAB_UNSUPPORTED, "solver %s does not solve frozen problems",
-                         solver->name);
+    CLAB_TRY(clab_solver_require(solver, CLAB_SOLVES_PROBLEMS, error));
     clab_solve solve = {.problem = problem, .options = CLAB_SOLVE_DEFAULTS};
     if (options)
         memcpy(&solve.options, options, clab_min_size(options->size, sizeof solve.options));

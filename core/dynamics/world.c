@@ -8,7 +8,7 @@
 static clab_status build(clab_world *world, clab_world_options *options, clab_error *error) {
     const clab_execution *execution = &options->execution;
     const clab_scene *scene = world->scene;
-    CLAB_TRY(clab_require_step(&world->config, error));
+    CLAB_TRY(clab_solver_require(&world->config, CLAB_STEPS_SCENES, error));
     CLAB_TRY(clab_execution_resolve(&options->execution, error));
     CLAB_TRY(clab_check_crowding(scene, error));
     world->engine = clab_solver_engine(world->config.solver);

@@ -2,7 +2,7 @@
 #ifndef CLAB_SHARED_RIGID_PARAMETERS_H
 #define CLAB_SHARED_RIGID_PARAMETERS_H
 
-#include <contactlab/parameter.h>
+#include "shared/tunables.h"
 
 enum { ITERATIONS, WARM_START, SLOP, MAX_PUSH, MARGIN, GRAVITY_CORRECTION, COMMON_PARAMETER_COUNT };
 

@@ -26,7 +26,7 @@ class Compare(ProgramTest):
         text = self.call("compare", self.scene("積み木.json", **RUNAWAY), "stack:2", "--steps", "20",
                          "--solver", "si:iterations=5").stdout
         heading, units, *rows = re.sub("[積み木]", "..", text).splitlines()[2:-2]
-        self.assertRegex(heading, "status +drift_max +jitter_linear")
+        self.assertRegex(heading, "status +drift_peak +jitter_linear")
         self.assertEqual(units.split()[:2], ["m", "m/s"])
         self.assertEqual([row[heading.index("status"):].split()[0] for row in rows],
                          ["diverged", "ok"])
@@ -53,7 +53,7 @@ class Compare(ProgramTest):
         bullet = self.scene(bodies=[GROUND, {**BOX, "position": [0, 3], "velocity": [0, -600]}])
         words = ("compare", "stack:2", "--steps=5", "--solver=si")
         self.assertNotIn("escaped", self.call(*words).stdout)
-        self.assertRegex(self.call(*words, bullet).stdout, "(?s)escaped.* ok +0 .* ok +1 ")
+        self.assertRegex(self.call(*words, bullet).stdout, "(?s)escaped.* ok +0 .* escaped +1 ")
 
     def test_a_refused_run_costs_no_other(self):
         heap = self.scene(bodies=[GROUND] + [BOX] * 1600)  # more pairs than a world takes

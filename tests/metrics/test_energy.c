@@ -30,8 +30,19 @@ TEST(free_flight_gains_nothing_under_any_euler_scheme) {
             fly(&show, substeps);
             puppets_step(&show);
         }
-        assert_near(puppets_finish(&show).energy_gain, 0, 1e-9);
+        const metrics_summary summary = puppets_finish(&show);
+        assert_near(summary.energy_gain, 0, 1e-9);
+        assert_near(summary.energy_change, 0, 1e-9);
     }
+}
+
+/* Its speed across gravity, 1 m/s, is taken away. */
+TEST(the_change_of_energy_shows_what_damping_took) {
+    puppets show = thrown_disc();
+    puppets_start(&show, 1);
+    show.bodies.vx[0] = 0;
+    puppets_step(&show);
+    assert_near(puppets_finish(&show).energy_change, -0.5, 1e-12);
 }
 
 /* The disc stops at the top of its flight, is raised 1 cm, and falls. */

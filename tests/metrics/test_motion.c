@@ -31,6 +31,18 @@ TEST(drift_is_the_largest_move_of_a_dynamic_body_at_the_last_step) {
     assert_near(drift.tilt, 0.5, 1e-14);
 }
 
+TEST(the_peak_of_drift_is_kept_when_a_body_comes_back) {
+    puppets show = three_bodies((clab_vec2){0, -10}, 2);
+    puppets_place(&show, 0, 50, 50, 50);
+    puppets_place(&show, 2, 13, -4, 0);
+    puppets_step(&show);
+    puppets_place(&show, 2, 10, 0, 0);
+    puppets_step(&show);
+    const metrics_summary summary = puppets_finish(&show);
+    assert_near(summary.drift_peak, 5, 1e-14);
+    assert_near(summary.drift.max, 0, 0);
+}
+
 TEST(sag_follows_the_direction_of_gravity) {
     const drift_figures drift = drift_under((clab_vec2){-2, 0});
     assert_near(drift.sag, 3, 1e-14);

@@ -3,19 +3,23 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-TEST(the_record_has_its_keys_in_order) {
+TEST(the_record_keeps_the_released_keys_in_their_order) {
+    char promised[] =
+        "format version scene solver narrowphase steps dt threads seed precision isa machine "
+        "bodies contacts status collapse_time step_ms step_ms_p50 step_ms_p99 step_ms_max "
+        "step_jitter_ms first_step_ms phase_ms drift_peak drift_max drift_sag drift_lateral "
+        "drift_tilt creep jitter_linear jitter_angular penetration_max penetration_mean escaped "
+        "energy_gain energy_change answer_error residual warm_hit_rate peak_memory_mb state_hash "
+        "scene_hash build steps_done answer from_step stands calibration_ms calibration_ms_ratio "
+        "step_ms_ratio threads_used";
     json_t *record = trial_run((trial){.scene = "stack:3", .steps = 10});
-    char keys[1024] = "";
-    for (void *at = json_object_iter(record); at; at = json_object_iter_next(record, at))
-        snprintf(keys + strlen(keys), sizeof keys - strlen(keys), "%s ", json_object_iter_key(at));
-    assert_string_equal(
-        keys, "format version scene solver narrowphase steps dt threads seed precision isa machine "
-              "bodies contacts status collapse_time step_ms step_ms_p50 step_ms_p99 step_ms_max "
-              "step_jitter_ms first_step_ms phase_ms drift_max drift_sag drift_lateral drift_tilt "
-              "creep jitter_linear jitter_angular penetration_max penetration_mean escaped "
-              "energy_gain residual warm_hit_rate peak_memory_mb state_hash scene_hash build "
-              "steps_done answer from_step stands calibration_ms calibration_ms_ratio "
-              "step_ms_ratio threads_used ");
+    void *at = json_object_iter(record);
+    for (const char *key = strtok(promised, " "); key; key = strtok(NULL, " ")) {
+        while (at && strcmp(json_object_iter_key(at), key) != 0)
+            at = json_object_iter_next(record, at);
+        if (!at)
+            fail_msg("%s is missing, or out of order", key);
+    }
     json_decref(record);
 }
 

@@ -34,6 +34,10 @@ const clab_parameter PARAMETERS[] = {
     {"warm_start", CLAB_PARAMETER_BOOLEAN, 1, 0, 1, "start from the last impulses", nullptr},
 };
 
+const clab_tunable TUNABLES[] = {
+    {"position_iterations", 1, 30, CLAB_SCALE_LOG},
+};
+
 b2Vec2 vector(clab_vec2 v) {
     return {float(v.x), float(v.y)};
 }
@@ -194,6 +198,9 @@ constexpr clab_solver describe() {
     solver.destroy = destroy;
     solver.step = take_step;
     solver.engine = &ENGINE;
+    solver.work = "velocity_iterations";
+    solver.tunables = TUNABLES;
+    solver.tunable_count = COUNT_OF(TUNABLES);
     return solver;
 }
 

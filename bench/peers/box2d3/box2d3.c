@@ -26,6 +26,14 @@ static const clab_parameter PARAMETERS[] = {
                     NULL},
 };
 
+/* The ranges are those of soft. */
+static const clab_tunable TUNABLES[] = {
+    {"hertz", 10, 5000, CLAB_SCALE_LOG},
+    {"damping", 0.5, 100, CLAB_SCALE_LOG},
+    {"max_push", 0.1, 10, CLAB_SCALE_LOG},
+    {"recycling", 0, 0.1, CLAB_SCALE_LOG},
+};
+
 typedef struct peer {
     const clab_scene *scene;
     b2WorldId world;
@@ -200,6 +208,9 @@ static const clab_solver SOLVER = {
     .destroy = destroy,
     .step = take_step,
     .engine = &ENGINE,
+    .work = "substeps",
+    .tunables = TUNABLES,
+    .tunable_count = COUNT_OF(TUNABLES),
 };
 
 EXPORT_SOLVER(SOLVER)

@@ -24,6 +24,11 @@ static const clab_parameter PARAMETERS[] = {
               "part of the overlap that is pushed out in 1/60 s", NULL},
 };
 
+static const clab_tunable TUNABLES[] = {
+    {"slop", 0, 0.02, CLAB_SCALE_LOG},
+    {"bias", 0.02, 1, CLAB_SCALE_LOG},
+};
+
 /* The plain space, or the one whose solver has threads. */
 typedef struct space_kind {
     cpSpace *(*create)(void);
@@ -190,6 +195,9 @@ static const clab_solver SOLVER = {
     .destroy = destroy,
     .step = take_step,
     .engine = &ENGINE,
+    .work = "iterations",
+    .tunables = TUNABLES,
+    .tunable_count = COUNT_OF(TUNABLES),
 };
 
 EXPORT_SOLVER(SOLVER)

@@ -24,4 +24,16 @@ typedef struct clab_parameter {
     const char *choices;     /* "first|second|third" for a choice, else NULL */
 } clab_parameter;
 
+typedef enum clab_scale {
+    CLAB_SCALE_LINEAR,
+    CLAB_SCALE_LOG /* from a `low` of 0, it is zero and the three decades under `high` */
+} clab_scale;
+
+/* A parameter that `tune` may search, and the part of its range that is worth searching. */
+typedef struct clab_tunable {
+    const char *parameter; /* its name */
+    double low, high;      /* inclusive; 0 and 1 for a boolean, and indices for a choice */
+    clab_scale scale;
+} clab_tunable;
+
 #endif

@@ -32,6 +32,18 @@ typedef struct clab_solver_needs {
     double keep; /* m; a manifold is kept, with new depths, until its bodies have moved this far */
 } clab_solver_needs;
 
+/* What a solver can do, as bits. Later versions may add some. */
+enum {
+    /* These follow from the descriptor's functions, and need not be declared. */
+    CLAB_STEPS_SCENES = 1 << 0,
+    CLAB_SOLVES_PROBLEMS = 1 << 1,
+
+    CLAB_STOPS_AT_TOLERANCE = 1 << 2 /* its work is a cap, so more of it need not take longer */
+};
+
+/* The `work` of a solver whose time no parameter sets. */
+#define CLAB_NO_WORK ""
+
 typedef struct clab_solver {
     uint32_t interface_version; /* CLAB_INTERFACE_VERSION */
     uint32_t size;              /* sizeof(clab_solver) */
@@ -62,7 +74,21 @@ typedef struct clab_solver {
 
     /* NULL, unless the solver is a whole engine: see engine.h. */
     const clab_engine *engine;
+
+    /* The rest may be left as zeros. */
+    uint64_t capabilities;
+
+    /* The name of the whole-number parameter that buys accuracy with time, and that a budget sets.
+     * NULL means the first whole number, and CLAB_NO_WORK none. */
+    const char *work;
+
+    /* The other parameters that `tune` searches. */
+    const clab_tunable *tunables;
+    size_t tunable_count;
 } clab_solver;
+
+/* What a solver or a preset's base declares, and what follows from its functions. */
+CLAB_API uint64_t clab_solver_capabilities(const clab_solver *solver);
 
 /* The engine of a solver or of a preset's base; NULL if it is none. */
 CLAB_API const clab_engine *clab_solver_engine(const clab_solver *solver);
