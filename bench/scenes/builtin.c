@@ -9,7 +9,7 @@
 extern const builtin_scene stack_scene, pyramid_scene, pyramids_scene, circle_stack_scene,
     mass_ratio_scene, pile_scene, tumbler_scene, smash_scene, incline_scene, bounce_scene,
     roll_scene, cradle_scene, arch_scene, card_house_scene, dominoes_scene, overlap_scene,
-    confined_scene, unload_scene;
+    confined_scene, unload_scene, column_scene, wall_scene, lintel_scene, mixed_scene;
 
 static const struct {
     const builtin_scene *scene;
@@ -33,6 +33,10 @@ static const struct {
     {&overlap_scene, "recovery"},
     {&confined_scene, "recovery"},
     {&unload_scene, "recovery"},
+    {&column_scene, "random families"},
+    {&wall_scene, "random families"},
+    {&lintel_scene, "random families"},
+    {&mixed_scene, "random families"},
 };
 
 const clab_parameter shift_parameter =

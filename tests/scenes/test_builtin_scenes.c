@@ -73,16 +73,37 @@ TEST(bodies_start_apart_and_touch_exactly_where_they_stand) {
     }
 }
 
+static bool is_family(const scene_description *about) {
+    return strcmp(about->parameters[0].name, "draw") == 0;
+}
+
+TEST(every_draw_of_a_family_is_new_and_rests_without_overlap) {
+    scene_description about;
+    for (size_t i = 0; scenario_describe(i, &about); i++) {
+        double last_height = 0;
+        for (int draw = 1; is_family(&about) && draw <= 50; draw++) {
+            scenario opened = open_sized(about.name, draw, "", 1);
+            assert_gaps_between(opened.scene, -ROUNDING, ROUNDING);
+            assert_between((double)clab_scene_body_count(opened.scene), 4,
+                           opened.builtin->bodies.constant);
+            const double height = clab_scene_body(opened.scene, 1)->center.y;
+            assert_true(height != last_height);
+            last_height = height;
+            scenario_close(&opened);
+        }
+    }
+}
+
 TEST(every_scene_predicts_its_number_of_bodies) {
     scene_description about;
     for (size_t i = 0; scenario_describe(i, &about); i++) {
         for (int size = 3; size <= 5; size++) {
             scenario opened = open_sized(about.name, size, "", 1);
             const builtin_scene *scene = opened.builtin;
-            assert_near((double)clab_scene_body_count(opened.scene),
-                        scene->bodies.square * size * size + scene->bodies.linear * size +
-                            scene->bodies.constant,
-                        0);
+            const double most = scene->bodies.square * size * size + scene->bodies.linear * size +
+                                scene->bodies.constant;
+            assert_between((double)clab_scene_body_count(opened.scene),
+                           is_family(&about) ? 4 : most, most);
             scenario_close(&opened);
         }
     }
@@ -159,6 +180,7 @@ TEST(a_bad_spec_is_refused_with_its_cause) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bodies_start_apart_and_touch_exactly_where_they_stand),
+        cmocka_unit_test(every_draw_of_a_family_is_new_and_rests_without_overlap),
         cmocka_unit_test(every_scene_predicts_its_number_of_bodies),
         cmocka_unit_test(the_yardstick_scenes_keep_their_default_sizes),
         cmocka_unit_test(a_pyramid_equals_one_written_out),
