@@ -9,7 +9,7 @@
 /* clang-format off */
 static const figure FIGURES[] = {
     {"drift_peak", "m", "peak drift", "the largest drift_max of any step",
-     AT(drift_peak), FIGURE_ERROR | FIGURE_IN_BRIEF, 1e-7, {3e-4, 0.25}, {1e-3, 0.25}},
+     AT(drift_peak), FIGURE_ERROR | FIGURE_IN_BRIEF | FIGURE_RISES, 1e-7, {3e-4, 0.25}, {1e-3, 0.25}},
     {"drift_max", "m", "final drift", "the largest distance of a body from its start, at the last step",
      AT(drift.max), FIGURE_ERROR, 1e-7, {3e-4, 0.25}, {1e-3, 0.25}},
     {"drift_sag", "m", "sag", "the largest move along gravity, at the last step",

@@ -10,7 +10,9 @@ enum { FIGURE_MOST = 32 };
 enum {
     FIGURE_ERROR = 1 << 0,    /* a smaller size is better, so solvers can be ranked by it */
     FIGURE_IN_BRIEF = 1 << 1, /* it has a column where there is room for only a few */
-    FIGURE_WHOLE = 1 << 2     /* a size_t in the summary, where the others are doubles */
+    FIGURE_RISES =
+        1 << 2, /* it never falls as a run goes on, so a search can stop a bad one early */
+    FIGURE_WHOLE = 1 << 3 /* a size_t in the summary, where the others are doubles */
 };
 
 /* `diff` compares log(size + floor), so that changes far below the floor vanish. The spread is the

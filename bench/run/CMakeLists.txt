@@ -2,6 +2,7 @@ target_sources(clab_bench PRIVATE
   calibration.c
   calibration_kernel.c
   frozen.c
+  isolate.c
   machine.c
   outputs.c
   record.c

@@ -183,9 +183,19 @@ static clab_status take_step(run *self, clab_error *error) {
     return CLAB_OK;
 }
 
+static bool has_said_enough(const run *self) {
+    enum { PERIOD = 8 }; /* steps; a summary costs a pass over the bodies */
+    const long done = self->outcome.steps_done;
+    if (!self->request->enough || done == 0 || done % PERIOD != 0)
+        return false;
+    const metrics_summary so_far = metrics_summarise(self->metrics);
+    return self->request->enough(self->request->enough_context, &so_far);
+}
+
 static clab_status take_steps(run *self, clab_error *error) {
     const run_request *request = self->request;
-    while (self->outcome.steps_done < request->steps && !self->outcome.diverged) {
+    while (self->outcome.steps_done < request->steps && !self->outcome.diverged &&
+           !has_said_enough(self)) {
         CLAB_TRY(take_step(self, error));
         if (request->progress &&
             !request->progress(request->progress_context, self->outcome.steps_done, request->steps))

@@ -2,6 +2,7 @@
 #ifndef CLAB_RUN_RUN_H
 #define CLAB_RUN_RUN_H
 
+#include "metrics/metrics.h"
 #include "scenes/scenario.h"
 
 #include <jansson.h>
@@ -19,6 +20,9 @@ typedef struct run_files {
 /* Called between steps, outside the timed region. Returning false abandons the run. */
 typedef bool run_progress(void *context, long steps_done, long steps);
 
+/* Sees the figures so far every few steps. Returning true ends the run, with a record. */
+typedef bool run_enough(const void *context, const metrics_summary *so_far);
+
 typedef struct run_request {
     const scenario *scenario; /* opened with options.seed */
     clab_solver_config solver;
@@ -29,6 +33,8 @@ typedef struct run_request {
     bool calibrate;         /* time a fixed kernel between the steps, for `diff` */
     run_progress *progress; /* may be NULL */
     void *progress_context;
+    run_enough *enough; /* may be NULL */
+    const void *enough_context;
 } run_request;
 
 /* Simulates and measures. A run that collapses or diverges succeeds, and its record says so. The

@@ -2,7 +2,7 @@
 #ifndef CLAB_STUDY_TASKS_H
 #define CLAB_STUDY_TASKS_H
 
-#include "study/isolate.h"
+#include "run/isolate.h"
 #include "study/plan.h"
 
 typedef struct study_task {

@@ -107,6 +107,7 @@ TEST(the_gain_does_not_apply_where_work_is_done_from_outside) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(free_flight_gains_nothing_under_any_euler_scheme),
+        cmocka_unit_test(the_change_of_energy_shows_what_damping_took),
         cmocka_unit_test(a_small_gain_is_not_lost_in_the_integrators_error),
         cmocka_unit_test(the_gain_counts_from_the_running_minimum_and_per_kilogram_of_all_bodies),
         cmocka_unit_test(energy_is_that_of_motion_spin_and_height),

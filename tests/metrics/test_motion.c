@@ -115,6 +115,7 @@ TEST(the_first_step_is_timed_apart) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(drift_is_the_largest_move_of_a_dynamic_body_at_the_last_step),
+        cmocka_unit_test(the_peak_of_drift_is_kept_when_a_body_comes_back),
         cmocka_unit_test(sag_follows_the_direction_of_gravity),
         cmocka_unit_test(without_gravity_there_is_no_sag_and_no_lateral_drift),
         cmocka_unit_test(a_body_that_shakes_in_place_jitters_and_does_not_creep),

@@ -138,7 +138,7 @@ TEST(the_peak_of_memory_is_each_runs_own) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(the_record_has_its_keys_in_order),
+        scratch_test(the_record_keeps_the_released_keys_in_their_order),
         scratch_test(the_record_says_what_was_run_and_where),
         scratch_test(a_resting_stack_stands_with_warm_contacts_and_a_small_residual),
         scratch_test(a_body_in_free_fall_has_no_figure_of_contacts_and_gains_no_energy),

@@ -1,4 +1,4 @@
-#include "study/isolate.h"
+#include "run/isolate.h"
 
 #include "base/plain_text.h"
 #include "base/units.h"

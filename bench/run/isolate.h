@@ -1,7 +1,7 @@
 /* Work in a process of its own, under limits of time and memory. The calling process must never
  * have entered a parallel region, since OpenMP's threads do not survive a fork. */
-#ifndef CLAB_STUDY_ISOLATE_H
-#define CLAB_STUDY_ISOLATE_H
+#ifndef CLAB_RUN_ISOLATE_H
+#define CLAB_RUN_ISOLATE_H
 
 #include "run/run.h"
 
