@@ -1,6 +1,5 @@
 #include "cases/case_run.h"
 
-#include "cases/excuses.h"
 #include "dynamics/world_internal.h"
 #include "scenes/builtin.h"
 
@@ -11,9 +10,9 @@ static const uint64_t SEED_AS_WRITTEN = 1;
 bool case_step(case_run *run) {
     if (run->status != CLAB_OK || run->steps_done == run->steps)
         return false;
-    run->status = clab_world_step(run->world, CASE_DT, &run->error);
+    run->status = clab_world_step(run->world, run->dt, &run->error);
     run->steps_done++;
-    scenario_observe(&run->opened, run->bodies, (double)run->steps_done * CASE_DT, &run->watch);
+    scenario_observe(&run->opened, run->bodies, (double)run->steps_done * run->dt, &run->watch);
     return run->status == CLAB_OK;
 }
 
@@ -41,26 +40,39 @@ static clab_status open_scene(const physics_case *self, scenario *opened, clab_e
     return builder.status;
 }
 
-static clab_status measure(const physics_case *self, const clab_solver_config *solver,
-                           const clab_world_options *options, case_run *run, double *measured) {
-    CLAB_TRY(open_scene(self, &run->opened, &run->error));
-    CLAB_TRY(clab_world_create(run->opened.scene, solver, options, &run->world, &run->error));
-    run->margin = run->world->needs.margin;
+static clab_status measure(case_trial *trial, case_run *run) {
+    CLAB_TRY(open_scene(&trial->which, &run->opened, &run->error));
+    CLAB_TRY(clab_world_create(run->opened.scene, &trial->solver, trial->options, &run->world,
+                               &run->error));
+    trial->margin = run->world->needs.margin;
     run->bodies = clab_world_bodies(run->world);
     scenario_observe(&run->opened, run->bodies, 0, &run->watch);
-    const double figure = self->measure(run);
-    *measured = run->status == CLAB_OK ? figure : NAN;
+    const double figure = trial->which.measure(run);
+    trial->measured = run->status == CLAB_OK ? figure : NAN;
     return run->status == CLAB_DIVERGED ? CLAB_OK : run->status;
 }
 
-static case_result judge(const physics_case *self, const clab_solver_config *solver, double margin,
-                         double measured) {
-    case_result result = {self->expected, self->tolerance, measured, CASE_PASSED, NULL};
-    if (fabs(measured - self->expected) <= self->tolerance)
+clab_status case_try(case_trial *trial, clab_error *error) {
+    case_run run = {.dt = trial->dt, .steps = lround(trial->which.seconds / trial->dt)};
+    const clab_status status = measure(trial, &run);
+    clab_world_destroy(run.world);
+    scenario_close(&run.opened);
+    if (status != CLAB_OK)
+        return CLAB_FAIL(error, status, "case %s: %s", trial->which.name, run.error.message);
+    return CLAB_OK;
+}
+
+bool case_is_met(const case_trial *trial) {
+    return fabs(trial->measured - trial->which.expected) <= trial->which.tolerance;
+}
+
+static case_result judge(const case_trial *trial) {
+    const physics_case *which = &trial->which;
+    case_result result = {which->expected, which->tolerance, trial->measured, CASE_PASSED, NULL};
+    if (case_is_met(trial))
         return result;
-    result.reason = self->excusable ? excuse_for(solver->name, self->name) : NULL;
-    if (!result.reason && isfinite(measured))
-        result.reason = excuse_for_margin(margin, self->name);
+    if (which->excuse && isfinite(trial->measured))
+        result.reason = which->excuse(trial);
     result.verdict = result.reason ? CASE_EXCUSED : CASE_FAILED;
     return result;
 }
@@ -81,13 +93,8 @@ clab_status case_check(const physics_case *self, const clab_solver_config *solve
             (case_result){self->expected, self->tolerance, NAN, CASE_NOT_APPLICABLE, obstacle};
         return CLAB_OK;
     }
-    case_run run = {.steps = lround(self->seconds / CASE_DT)};
-    double measured = NAN;
-    const clab_status status = measure(self, solver, options, &run, &measured);
-    clab_world_destroy(run.world);
-    scenario_close(&run.opened);
-    if (status != CLAB_OK)
-        return CLAB_FAIL(error, status, "case %s: %s", self->name, run.error.message);
-    *result = judge(self, solver, run.margin, measured);
+    case_trial trial = {.which = *self, .solver = *solver, .options = options, .dt = CASE_DT};
+    CLAB_TRY(case_try(&trial, error));
+    *result = judge(&trial);
     return CLAB_OK;
 }

@@ -7,12 +7,26 @@
 
 #define CASE_DT (1.0 / 60) /* s */
 
+/* A solver on a case, and what came of it. */
+struct case_trial {
+    physics_case which;
+    clab_solver_config solver;
+    const clab_world_options *options;
+    double dt;
+    double measured; /* NaN if the run diverged */
+    double margin;   /* m; that the solver asked for */
+};
+
+/* Runs the trial, and fills in `measured` and `margin`. */
+clab_status case_try(case_trial *trial, clab_error *error);
+bool case_is_met(const case_trial *trial);
+
 struct case_run {
     scenario opened;
     scenario_watch watch;
     clab_world *world;
     const clab_bodies *bodies;
-    double margin; /* m; that the solver asked for */
+    double dt;
     long steps_done, steps;
     clab_status status;
     clab_error error;

@@ -6,10 +6,11 @@
 #include "scenes/builder.h"
 
 typedef struct case_run case_run;
+typedef struct case_trial case_trial;
 
 typedef struct physics_case {
     const char *name, *shows, *unit;
-    bool excusable; /* whether a method may have a reason to fail it */
+    const char *(*excuse)(const case_trial *failed); /* of excuses.h; NULL if nothing excuses */
     double expected, tolerance;
 
     const char *scene, *parameters;        /* a built-in scene, or NULL */
@@ -21,7 +22,7 @@ typedef struct physics_case {
 
 typedef enum case_verdict {
     CASE_PASSED,
-    CASE_EXCUSED, /* failed, as the method is known to */
+    CASE_EXCUSED, /* failed, by a limit that honest methods have */
     CASE_FAILED,
     CASE_NOT_APPLICABLE
 } case_verdict;

@@ -1,56 +1,99 @@
 #include "cases/excuses.h"
 
+#include "cases/case_run.h"
 #include "cases/scenes.h"
-#include "support/memory.h"
+#include "dynamics/abilities.h"
 
-#include <string.h>
+#include <math.h>
 
-static const char ROCKS[] = "30 sweeps lag behind a 100:1 load, and warm start and push-out feed "
-                            "its rocking until it falls off; 100 hold it";
-static const char MARGIN[] = "within its margin a point is a contact, and stops a body that would "
-                             "have passed; margin=0 lets it by";
+enum { MORE_WORK = 8, SHORTER = 8 }; /* factors */
 
-static const case_excuse excuses[] = {
-    {"box2d3", "near-miss",
-     "Box2D 3 keeps speculative contacts across gaps of up to 2 cm, which is compiled in"},
-    {"box2d2", "near-miss",
-     "Box2D 2.4 wraps a polygon in a skin, which reaches 2.5 mm past the true outline"},
-    {"chipmunk", "heavy-load-sag",
-     "10 iterations lag behind a 100:1 load, and the heavy box ends on the ground; 30 hold it"},
-    {"si", "heavy-load-sag", ROCKS},
-    {"pgs", "heavy-load-sag", ROCKS},
-    {"jacobi", "heavy-load-sag",
-     "an iteration passes on less of a 100:1 load than a sweep of si, so it rocks and falls off"},
-    {"si-cold", "heavy-load-sag",
-     "a sweep passes on 1/101 of the load, and a cold start forgets what the last step passed on"},
-    {"soft", "near-miss", MARGIN},
-    {"soft-stiff", "near-miss", MARGIN},
-    {"ngs", "near-miss", MARGIN},
-    {"xpbd", "near-miss", MARGIN},
-    {"avbd", "near-miss", MARGIN},
-};
+/* s. Short steps are followed for no longer than this, which keeps `check` cheap. */
+static const double LONGEST_REFINED = 5;
 
-const case_excuse *excuse_at(size_t index) {
-    return index < CLAB_COUNT_OF(excuses) ? &excuses[index] : NULL;
+static bool passes(case_trial eased) {
+    return case_try(&eased, NULL) == CLAB_OK && case_is_met(&eased);
 }
 
-const char *excuse_for(const char *solver, const char *case_name) {
-    for (size_t i = 0; i < CLAB_COUNT_OF(excuses); i++)
-        if (strcmp(excuses[i].solver, solver) == 0 && strcmp(excuses[i].case_name, case_name) == 0)
-            return excuses[i].reason;
+/* A multiple of the default, so that one sweep is excused as thirty are, and at the same cost.
+ * False if the solver has no work to raise, or does as much already. */
+static bool raise_work(clab_solver_config *config) {
+    const int work = clab_solver_work(config->solver);
+    if (work == CLAB_NO_PARAMETER)
+        return false;
+    const clab_parameter *parameter = &config->solver->parameters[work];
+    const double given = config->values[work];
+    config->values[work] =
+        fmax(given, fmin(MORE_WORK * parameter->default_value, parameter->maximum));
+    return config->values[work] > given;
+}
+
+static case_trial in_scene(case_trial trial, void (*build)(scene_builder *builder)) {
+    trial.which.build = build;
+    return trial;
+}
+
+static const char *excuse_by_more_work(const case_trial *failed) {
+    case_trial eased = *failed;
+    if (!raise_work(&eased.solver) || !passes(eased))
+        return NULL;
+    return "a limit of little work: it passes with 8 times its default work";
+}
+
+static const char *excuse_by_shorter_steps(const case_trial *failed) {
+    case_trial eased = *failed;
+    const bool raised = raise_work(&eased.solver);
+    eased.dt /= SHORTER;
+    eased.which.seconds = fmin(eased.which.seconds, LONGEST_REFINED);
+    if (!passes(eased))
+        return NULL;
+    return raised ? "a limit of little work: it passes with 8 times its default work, in steps an "
+                    "eighth as long"
+                  : "a limit of little work: it passes with steps an eighth as long";
+}
+
+const char *excuse_little_work(const case_trial *failed) {
+    const char *reason = excuse_by_more_work(failed);
+    return reason ? reason : excuse_by_shorter_steps(failed);
+}
+
+/* Shorter steps would not do, since a manifold may be kept over a distance. A wheel 64 times as
+ * large swings 8 times as slowly, so it shortens both. */
+const char *excuse_fixed_arms(const case_trial *failed) {
+    case_trial eased = *failed;
+    eased.which.parameters = "angle=1,radius=32";
+    eased.which.seconds *= SHORTER;
+    if (!passes(eased))
+        return NULL;
+    return "a limit of lever arms that stay fixed while the wheel rolls: it passes with a wheel so "
+           "large that a step turns it an eighth as far";
+}
+
+const char *excuse_push_out(const case_trial *failed) {
+    if (!passes(in_scene(*failed, build_shallow_dead_ball)))
+        return excuse_by_more_work(failed);
+    return "it pushes a share of an overlap out by velocity, as Baumgarte's method does: it passes "
+           "when the ball is found 7 cm deep, not 27";
+}
+
+static bool has_fair_margin(const case_trial *trial, double harmless) {
+    return trial->margin > harmless && trial->margin <= WIDEST_MARGIN;
+}
+
+/* An engine finds its own contacts, so its margin has to be measured. */
+const char *excuse_margin_at_corner(const case_trial *failed) {
+    if (has_fair_margin(failed, NEAR_MISS_CLEARANCE))
+        return "within its margin a point is a contact, and stops a body that would have passed; "
+               "a margin of up to 5 cm is excused";
+    if (clab_solver_engine(failed->solver.solver) && passes(in_scene(*failed, build_wide_miss)))
+        return "the engine has a margin or a skin, and stops a body that would have passed; it "
+               "lets by a ball that clears the corner by 5 cm";
     return NULL;
 }
 
-const char *excuse_for_margin(double margin, const char *case_name) {
-    static const char SEAM[] = "within its margin the side of the next ground box is a contact, "
-                               "which the box runs into; margin=0 lets it over";
-    static const struct {
-        const char *case_name, *reason;
-        double harmless; /* m; a margin up to this is no excuse */
-    } effects[] = {
-        {"near-miss", MARGIN, NEAR_MISS_CLEARANCE}, {"seam-hop", SEAM, 0}, {"seam-catch", SEAM, 0}};
-    for (size_t i = 0; i < CLAB_COUNT_OF(effects); i++)
-        if (margin > effects[i].harmless && strcmp(effects[i].case_name, case_name) == 0)
-            return effects[i].reason;
-    return NULL;
+const char *excuse_margin_at_seam(const case_trial *failed) {
+    if (!has_fair_margin(failed, 0))
+        return excuse_by_more_work(failed);
+    return "within its margin the side of the next ground box is a contact, which the box runs "
+           "into; a margin of up to 5 cm is excused";
 }

@@ -49,6 +49,12 @@ double measure_forward_speed(case_run *run) {
     return run->bodies->vx[last_body(run)];
 }
 
+double measure_steady_travel(case_run *run) {
+    case_advance(run, HALFWAY);
+    const double seconds = (double)(run->steps - run->steps_done) * run->dt;
+    return final_move(run).x / seconds;
+}
+
 double measure_hop(case_run *run) {
     case_advance(run, HALFWAY);
     const double level = position_of(run, last_body(run)).y;
@@ -121,7 +127,7 @@ static void add_ground_impulses(const clab_contacts *contacts, impulses *sum) {
 
 static impulses steady_ground_impulses(case_run *run) {
     case_advance(run, HALFWAY);
-    const double steps = (double)(run->steps - run->steps_done);
+    const double steps = (double)(run->steps - run->steps_done) * (run->dt / CASE_DT);
     impulses sum = {0, 0};
     while (case_step(run))
         add_ground_impulses(case_contacts(run), &sum);

@@ -16,6 +16,9 @@ double measure_falling_speed(case_run *run);
 double measure_forward_speed(case_run *run);
 double measure_slip(case_run *run); /* along body 0 */
 
+/* The body's steady speed along x, from its poses. */
+double measure_steady_travel(case_run *run);
+
 /* The body's greatest rise over its height halfway through the run. */
 double measure_hop(case_run *run);
 
@@ -26,7 +29,7 @@ double measure_deflection(case_run *run);
 double measure_momentum_change(case_run *run);
 double measure_angular_momentum_change(case_run *run);
 
-/* From the steady impulses of body 0: the normal one per step, and the tangent one over it. */
+/* From the steady impulses of body 0: the normal one per 1/60 s, and the tangent one over it. */
 double measure_ground_impulse(case_run *run);
 double measure_friction_ratio(case_run *run);
 

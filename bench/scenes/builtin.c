@@ -8,8 +8,9 @@
 
 extern const builtin_scene stack_scene, pyramid_scene, pyramids_scene, circle_stack_scene,
     mass_ratio_scene, pile_scene, tumbler_scene, smash_scene, incline_scene, bounce_scene,
-    roll_scene, cradle_scene, arch_scene, card_house_scene, dominoes_scene, overlap_scene,
-    confined_scene, unload_scene, column_scene, wall_scene, lintel_scene, mixed_scene;
+    roll_scene, cradle_scene, weighted_wheel_scene, arch_scene, card_house_scene, dominoes_scene,
+    overlap_scene, confined_scene, unload_scene, column_scene, wall_scene, lintel_scene,
+    mixed_scene;
 
 static const struct {
     const builtin_scene *scene;
@@ -27,6 +28,7 @@ static const struct {
     {&bounce_scene, "known answers"},
     {&roll_scene, "known answers"},
     {&cradle_scene, "known answers"},
+    {&weighted_wheel_scene, "known answers"},
     {&arch_scene, "friction structures"},
     {&card_house_scene, "friction structures"},
     {&dominoes_scene, "friction structures"},

@@ -3,9 +3,10 @@
 #include "geometry/rotation.h"
 #include "geometry/vec2.h"
 #include "scenes/builtin.h"
+#include "support/memory.h"
 
 static const double GRAVITY = 10;       /* m/s^2, a new scene's */
-static const double RADIUS = 0.5;       /* m, of every disc here */
+static const double RADIUS = 0.5;       /* m, of the discs here */
 static const double DEFAULT_RUN = 10;   /* s, which every track is long enough for */
 static const double TRACK_END_ZONE = 5; /* m; a body this near the end is no longer measured */
 
@@ -163,6 +164,52 @@ const builtin_scene roll_scene = {
     .bodies = {.constant = 2},
     .build = build_roll,
     .observe = observe_roll,
+};
+
+/* A wheel with a weight off its centre rolls without loss, so it rocks as far as it was turned. */
+
+enum { WHEEL_RADIUS, WHEEL_ANGLE };
+
+static void build_wheel(scene_builder *builder, const double *values) {
+    const double friction = 2; /* so that it never slips */
+    const double radius = values[WHEEL_RADIUS];
+    clab_shape_def shapes[] = {with_friction(clab_circle(radius), friction),
+                               clab_circle(0.2 * radius)};
+    shapes[1].offset = (clab_vec2){0, -0.7 * radius};
+    shapes[1].density = 50;
+    builder_add_static(builder, 0, -1, with_friction(clab_box(200, 2), friction));
+    builder_add_compound(builder,
+                         (clab_body_def){.position = {0, radius}, .angle = values[WHEEL_ANGLE]},
+                         shapes, CLAB_COUNT_OF(shapes));
+}
+
+/* A swing lasts from one pass through the upright to the next. The figure is the peak of the last
+ * whole one, or of the present one once that is higher, as when the wheel goes over the top. */
+static void observe_wheel(const double *values, const clab_bodies *bodies, double time,
+                          scenario_watch *watch) {
+    enum { PEAK, SWINGS };
+    (void)time;
+    const double angle = bodies->angle[MOVER];
+    double *memory = watch->memory;
+    (void)begin_watch(watch, "amplitude", "rad", values[WHEEL_ANGLE]);
+    if (angle * memory[PEAK] < 0) {
+        watch->answer.measured = memory[SWINGS]++ > 0 ? fabs(memory[PEAK]) : NAN;
+        memory[PEAK] = 0;
+    }
+    if (fabs(angle) > fabs(memory[PEAK]))
+        memory[PEAK] = angle;
+    if (fabs(angle) > watch->answer.measured)
+        watch->answer.measured = fabs(angle);
+}
+
+const builtin_scene weighted_wheel_scene = {
+    .name = "weighted-wheel",
+    .summary = "a wheel with a weight off its centre rocks as far as it was turned",
+    .parameters = {[WHEEL_RADIUS] = REAL_PARAMETER("radius", 0.5, 0.1, 32, "of the wheel, m"),
+                   [WHEEL_ANGLE] = REAL_PARAMETER("angle", 1, 0.01, 1.5, "at the release, rad")},
+    .bodies = {.constant = 2},
+    .build = build_wheel,
+    .observe = observe_wheel,
 };
 
 /* Equal elastic balls swap velocities, so the last of a row leaves at the striker's speed. */

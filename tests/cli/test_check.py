@@ -22,7 +22,7 @@ class Check(test_plugins.PluginTest):
         self.assertRegex(text, r"expected +tolerance +measured +unit +verdict")
         self.assertRegex(text, r"fall-speed +10.00 +0.001000 +10.00 +m/s +pass")
         self.assertRegex(text, r"heavy-load-sag .* expected-failure")
-        self.assertIn("a cold start forgets", text)
+        self.assertIn("a limit of little work", text)
 
     def test_a_margin_excuses_only_what_follows_from_it(self):
         excused = with_verdict(self.document("check", "--solver=si:margin=0.02"),
@@ -49,16 +49,19 @@ class Check(test_plugins.PluginTest):
         failed = with_verdict(self.document("check", "--solver=lemke:max_points=1", code=1), "fail")
         self.assertIn("at most 1 connected", failed["slope-sticks"]["reason"])
 
-    def test_each_peer_passes_and_needs_each_of_its_excuses(self):
+    def test_a_plugin_at_small_work_is_excused_as_ours_are(self):
+        document = self.document("check", self.build(), "--solver=mine:iterations=4")
+        self.assertIn("8 times its default work",
+                      with_verdict(document, "expected-failure")["heavy-load-sag"]["reason"])
+
+    def test_no_peer_fails(self):
         engines = [each["name"] for each in self.document("list", "solvers")["solvers"]
                    if each["engine"]]
         if not engines:
             self.skipTest("no peer is built")
-        table = (test_plugins.ROOT / "bench/cases/excuses.c").read_text()
         for name in engines:
             with self.subTest(name):
-                self.assertEqual(self.document("check", "--solver", name)["expected_failures"],
-                                 table.count(f'{{"{name}",'))
+                self.assertEqual(self.document("check", "--solver", name)["failed"], 0)
 
     def test_bad_usage_is_refused_before_any_case_runs(self):
         self.assert_refused(["check", "--solver=si", "--solver=pgz"], "pgs")

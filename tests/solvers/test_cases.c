@@ -1,11 +1,9 @@
 /* The conformance cases, on every solver, and on solvers that should fail them. */
 #include "cases/cases.h"
-#include "cases/excuses.h"
 #include "cases/scenes.h"
 #include "dynamics/plug_ins.h"
 #include "dynamics/simulation.h"
 #include "metrics/metrics.h"
-#include "plugins/peers.h"
 
 static const physics_case *case_named(const char *name) {
     size_t i = 0;
@@ -31,10 +29,7 @@ static int count_verdicts(const clab_registry *registry, const physics_case *whi
     int count = 0;
     for (size_t i = 0; (options.narrowphase = clab_registry_narrowphase(registry, i / 2)); i++) {
         options.execution.precision = i % 2 ? CLAB_F64 : CLAB_F32;
-        case_result result = check(which, solver, NULL, &options);
-        /* At its defaults a built-in solver needs an excuse of its own, whatever its margin. */
-        if (result.verdict == CASE_EXCUSED && !excuse_for(solver->name, which->name))
-            result.verdict = CASE_FAILED;
+        const case_result result = check(which, solver, NULL, &options);
         count += result.verdict == wanted;
         if (result.verdict == CASE_FAILED)
             print_error("%s, %s, %s, f%d: %g, not %g +- %g %s\n", which->name, solver->name,
@@ -64,39 +59,76 @@ static const clab_solver *solver_named(const clab_registry *registry, const char
     return clab_registry_solver(registry, i);
 }
 
-static bool is_peer(const char *name) {
-    for (size_t i = 0; peer_name(i); i++)
-        if (strcmp(peer_name(i), name) == 0)
-            return true;
-    return false;
-}
-
-TEST(every_excuse_is_allowed_and_still_needed) {
+static case_result check_spec(const char *name, const char *solver, const char *parameters) {
     clab_registry *registry = NULL;
     assert_ok(clab_registry_create(&registry, &error));
-    for (size_t i = 0; excuse_at(i); i++) {
-        const case_excuse *excuse = excuse_at(i);
-        const physics_case *which = case_named(excuse->case_name);
-        assert_true(which->excusable);
-        if (is_peer(excuse->solver)) /* the command-line tests see to those */
-            continue;
-        if (!count_verdicts(registry, which, solver_named(registry, excuse->solver), CASE_EXCUSED))
-            fail_msg("%s passes %s everywhere: drop its excuse", excuse->solver, which->name);
+    const case_result result =
+        check(case_named(name), solver_named(registry, solver), parameters, NULL);
+    clab_registry_destroy(registry);
+    return result;
+}
+
+static int count_failures(const clab_solver_config *config) {
+    int failures = 0;
+    for (size_t i = 0; case_at(i); i++) {
+        case_result result;
+        assert_ok(case_check(case_at(i), config, NULL, &result, &error));
+        failures += result.verdict == CASE_FAILED;
+    }
+    return failures;
+}
+
+TEST(honest_solvers_at_small_work_fail_nothing) {
+    static const char *const specs[][2] = {{"si", "iterations=1"},   {"si-cold", "iterations=4"},
+                                           {"nncg", "iterations=4"}, {"apgd", "iterations=8"},
+                                           {"soft", "substeps=2"},   {"xpbd", "substeps=2"}};
+    clab_registry *registry = NULL;
+    assert_ok(clab_registry_create(&registry, &error));
+    for (size_t i = 0; i < CLAB_COUNT_OF(specs); i++) {
+        clab_solver_config config;
+        assert_ok(clab_solver_configure(solver_named(registry, specs[i][0]), specs[i][1], &config,
+                                        &error));
+        config.name = "a-rival";
+        assert_int_equal(count_failures(&config), 0);
     }
     clab_registry_destroy(registry);
 }
 
-TEST(an_outside_solver_with_another_integrator_passes) {
-    int failures = 0;
-    for (size_t i = 0; case_at(i); i++) {
-        const case_result result = check(case_at(i), &plain_solver, NULL, NULL);
-        if (result.verdict != CASE_PASSED)
-            print_error("%s: %g\n", case_at(i)->name, result.measured), failures++;
-    }
-    assert_int_equal(failures, 0);
+TEST(a_limit_is_excused_only_while_easing_it_helps) {
+    static const struct {
+        const char *name, *solver, *parameters;
+        case_verdict verdict;
+    } trials[] = {
+        {"heavy-load-sag", "nncg", "iterations=4", CASE_EXCUSED},
+        {"heavy-load-sag", "xpbd", "compliance=1e-3", CASE_FAILED},
+        {"near-miss", "si", "margin=0.05", CASE_EXCUSED},
+        {"near-miss", "si", "margin=0.06", CASE_FAILED},
+        {"near-miss", "soft", "margin=1", CASE_FAILED},
+        {"seam-catch", "si", "margin=0.06", CASE_FAILED},
+        {"weighted-wheel", "si", NULL, CASE_PASSED},
+        {"weighted-wheel", "xpbd", NULL, CASE_EXCUSED},
+    };
+    for (size_t i = 0; i < CLAB_COUNT_OF(trials); i++)
+        assert_int_equal(check_spec(trials[i].name, trials[i].solver, trials[i].parameters).verdict,
+                         trials[i].verdict);
 }
 
-enum { DRAG, SPIN_DRAG, LIFT, BLOW_UP, REFUSE, FAULT_COUNT };
+TEST(an_outside_solver_with_another_integrator_passes) {
+    assert_int_equal(count_failures(&(clab_solver_config){"plain", &plain_solver, {0}}), 0);
+}
+
+enum { DRAG, SPIN_DRAG, LIFT, BLOW_UP, REFUSE, STAND_STILL, CONTACT_DRAG, FREEZE };
+
+/* The tricks that make a heap look steady. They act only where there are contacts. */
+static void steady_wrongly(int fault, const clab_bodies *bodies, const clab_contacts *contacts) {
+    const size_t last = bodies->count - 1;
+    const bool frozen = fault == FREEZE && hypot(bodies->vx[last], bodies->vy[last]) < 1e-3;
+    const double kept = frozen ? 0 : (fault == CONTACT_DRAG ? 0.999 : 1);
+    if (contacts->count == 0)
+        return;
+    bodies->vx[last] *= kept;
+    bodies->omega[last] *= kept;
+}
 
 /* The plain solver with the fault that `state` points at. */
 static clab_status step_wrongly(void *state, clab_step *step, clab_error *error) {
@@ -105,7 +137,12 @@ static clab_status step_wrongly(void *state, clab_step *step, clab_error *error)
     const size_t last = bodies->count - 1;
     if (fault == REFUSE)
         return CLAB_FAIL(error, CLAB_UNSUPPORTED, "not today");
+    if (fault == STAND_STILL)
+        return CLAB_OK;
+    const clab_contacts *contacts = NULL;
     CLAB_TRY(plain_solver.step(NULL, step, error));
+    CLAB_TRY(clab_step_contacts(step, &contacts, error));
+    steady_wrongly(fault, bodies, contacts);
     bodies->vx[last] *= fault == DRAG ? 0.999 : 1;
     bodies->omega[last] *= fault == SPIN_DRAG ? 0.99 : 1;
     bodies->vy[last] += fault == LIFT ? 1e-3 : 0;
@@ -132,10 +169,12 @@ TEST(a_slight_fault_fails_its_case) {
     static const struct {
         const char *name;
         int fault;
-    } faults[] = {{"momentum", DRAG},   {"roll", DRAG},
-                  {"seam-catch", DRAG}, {"angular-momentum", SPIN_DRAG},
-                  {"fall-speed", LIFT}, {"slope-slides", DRAG},
-                  {"finite", BLOW_UP}};
+    } faults[] = {{"momentum", DRAG},     {"roll", DRAG},
+                  {"seam-catch", DRAG},   {"angular-momentum", SPIN_DRAG},
+                  {"fall-speed", LIFT},   {"slope-slides", DRAG},
+                  {"finite", BLOW_UP},    {"fall-distance", STAND_STILL},
+                  {"roll", CONTACT_DRAG}, {"weighted-wheel", CONTACT_DRAG},
+                  {"slow-roll", FREEZE}};
     for (size_t i = 0; i < CLAB_COUNT_OF(faults); i++) {
         case_result result;
         assert_ok(check_fault(faults[i].name, faults[i].fault, &result, &error));
@@ -156,8 +195,6 @@ TEST(a_wide_margin_shows_in_the_near_miss) {
     const case_result result = check(case_named("near-miss"), si, "margin=0.02", NULL);
     assert_between(result.measured, 0.01, 2);
     assert_int_equal(result.verdict, CASE_EXCUSED);
-    assert_null(excuse_for_margin(1e-4, "near-miss"));
-    assert_null(excuse_for_margin(0.02, "roll"));
     finish(&run);
 }
 
@@ -203,7 +240,8 @@ TEST(the_metrics_show_a_load_that_sinks) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_solver_passes_every_case_or_has_its_reason),
-        cmocka_unit_test(every_excuse_is_allowed_and_still_needed),
+        cmocka_unit_test(honest_solvers_at_small_work_fail_nothing),
+        cmocka_unit_test(a_limit_is_excused_only_while_easing_it_helps),
         cmocka_unit_test(an_outside_solver_with_another_integrator_passes),
         cmocka_unit_test(a_slight_fault_fails_its_case),
         cmocka_unit_test(a_solver_that_refuses_gives_an_error_and_no_verdict),
