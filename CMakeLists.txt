@@ -7,6 +7,7 @@ option(CLAB_NEWTON "Build the newton solver, which needs SuiteSparse" ${CLAB_PRO
 option(CLAB_TESTS "With the programs, build the tests, if cmocka is installed"
        ${PROJECT_IS_TOP_LEVEL})
 option(CLAB_INSTALL "Add the rules that install contactlab" ${PROJECT_IS_TOP_LEVEL})
+option(CLAB_VALIDATE "Check the contact cache, its colours and the layout in every step" OFF)
 option(CLAB_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

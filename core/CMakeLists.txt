@@ -10,6 +10,9 @@ add_library(clab_core STATIC
   collision/pairs.c
   collision/tree.c
   collision/tree_search.c
+  collision/validate_cache.c
+  collision/validate_colors.c
+  collision/validation.c
   dynamics/abilities.c
   dynamics/body_store.c
   dynamics/capture.c
@@ -27,6 +30,7 @@ add_library(clab_core STATIC
   dynamics/state.c
   dynamics/step.c
   dynamics/step_problem.c
+  dynamics/validate_layout.c
   dynamics/world.c
   support/memory.c
   support/parameters.c
@@ -40,6 +44,7 @@ add_library(clab_core STATIC
 target_include_directories(clab_core PUBLIC include ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(clab_core PRIVATE CLAB_VERSION="${PROJECT_VERSION}"
                            CLAB_EMULATE_AVX512=$<BOOL:${CLAB_EMULATE_AVX512}>)
+target_compile_definitions(clab_core PRIVATE $<$<BOOL:${CLAB_VALIDATE}>:CLAB_VALIDATE=1>)
 target_link_libraries(clab_core PUBLIC OpenMP::OpenMP_C m)
 add_subdirectory(geometry)
 clab_add_kernels(clab_core collision/frames.c collision/keeping.c collision/sat.c)

@@ -3,8 +3,6 @@
 #include "collision/crowding.h"
 #include "geometry/vec2.h"
 
-#include <stdlib.h>
-
 enum { BOUNDS_GRAIN = 1024, SEARCH_GRAIN = 32, PRUNE_GRAIN = 4096 };
 
 /* A box has this much room on every side, as a share of its shape's lesser half size. More room
@@ -162,18 +160,6 @@ static clab_status remove_lost_pairs(const update *self, clab_error *error) {
     return CLAB_OK;
 }
 
-static int compare_keys(const void *a, const void *b) {
-    const uint64_t first = ((const clab_keyed *)a)->key;
-    const uint64_t second = ((const clab_keyed *)b)->key;
-    return (first > second) - (first < second);
-}
-
-static bool is_among(const clab_sorter *sorted, const int32_t shapes[2]) {
-    const clab_keyed wanted = {clab_shapes_key(shapes[0], shapes[1]), 0};
-    return sorted->count > 0 &&
-           bsearch(&wanted, sorted->items, sorted->count, sizeof wanted, compare_keys);
-}
-
 static clab_status add_found_pairs(const update *self, clab_sorter *known, clab_error *error) {
     const clab_broadphase *broadphase = self->broadphase;
     known->count = 0;
@@ -188,7 +174,7 @@ static clab_status add_found_pairs(const update *self, clab_sorter *known, clab_
         const clab_list *found = &broadphase->found[rank];
         for (size_t i = 0; i < found->count; i += 2) {
             int32_t slot = 0;
-            if (!is_among(known, &found->items[i]))
+            if (!clab_sorter_holds(known, clab_shapes_key(found->items[i], found->items[i + 1])))
                 CLAB_TRY(clab_pairs_add(self->pairs, broadphase->scene, found->items[i],
                                         found->items[i + 1], &slot, error));
         }

@@ -35,6 +35,7 @@ typedef struct build {
 void clab_layout_destroy(clab_layout *layout) {
     clab_islands_destroy(&layout->islands);
     clab_sorter_destroy(&layout->serial);
+    clab_validator_destroy(&layout->validator);
     clab_free(layout->groups);
     clab_free(layout->blocks);
     clab_free(layout->ghosts);
@@ -307,9 +308,7 @@ static void place_serial_contacts(const build *self) {
     }
 }
 
-clab_status clab_layout_update(clab_layout *layout, const clab_system *system, clab_error *error) {
-    if (layout->version == system->pairs->version && layout->order != CLAB_ORDER_SHUFFLED)
-        return CLAB_OK;
+static clab_status rebuild(clab_layout *layout, const clab_system *system, clab_error *error) {
     clab_team_mark(system->team, CLAB_SECTION_LAYOUT);
     const size_t parts = clab_min_size((size_t)system->team->threads,
                                        1 + system->pairs->slots.count / SLOTS_PER_PART);
@@ -328,4 +327,10 @@ clab_status clab_layout_update(clab_layout *layout, const clab_system *system, c
     place_serial_contacts(&self);
     layout->version = system->pairs->version;
     return CLAB_OK;
+}
+
+clab_status clab_layout_update(clab_layout *layout, const clab_system *system, clab_error *error) {
+    if (layout->version != system->pairs->version || layout->order == CLAB_ORDER_SHUFFLED)
+        CLAB_TRY(rebuild(layout, system, error));
+    return CLAB_VALIDATE ? clab_validate_layout(layout, system, error) : CLAB_OK;
 }

@@ -7,6 +7,7 @@
 #ifndef CLAB_DYNAMICS_LAYOUT_H
 #define CLAB_DYNAMICS_LAYOUT_H
 
+#include "collision/validation.h"
 #include "dynamics/islands.h"
 
 typedef enum clab_order {
@@ -54,9 +55,15 @@ typedef struct clab_layout {
     struct clab_entry *entries;
     clab_sorter serial;
     void *scratch[CLAB_MAX_THREADS][CLAB_SCRATCH_BUFFERS];
+    clab_validator validator;
 } clab_layout;
 
 clab_status clab_layout_update(clab_layout *layout, const clab_system *system, clab_error *error);
 void clab_layout_destroy(clab_layout *layout);
+
+/* As the checks of validation.h: each dynamic body is in one group, and each touching pair in one
+ * lane, which names its bodies. No two lanes of a stage share a body, and no index is out of range.
+ */
+clab_status clab_validate_layout(clab_layout *layout, const clab_system *system, clab_error *error);
 
 #endif

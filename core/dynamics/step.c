@@ -27,6 +27,12 @@ static void follow_tree_order(clab_world *world) {
     }
 }
 
+static clab_status validate_contacts(clab_world *world, clab_error *error) {
+    CLAB_TRY(clab_validate_cache(&world->validator, &world->pairs, world->scene,
+                                 &world->broadphase.proxies, error));
+    return clab_validate_colors(&world->validator, &world->pairs, &world->bodies.view, error);
+}
+
 static clab_status detect(clab_world *world, clab_error *error) {
     clab_collider *collider = &world->collider;
     world->audit.kept = false;
@@ -39,7 +45,7 @@ static clab_status detect(clab_world *world, clab_error *error) {
     world->stats.manifolds = collider->counts.manifolds;
     world->stats.points = collider->counts.points;
     world->stats.matched_points = collider->counts.points - collider->counts.new_points;
-    return CLAB_OK;
+    return CLAB_VALIDATE ? validate_contacts(world, error) : CLAB_OK;
 }
 
 clab_status clab_step_start_audit(clab_step *step, clab_error *error) {

@@ -62,6 +62,7 @@ void clab_world_destroy(clab_world *world) {
     clab_collider_destroy(&world->collider);
     clab_pairs_destroy(&world->pairs);
     clab_sorter_destroy(&world->sorter);
+    clab_validator_destroy(&world->validator);
     clab_contact_view_destroy(&world->view);
     clab_free(world->audit.free_velocities);
     clab_free(world->audit.targets);

@@ -4,6 +4,7 @@
 
 #include "collision/broadphase.h"
 #include "collision/collider.h"
+#include "collision/validation.h"
 #include "dynamics/body_store.h"
 #include "dynamics/contact.h"
 #include "dynamics/contact_view.h"
@@ -55,6 +56,7 @@ struct clab_world {
     clab_pairs pairs;
     clab_sorter sorter;
     clab_contact_view view;
+    clab_validator validator;
 
     clab_audit audit;
     clab_world_stats stats;

@@ -1,5 +1,7 @@
 #include "support/sort.h"
 
+#include <stdlib.h>
+
 enum {
     DIGIT_BITS = 8,
     DIGITS = 1 << DIGIT_BITS,
@@ -70,4 +72,16 @@ void clab_sorter_sort_hashes(clab_sorter *sorter) {
     for (; bits > 0; bits -= DIGIT_BITS)
         sort_by_digit(sorter, 64 - bits);
     insertion_sort(sorter->items, sorter->count);
+}
+
+static int compare_keys(const void *a, const void *b) {
+    const uint64_t first = ((const clab_keyed *)a)->key;
+    const uint64_t second = ((const clab_keyed *)b)->key;
+    return (first > second) - (first < second);
+}
+
+bool clab_sorter_holds(const clab_sorter *sorted, uint64_t key) {
+    const clab_keyed wanted = {key, 0};
+    return sorted->count > 0 &&
+           bsearch(&wanted, sorted->items, sorted->count, sizeof wanted, compare_keys);
 }

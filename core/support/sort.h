@@ -4,6 +4,7 @@
 
 #include "support/memory.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct __attribute__((packed, aligned(4))) clab_keyed {
@@ -30,5 +31,7 @@ void clab_sorter_sort(clab_sorter *sorter);
 
 /* The same, and quicker, for keys that are spread evenly over all 64 bits. */
 void clab_sorter_sort_hashes(clab_sorter *sorter);
+
+bool clab_sorter_holds(const clab_sorter *sorted, uint64_t key);
 
 #endif

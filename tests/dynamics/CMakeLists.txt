@@ -5,8 +5,10 @@ add_library(test_simulation STATIC simulation.c $<TARGET_OBJECTS:test_plug_ins_o
 target_include_directories(test_simulation PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test_simulation PUBLIC clab_bench PkgConfig::CMOCKA)
 
-foreach(name allocation broadphase determinism pinned_hashes plug_ins registry saved_states world)
+foreach(name allocation broadphase determinism pinned_hashes plug_ins registry saved_states validation
+             world)
   clab_test(test_${name} test_simulation)
 endforeach()
 target_link_options(test_allocation PRIVATE -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
 target_include_directories(test_determinism PRIVATE ${PROJECT_SOURCE_DIR}/solvers)
+target_compile_definitions(test_validation PRIVATE CLAB_VALIDATE=$<BOOL:${CLAB_VALIDATE}>)

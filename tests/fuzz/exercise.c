@@ -42,8 +42,11 @@ static void require_finite(const clab_bodies *bodies) {
 void exercise_world(const scenario *source, clab_world *world) {
     clab_world_audit(world, true);
     for (int step = 0; step < STEPS; step++) {
-        if (scenario_apply_loads(source, world, EXERCISE_DT, NULL) != CLAB_OK ||
-            clab_world_step(world, EXERCISE_DT, NULL) != CLAB_OK)
+        if (scenario_apply_loads(source, world, EXERCISE_DT, NULL) != CLAB_OK)
+            return;
+        const clab_status status = clab_world_step(world, EXERCISE_DT, NULL);
+        REQUIRE(status != CLAB_INCONSISTENT);
+        if (status != CLAB_OK)
             return;
         require_finite(clab_world_bodies(world));
         double residual = 0;

@@ -15,8 +15,9 @@ typedef enum clab_status {
     CLAB_LIMIT,       /* the input is past a stated limit */
     CLAB_UNSUPPORTED, /* this machine, build or solver cannot do what was asked */
     CLAB_NO_MEMORY,
-    CLAB_IO,      /* a file or another program failed */
-    CLAB_DIVERGED /* the simulation reached a non-finite or absurd state */
+    CLAB_IO,          /* a file or another program failed */
+    CLAB_DIVERGED,    /* the simulation reached a non-finite or absurd state */
+    CLAB_INCONSISTENT /* a build with CLAB_VALIDATE found a fault in the library's own data */
 } clab_status;
 
 enum { CLAB_MESSAGE_SIZE = 512 };
