@@ -9,6 +9,10 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define SECONDS_PER_MS 1e-3
 
+/* A macro's value as a string, such as the PEER_VERSION that CMake found. */
+#define TEXT_OF(macro) QUOTED(macro)
+#define QUOTED(text) #text
+
 /* Defines the entry of a module that has one solver. */
 #define EXPORT_SOLVER(solver)                                                                      \
     const clab_plugin *clab_plugin_entry(void) {                                                   \

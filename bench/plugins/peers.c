@@ -12,10 +12,10 @@
 static const struct peer {
     const char *name, *how_to_add;
 } PEERS[] = {
-    {"box2d3", "install Box2D 3.2, run cmake with -DCMAKE_PREFIX_PATH=ITS_PREFIX"},
+    {"box2d3", "install Box2D 3.1.1 or 3.2, run cmake with -DCMAKE_PREFIX_PATH=ITS_PREFIX"},
     {"box2d2", "install Box2D 2.4 and a C++ compiler (Debian: libbox2d-dev g++), run cmake"},
     {"chipmunk", "install Chipmunk2D 7 (Debian: libchipmunk-dev), run cmake"},
-    {"siconos", "install Siconos Numerics 4.4 (Debian: libsiconos-numerics-dev), run cmake"},
+    {"siconos", "install Siconos Numerics 4.4 or 4.5 (Debian: libsiconos-numerics-dev), run cmake"},
 };
 
 const char *peer_name(size_t index) {

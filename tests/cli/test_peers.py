@@ -10,13 +10,16 @@ PEERS = ("box2d3", "box2d2", "chipmunk")
 
 
 class AnyPeer:
-    peer = ""
+    peer, major = "", 0
 
     def setUp(self):
         super().setUp()
-        for missing in self.document("list", "solvers").get("missing_peers", []):
+        listing = self.document("list", "solvers")
+        for missing in listing.get("missing_peers", []):
             if missing["name"] == self.peer:
                 self.skipTest(missing["reason"])
+        self.entry, = (entry for entry in listing["solvers"] if entry["name"] == self.peer)
+        self.is_box2d_3_1 = "Box2D 3.1." in self.entry["summary"]
 
     def record(self, scene, *words):
         return self.document("run", scene, "--solver", self.peer, *words)
@@ -24,6 +27,9 @@ class AnyPeer:
     def last_state(self, scene, steps=60):
         self.record(scene, "--steps", str(steps), "--trace", "trace.csv")
         return {key: float(value) for key, value in self.rows("trace.csv")[-1].items()}
+
+    def test_list_says_which_version_was_built(self):
+        self.assertRegex(self.entry["summary"], rf"^the \w+ {self.major}\.\d+\.\d+ engine")
 
     def test_a_free_body_falls_and_spins_about_its_centre_of_mass(self):
         body = {"velocity": [2, 0], "angular_velocity": 8, "angle": 10,
@@ -78,7 +84,7 @@ class AnyPeer:
         for key in ("narrowphase", "isa", "residual", "warm_hit_rate"):
             self.assertIsNone(record[key])
         self.assertEqual((record["status"], record["contacts"]), ("ok", 3))
-        self.assertEqual(record["threads"], 1 if self.peer == "box2d2" else 2)
+        self.assertEqual(record["threads"], 1 if self.peer == "box2d2" or self.is_box2d_3_1 else 2)
         self.assertEqual(record["precision"], "f64" if self.peer == "chipmunk" else "f32")
 
     def test_what_needs_contacts_is_refused_and_writes_nothing(self):
@@ -106,7 +112,7 @@ class AnyBox2D(AnyPeer):
 
 
 class Box2D3(AnyBox2D, ProgramTest):
-    peer = "box2d3"
+    peer, major = "box2d3", 3
 
     def test_no_speed_is_capped_and_no_turn_is_lost(self):
         body = {**BOX, "velocity": [1000, 0], "angular_velocity": 400}
@@ -118,13 +124,39 @@ class Box2D3(AnyBox2D, ProgramTest):
         runs = [self.record("pyramid:20", "--steps", "10", "--threads", count) for count in "13"]
         self.assertEqual(len({run["state_hash"] for run in runs}), 1)
 
+    def test_every_listed_parameter_acts(self):
+        changes = {"substeps": 2, "hertz": 10, "damping": 1, "max_push": 0.1, "recycling": 0,
+                   "bounce_threshold": 100, "warm_start": "false"}
+        ball = {"position": [5, 0.6], "velocity": [0, -4],
+                "shapes": [{"circle": 0.5, "restitution": 0.5}]}
+        scene = self.scene(bodies=[GROUND, {**BOX, "position": [0, 0.2], "angle": 0.1}, ball])
+        specs = [self.peer, *(f"{self.peer}:{parameter['name']}={changes[parameter['name']]}"
+                              for parameter in self.entry["parameters"])]
+        hashes = {self.document("run", scene, "--steps=30", "--solver", spec)["state_hash"]
+                  for spec in specs}
+        self.assertEqual(len(hashes), 7 if self.is_box2d_3_1 else 8)
+
+    def test_3_1_refuses_recycling(self):
+        if not self.is_box2d_3_1:
+            self.skipTest("this version recycles manifolds")
+        self.assert_refused(["run", "stack:1", "--solver=box2d3:recycling=0"], "recycling")
+
+    def test_more_moving_bodies_than_it_can_count_are_refused(self):
+        scene, most = ("pyramids:49", 131062) if self.is_box2d_3_1 else ("pyramids:70", 262140)
+        self.assert_refused(["run", scene, "--solver", self.peer], f"{most} moving bodies",
+                            "on 1 thread")
+
+    def test_more_contacts_than_it_can_count_are_refused(self):
+        self.assert_refused(["run", "overlap:rows=310,depth=0.72", "--solver", self.peer],
+                            "pairs of shapes")
+
 
 class Box2D2(AnyBox2D, ProgramTest):
-    peer = "box2d2"
+    peer, major = "box2d2", 2
 
 
 class Chipmunk(AnyPeer, ProgramTest):
-    peer = "chipmunk"
+    peer, major = "chipmunk", 7
 
 
 class Missing(ProgramTest):

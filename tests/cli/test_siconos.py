@@ -21,6 +21,9 @@ class Siconos(ProgramTest):
             {"position": [0, 0.499 + 0.999 * level], "shapes": [{"circle": 0.5, "density": mass}]}
             for level, mass in enumerate([1, 10]))])
 
+    def test_list_says_which_version_was_built(self):
+        self.assertRegex(self.call("list", "solvers").stdout, r"Siconos Numerics 4\.[45];")
+
     def test_every_method_meets_our_residual_and_prints_nothing(self):
         for method in METHODS:
             solver = self.follow(self.balls(), "method=" + method)

@@ -24,6 +24,25 @@ if(TARGET siconos_problem)
   target_compile_definitions(test_siconos_error PRIVATE HAVE_SICONOS)
 endif()
 
+# Configuring only notes a peer that fails to build. Where warnings are errors, a test must tell.
+get_property(broken GLOBAL PROPERTY CLAB_BROKEN_PEERS)
+if(CLAB_WERROR)
+  foreach(peer IN LISTS broken)
+    add_test(NAME peer_${peer}_builds
+             COMMAND ${CMAKE_COMMAND} -E cat ${PROJECT_BINARY_DIR}/bench/peers/${peer}/trial/log.txt)
+    set_tests_properties(peer_${peer}_builds PROPERTIES WILL_FAIL ON)
+  endforeach()
+endif()
+
+# It runs none of this build's code, so the sanitizers need not repeat it.
+find_package(Python3 COMPONENTS Interpreter)
+if(Python3_FOUND AND NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  add_test(NAME broken_peers COMMAND Python3::Interpreter -B -m unittest test_broken_peers
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(broken_peers PROPERTIES ENVIRONMENT
+    "CMAKE=${CMAKE_COMMAND};CHIPMUNK_INCLUDE_DIR=${CHIPMUNK_INCLUDE_DIR};SICONOS_INCLUDE_DIR=${SICONOS_INCLUDE_DIR}")
+endif()
+
 # The examples get the project's warnings and linters this way.
 foreach(name plugin plugin_engine plugin_narrowphase)
   clab_add_module(example_${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)

@@ -191,7 +191,8 @@ constexpr clab_solver describe() {
     solver.interface_version = CLAB_INTERFACE_VERSION;
     solver.size = sizeof(clab_solver);
     solver.name = "box2d2";
-    solver.summary = "the Box2D 2.4 engine: sequential impulses, then position correction";
+    solver.summary =
+        "the Box2D " TEXT_OF(PEER_VERSION) " engine: sequential impulses, then position correction";
     solver.parameters = PARAMETERS;
     solver.parameter_count = COUNT_OF(PARAMETERS);
     solver.create = create;

@@ -1,14 +1,24 @@
 /* Erin Catto's Box2D 3 as a solver. */
 #include "adapter.h"
+#include "capacity.h"
+#include "versions.h"
 
-#include <box2d/box2d.h>
-#include <box2d/constants.h>
 #include <stdlib.h>
 
 /* m/s. Past the speed at which a run has diverged, so that the cap never acts. */
 #define NO_SPEED_CAP ((float)(1e3 * CLAB_MAX_SPEED))
 
-enum { SUBSTEPS, HERTZ, DAMPING, MAX_PUSH, RECYCLING, BOUNCE_THRESHOLD, WARM_START };
+enum {
+    SUBSTEPS,
+    HERTZ,
+    DAMPING,
+    MAX_PUSH,
+#if HAS_RECYCLING
+    RECYCLING,
+#endif
+    BOUNCE_THRESHOLD,
+    WARM_START
+};
 
 /* The defaults are Box2D's own. */
 static const clab_parameter PARAMETERS[] = {
@@ -18,8 +28,10 @@ static const clab_parameter PARAMETERS[] = {
     [DAMPING] = {"damping", CLAB_PARAMETER_REAL, 10, 0, 1e6, "damping ratio of a contact", NULL},
     [MAX_PUSH] = {"max_push", CLAB_PARAMETER_REAL, 3, 0, 1e6,
                   "fastest that overlap is pushed out, m/s", NULL},
+#if HAS_RECYCLING
     [RECYCLING] = {"recycling", CLAB_PARAMETER_REAL, 0.05, 0, 1e3,
                    "a manifold is kept until its bodies move this far, m; 0 is off", NULL},
+#endif
     [BOUNCE_THRESHOLD] = {"bounce_threshold", CLAB_PARAMETER_REAL, 1, 0, 1e6,
                           "a slower impact does not bounce, m/s", NULL},
     [WARM_START] = {"warm_start", CLAB_PARAMETER_BOOLEAN, 1, 0, 1, "start from the last impulses",
@@ -31,12 +43,15 @@ static const clab_tunable TUNABLES[] = {
     {"hertz", 10, 5000, CLAB_SCALE_LOG},
     {"damping", 0.5, 100, CLAB_SCALE_LOG},
     {"max_push", 0.1, 10, CLAB_SCALE_LOG},
+#if HAS_RECYCLING
     {"recycling", 0, 0.1, CLAB_SCALE_LOG},
+#endif
 };
 
 typedef struct peer {
     const clab_scene *scene;
     b2WorldId world;
+    capacity capacity;
     int substeps;
     double dt; /* of the last step */
     b2BodyId bodies[];
@@ -56,21 +71,20 @@ static b2Polygon polygon_of(const clab_shape *shape) {
     return polygon;
 }
 
-static void add_shape(b2BodyId body, const clab_shape *shape) {
+static b2ShapeId add_shape(b2BodyId body, const clab_shape *shape) {
     b2ShapeDef definition = b2DefaultShapeDef();
     definition.material.friction = (float)shape->friction;
     definition.material.restitution = (float)shape->restitution;
     definition.updateBodyMass = false;
     if (shape->kind == CLAB_SHAPE_CIRCLE) {
         const b2Circle circle = {vector(shape->center), (float)shape->radius};
-        b2CreateCircleShape(body, &definition, &circle);
-    } else {
-        const b2Polygon polygon = polygon_of(shape);
-        b2CreatePolygonShape(body, &definition, &polygon);
+        return b2CreateCircleShape(body, &definition, &circle);
     }
+    const b2Polygon polygon = polygon_of(shape);
+    return b2CreatePolygonShape(body, &definition, &polygon);
 }
 
-static b2BodyId add_body(const peer *self, const clab_body *body) {
+static b2BodyDef body_definition(const clab_body *body) {
     static const b2BodyType types[] = {[CLAB_BODY_DYNAMIC] = b2_dynamicBody,
                                        [CLAB_BODY_KINEMATIC] = b2_kinematicBody,
                                        [CLAB_BODY_STATIC] = b2_staticBody};
@@ -81,16 +95,25 @@ static b2BodyId add_body(const peer *self, const clab_body *body) {
     /* b2MakeRot only approximates these. */
     definition.rotation = (b2Rot){(float)cos(body->angle), (float)sin(body->angle)};
     definition.allowFastRotation = true;
-    const b2BodyId made = b2CreateBody(self->world, &definition);
-    for (int32_t k = 0; k < body->shape_count; k++)
-        add_shape(made, clab_scene_shape(self->scene, (size_t)body->first_shape + (size_t)k));
+    return definition;
+}
+
+static clab_status add_body(peer *self, size_t index, clab_error *error) {
+    const clab_body *body = clab_scene_body(self->scene, index);
+    const b2BodyDef definition = body_definition(body);
+    const b2BodyId made = self->bodies[index] = b2CreateBody(self->world, &definition);
+    for (int32_t k = 0; k < body->shape_count; k++) {
+        const clab_shape *shape =
+            clab_scene_shape(self->scene, (size_t)body->first_shape + (size_t)k);
+        CLAB_TRY(capacity_add_shape(&self->capacity, self->world, add_shape(made, shape), error));
+    }
     b2Body_ApplyMassFromShapes(made); /* also finds the extents, which recycling needs */
     if (body->type == CLAB_BODY_DYNAMIC)
         b2Body_SetMassData(made, (b2MassData){.mass = (float)body->mass,
                                               .rotationalInertia = (float)body->inertia});
     b2Body_SetLinearVelocity(made, vector(body->velocity));
     b2Body_SetAngularVelocity(made, (float)body->angular_velocity);
-    return made;
+    return CLAB_OK;
 }
 
 static b2WorldDef world_definition(const clab_solver_setup *setup) {
@@ -98,7 +121,7 @@ static b2WorldDef world_definition(const clab_solver_setup *setup) {
     definition.gravity = vector(clab_scene_gravity(setup->scene));
     definition.contactHertz = (float)setup->values[HERTZ];
     definition.contactDampingRatio = (float)setup->values[DAMPING];
-    definition.contactSpeed = (float)setup->values[MAX_PUSH];
+    set_push_speed(&definition, (float)setup->values[MAX_PUSH]);
     definition.restitutionThreshold = (float)setup->values[BOUNCE_THRESHOLD];
     definition.maximumLinearSpeed = NO_SPEED_CAP;
     definition.enableSleep = false;
@@ -107,12 +130,22 @@ static b2WorldDef world_definition(const clab_solver_setup *setup) {
     return definition;
 }
 
-static void fill_world(peer *self, const double *values) {
-    b2World_SetContactRecycleDistance(self->world, (float)values[RECYCLING]);
-    b2World_EnableWarmStarting(self->world, values[WARM_START] != 0);
+static clab_status fill_world(peer *self, const clab_solver_setup *setup, clab_error *error) {
+    CLAB_TRY(capacity_start(&self->capacity, self->scene, setup->execution.threads, error));
+#if HAS_RECYCLING
+    b2World_SetContactRecycleDistance(self->world, (float)setup->values[RECYCLING]);
+#endif
+    b2World_EnableWarmStarting(self->world, setup->values[WARM_START] != 0);
     for (size_t i = 0; i < clab_scene_body_count(self->scene); i++)
-        self->bodies[i] = add_body(self, clab_scene_body(self->scene, i));
+        CLAB_TRY(add_body(self, i, error));
     b2World_RebuildStaticTree(self->world);
+    return CLAB_OK;
+}
+
+static void destroy(void *state) {
+    peer *self = state;
+    b2DestroyWorld(self->world);
+    free(self);
 }
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
@@ -128,17 +161,14 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     self->world = b2CreateWorld(&definition);
     if (B2_IS_NULL(self->world)) {
         free(self);
-        return CLAB_FAIL(error, CLAB_LIMIT, "Box2D holds at most %d worlds", B2_MAX_WORLDS);
+        return CLAB_FAIL(error, CLAB_LIMIT, "Box2D has no room for another world");
     }
-    fill_world(self, setup->values);
-    *state = self;
-    return CLAB_OK;
-}
-
-static void destroy(void *state) {
-    peer *self = state;
-    b2DestroyWorld(self->world);
-    free(self);
+    const clab_status status = fill_world(self, setup, error);
+    if (status == CLAB_OK)
+        *state = self;
+    else
+        destroy(self);
+    return status;
 }
 
 static void apply_force(void *state, size_t body, clab_vec2 force, double torque) {
@@ -148,11 +178,10 @@ static void apply_force(void *state, size_t body, clab_vec2 force, double torque
 }
 
 static clab_status take_step(void *state, clab_step *step, clab_error *error) {
-    (void)error;
     peer *self = state;
     self->dt = clab_step_dt(step);
     b2World_Step(self->world, (float)self->dt, self->substeps);
-    return CLAB_OK;
+    return capacity_check_step(&self->capacity, self->world, error);
 }
 
 /* Box2D keeps only a cosine and a sine, and a substep h turns them by atan(h omega). Of the angles
@@ -175,9 +204,9 @@ static void report_phases(b2Profile ms, double seconds[CLAB_PHASE_COUNT]) {
     const double integrating = ms.integrateVelocities + ms.integratePositions;
     seconds[CLAB_PHASE_BROADPHASE] = SECONDS_PER_MS * (ms.pairs + ms.refit);
     seconds[CLAB_PHASE_NARROWPHASE] = SECONDS_PER_MS * ms.collide;
-    seconds[CLAB_PHASE_PREPARE] = SECONDS_PER_MS * (ms.solverSetup + ms.prepareConstraints);
+    seconds[CLAB_PHASE_PREPARE] = SECONDS_PER_MS * (setup_ms(&ms) + ms.prepareConstraints);
     seconds[CLAB_PHASE_SOLVE] =
-        SECONDS_PER_MS * (ms.constraints - ms.prepareConstraints - integrating);
+        SECONDS_PER_MS * (constraints_ms(&ms) - ms.prepareConstraints - integrating);
     seconds[CLAB_PHASE_INTEGRATE] = SECONDS_PER_MS * (integrating + ms.transforms);
 }
 
@@ -194,14 +223,14 @@ static void read_world(void *state, const clab_bodies *bodies, clab_engine_repor
     report_phases(b2World_GetProfile(self->world), report->phase_seconds);
 }
 
-static const clab_engine ENGINE = {sizeof(clab_engine), CLAB_F32, B2_MAX_WORKERS, apply_force,
+static const clab_engine ENGINE = {sizeof(clab_engine), CLAB_F32, MOST_THREADS, apply_force,
                                    read_world};
 
 static const clab_solver SOLVER = {
     .interface_version = CLAB_INTERFACE_VERSION,
     .size = sizeof(clab_solver),
     .name = "box2d3",
-    .summary = "the Box2D 3 engine: substeps with soft contacts",
+    .summary = "the Box2D " TEXT_OF(PEER_VERSION) " engine: substeps with soft contacts",
     .parameters = PARAMETERS,
     .parameter_count = COUNT_OF(PARAMETERS),
     .create = create,

@@ -1,7 +1,6 @@
 find_path(CHIPMUNK_INCLUDE_DIR chipmunk/cpHastySpace.h)
 find_library(CHIPMUNK_LIBRARY chipmunk)
 if(CHIPMUNK_INCLUDE_DIR AND CHIPMUNK_LIBRARY)
-  clab_add_peer(chipmunk chipmunk.c)
-  target_include_directories(chipmunk SYSTEM PRIVATE ${CHIPMUNK_INCLUDE_DIR})
-  target_link_libraries(chipmunk PRIVATE ${CHIPMUNK_LIBRARY})
+  clab_add_peer(chipmunk SOURCES chipmunk.c LIBRARIES ${CHIPMUNK_LIBRARY}
+    INCLUDES ${CHIPMUNK_INCLUDE_DIR})
 endif()

@@ -184,11 +184,15 @@ static void read_world(void *state, const clab_bodies *bodies, clab_engine_repor
 static const clab_engine ENGINE = {sizeof(clab_engine), CP_USE_DOUBLES ? CLAB_F64 : CLAB_F32,
                                    HASTY_MAX_THREADS, apply_force, read_world};
 
+#define VERSION                                                                                    \
+    TEXT_OF(CP_VERSION_MAJOR) "." TEXT_OF(CP_VERSION_MINOR) "." TEXT_OF(CP_VERSION_RELEASE)
+
 static const clab_solver SOLVER = {
     .interface_version = CLAB_INTERFACE_VERSION,
     .size = sizeof(clab_solver),
     .name = "chipmunk",
-    .summary = "the Chipmunk2D engine: sequential impulses, with separate ones for overlap",
+    .summary =
+        "the Chipmunk2D " VERSION " engine: sequential impulses, with separate ones for overlap",
     .parameters = PARAMETERS,
     .parameter_count = COUNT_OF(PARAMETERS),
     .create = create,

@@ -1,4 +1,4 @@
-/* The 2D frictional contact solvers of Siconos Numerics 4.4 (INRIA), on frozen problems.
+/* The 2D frictional contact solvers of Siconos Numerics 4.4 or 4.5 (INRIA), on frozen problems.
  *
  * None of them calls back between iterations, so the history is made from separate calls, and the
  * adapter keeps the clock: each entry shows what one call that stopped there would have taken. */
@@ -36,8 +36,9 @@ typedef struct method {
     int uncounted;      /* what its own count of iterations falls short by */
 } method;
 
+/* CMake defines BLOCK_NSGS, whose name differs between the versions. */
 static const method METHODS[] = {
-    {"nsgs", SICONOS_FRICTION_2D_NSGS, fc2d_nsgs_sbm, true, SIZE_MAX, 0},
+    {"nsgs", SICONOS_FRICTION_2D_NSGS, BLOCK_NSGS, true, SIZE_MAX, 0},
     {"cpg", SICONOS_FRICTION_2D_CPG, fc2d_cpg, false, 2500, 1},
     {"lemke", SICONOS_FRICTION_2D_LEMKE, fc2d_lexicolemke, false, 1000, 0},
 };
@@ -116,7 +117,7 @@ static void run_ever_longer(peer *self) {
     }
 }
 
-/* Siconos would abandon every sweep at such a point, and print an error each time. */
+/* At such a point 4.4 abandons every sweep with an error, and 4.5 frees memory it never set. */
 static clab_status check_diagonal(const SparseBlockStructuredMatrix *blocks, clab_error *error) {
     for (unsigned point = 0; point < blocks->blocknumber0; point++) {
         const double *block = blocks->block[blocks->diagonal_blocks[point]];
@@ -185,7 +186,8 @@ static const clab_solver SOLVER = {
     .interface_version = CLAB_INTERFACE_VERSION,
     .size = sizeof(clab_solver),
     .name = "siconos",
-    .summary = "the 2D solvers of Siconos Numerics; for frozen problems only",
+    .summary =
+        "the 2D solvers of Siconos Numerics " TEXT_OF(PEER_VERSION) "; for frozen problems only",
     .parameters = PARAMETERS,
     .parameter_count = COUNT_OF(PARAMETERS),
     .create = create,

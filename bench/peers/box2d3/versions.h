@@ -1,0 +1,65 @@
+/* What differs between Box2D 3.1.1 and 3.2 (commit 617d32a), under the names of 3.2. */
+#ifndef CLAB_PEERS_BOX2D3_VERSIONS_H
+#define CLAB_PEERS_BOX2D3_VERSIONS_H
+
+#include <box2d/box2d.h>
+
+/* A step cuts its bodies, and its vectors of contacts, into so many blocks for each thread. */
+enum { BLOCKS_PER_THREAD = 4 };
+
+#if BOX2D_MINOR >= 2
+
+#include <box2d/constants.h>
+
+#define HAS_RECYCLING 1
+
+/* A block counts its items in a uint16_t. */
+enum { MOST_THREADS = B2_MAX_WORKERS, MOST_ITEMS_PER_THREAD = BLOCKS_PER_THREAD * UINT16_MAX };
+
+static inline void set_push_speed(b2WorldDef *definition, float speed) {
+    definition->contactSpeed = speed;
+}
+
+static inline float setup_ms(const b2Profile *ms) {
+    return ms->solverSetup;
+}
+
+static inline float constraints_ms(const b2Profile *ms) {
+    return ms->constraints;
+}
+
+static inline void find_overlaps(b2WorldId world, b2AABB box, b2OverlapResultFcn *found,
+                                 void *context) {
+    b2World_OverlapAABB(world, (b2Pos){0, 0}, box, b2DefaultQueryFilter(), found, context);
+}
+
+#else
+
+#define HAS_RECYCLING 0
+
+/* It has no threads of its own. A block counts in an int16_t, and the last takes the remainder too:
+ * 131,063 items are the fewest that give it 32,768. */
+enum { MOST_THREADS = 1, MOST_ITEMS_PER_THREAD = 131062 };
+
+typedef b2Transform b2WorldTransform;
+
+static inline void set_push_speed(b2WorldDef *definition, float speed) {
+    definition->maxContactPushSpeed = speed;
+}
+
+static inline float setup_ms(const b2Profile *ms) {
+    return ms->mergeIslands + ms->prepareStages;
+}
+
+static inline float constraints_ms(const b2Profile *ms) {
+    return ms->solveConstraints;
+}
+
+static inline void find_overlaps(b2WorldId world, b2AABB box, b2OverlapResultFcn *found,
+                                 void *context) {
+    b2World_OverlapAABB(world, box, b2DefaultQueryFilter(), found, context);
+}
+
+#endif
+
+#endif
