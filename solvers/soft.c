@@ -8,7 +8,10 @@
  *                                           c = k / (1 + k),  k = h w (2 z + h w)
  *
  * Relaxing is a second sweep, rigid and without b, that takes the speed of pushing out away again.
- * Restitution comes last.
+ *
+ * A substep can take back only its own impulse, so some of that speed would last. A finishing sweep
+ * therefore works on the sums of the step's impulses. Where a point was pushed and now parts, it
+ * lowers them until the point stops, or raises them until it bounces as its restitution asks.
  *
  * A gap is as soft as an overlap. Three more things differ from the published form. Arms stay fixed
  * through the step, so the impulses that a substep repeats are the change of velocity of the one
@@ -42,6 +45,13 @@ enum { STARTS, SHIFTS, TABLES };
 /* Smooth modes grow once h w exceeds 1, which is at 0.159 of the substep rate. */
 #define HIGHEST_FREQUENCY 0.15
 
+/* m/s. A point that parts more slowly is left alone, so that a resting block skips work. */
+#define RESTING_SPEED ((real)1e-3)
+
+/* Two points that nearly coincide have one row between them. This share of its diagonal is left
+ * to the other, which is well above the rounding of f32. */
+#define LEAST_PIVOT ((real)1e-4)
+
 typedef struct spring {
     real rate;  /* b */
     real scale; /* c */
@@ -50,7 +60,6 @@ typedef struct spring {
 typedef struct soft_work {
     real h, inverse_h, max_push, bounce_speed, settle;
     spring between_bodies, at_wall;
-    bool bounces; /* some point of this thread's blocks does */
 } soft_work;
 
 /* The friction row is the first point's tangent. */
@@ -60,7 +69,6 @@ typedef struct soft_block {
     lanes rate, scale;
     lanes normal_sums[2], friction_sum;
     int point_count;
-    bool bounces;
     lanes offset;      /* by which settling has lengthened the springs */
     lanes rebounds[2]; /* the target velocity of a bounce, or 0 */
 } soft_block;
@@ -87,8 +95,7 @@ KERNEL soft_work work_of(const group *g) {
                        (real)values[BOUNCE_SPEED],
                        (real)(values[SETTLE] * g->system->dt),
                        spring_of(hertz, values[DAMPING], h),
-                       spring_of(2 * hertz, values[DAMPING], h),
-                       false};
+                       spring_of(2 * hertz, values[DAMPING], h)};
 }
 
 KERNEL void load(const group *g, size_t local, size_t body) {
@@ -133,10 +140,9 @@ KERNEL void store_carried(const group *g, size_t block, const axes forces[2], la
 
 KERNEL void prepare_bounces(const group *g, size_t block, const manifold_details *details) {
     soft_block *self = block_at(g, block);
-    soft_work *work = g->own;
-    self->bounces = any(details->restitution > 0);
-    work->bounces |= self->bounces;
-    if (!self->bounces)
+    const soft_work *work = g->own;
+    self->rebounds[0] = self->rebounds[1] = splat(0);
+    if (!any(details->restitution > 0))
         return;
     const motion v = begin_motion(g, block, &self->manifold, table_of(g, STARTS));
     for (int k = 0; k < 2; k++) {
@@ -246,24 +252,79 @@ KERNEL void relax(const group *g, size_t block) {
     solve_block(g, block, true, true);
 }
 
-/* Only a point that took an impulse has hit. A few rounds share a flat impact between two points.
- */
-KERNEL void bounce(const group *g, size_t block) {
-    enum { ROUNDS = 4 };
-    soft_block *self = block_at(g, block);
-    if (!self->bounces)
-        return;
+/* How much faster a point parts than its bounce asks for. */
+KERNEL lanes excess(const soft_block *self, const motion *v, int point) {
+    return velocity_at(v, &self->manifold, point).normal - self->rebounds[point];
+}
+
+/* Only a point that took an impulse has hit. */
+KERNEL mask is_unfinished(const soft_block *self, const motion *v, int point) {
+    return (self->normal_sums[point] > 0) &
+           ((self->rebounds[point] > 0) | (excess(self, v, point) > RESTING_SPEED));
+}
+
+KERNEL void add_normal(soft_block *self, motion *v, int point, mask where, lanes wanted) {
+    const lanes change = only(where, maximum(wanted, -self->normal_sums[point]));
+    self->normal_sums[point] += change;
+    push_normal(v, &self->manifold, point, change);
+}
+
+KERNEL void add_friction(soft_block *self, motion *v, mask where, lanes wanted) {
+    const lanes bound = self->manifold.friction * (self->normal_sums[0] + self->normal_sums[1]);
+    const lanes old = self->friction_sum;
+    self->friction_sum = choose(where, clamp(old + wanted, -bound, bound), old);
+    push_tangent(v, &self->manifold, 0, self->friction_sum - old);
+}
+
+/* The three rows of a manifold after Gaussian elimination: first of the second point's row, then of
+ * the first's. A point that took no impulse has no share in the other rows. */
+typedef struct eliminated {
+    lanes second_in_first, second_in_friction, first_in_friction;
+    lanes first_mass, friction_mass;
+} eliminated;
+
+KERNEL eliminated eliminate(const soft_block *self, const mask hit[2]) {
     const manifold *m = &self->manifold;
-    const mask hit[2] = {(self->rebounds[0] > 0) & (self->normal_sums[0] > 0),
-                         (self->rebounds[1] > 0) & (self->normal_sums[1] > 0)};
+    const arms *r = m->arms;
+    const response own = response_at(m, 0);
+    const lanes linear = m->inverse_mass_a + m->inverse_mass_b;
+    const axes second = {linear +
+                             turning(m, r[0].a.normal, r[0].b.normal, r[1].a.normal, r[1].b.normal),
+                         turning(m, r[0].a.tangent, r[0].b.tangent, r[1].a.normal, r[1].b.normal)};
+    eliminated e;
+    e.second_in_first = only(hit[1], second.normal * self->masses[1]);
+    e.second_in_friction = only(hit[1], second.tangent * self->masses[1]);
+    e.first_mass = reciprocal(
+        maximum(own.normal - e.second_in_first * second.normal, LEAST_PIVOT * own.normal));
+    const lanes cross = own.cross - e.second_in_first * second.tangent;
+    e.first_in_friction = only(hit[0], cross * e.first_mass);
+    e.friction_mass = reciprocal(maximum(
+        own.tangent - e.second_in_friction * second.tangent - e.first_in_friction * cross, linear));
+    return e;
+}
+
+KERNEL lanes first_excess(const soft_block *self, const motion *v, const eliminated *e) {
+    return excess(self, v, 0) - e->second_in_first * excess(self, v, 1);
+}
+
+/* Solves a manifold's rows together, since what a sweep leaves over would last. The first three
+ * changes are exact unless one meets its bound, and the other two mend that. */
+KERNEL void finish(const group *g, size_t block) {
+    soft_block *self = block_at(g, block);
+    const manifold *m = &self->manifold;
     motion v = begin_motion(g, block, m, g->velocities);
-    for (int turn = 0; turn < 2 * ROUNDS; turn++) {
-        const int k = turn % 2;
-        const lanes wanted = self->masses[k] * (self->rebounds[k] - velocity_at(&v, m, k).normal);
-        const lanes change = only(hit[k], maximum(wanted, -self->normal_sums[k]));
-        self->normal_sums[k] += change;
-        push_normal(&v, m, k, change);
-    }
+    const mask where = is_unfinished(self, &v, 0) | is_unfinished(self, &v, 1);
+    if (!any(where))
+        return;
+    const mask hit[2] = {where & (self->normal_sums[0] > 0), where & (self->normal_sums[1] > 0)};
+    const eliminated e = eliminate(self, hit);
+    const lanes slip = velocity_at(&v, m, 0).tangent - e.second_in_friction * excess(self, &v, 1) -
+                       e.first_in_friction * first_excess(self, &v, &e);
+    add_friction(self, &v, where, -e.friction_mass * slip);
+    add_normal(self, &v, 0, hit[0], -e.first_mass * first_excess(self, &v, &e));
+    add_normal(self, &v, 1, hit[1], -self->masses[1] * excess(self, &v, 1));
+    add_normal(self, &v, 0, hit[0], -self->masses[0] * excess(self, &v, 0));
+    add_friction(self, &v, where, -self->friction_mass * velocity_at(&v, m, 0).tangent);
     end_motion(g, block, m, &v, g->velocities);
 }
 
@@ -336,8 +397,7 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     const double relaxed = g.values[RELAX] * g.values[RELAXED_SUBSTEPS];
     for (int left = (int)g.values[SUBSTEPS]; left > 0; left--)
         take_substep(&g, left <= relaxed, left == 1);
-    if (clab_crew_any(crew, work.bounces))
-        sweep(&g, bounce);
+    sweep(&g, finish);
 
     mark(&g, CLAB_SECTION_STORE);
     for_each_block(&g, store);
@@ -352,9 +412,9 @@ const clab_solver_kernel CLAB_KERNEL(clab_soft) = {LANES, solve_group};
 
 static const clab_parameter parameters[] = {
     [SUBSTEPS] = {"substeps", CLAB_PARAMETER_INTEGER, 4, 1, 1e4, "substeps in a step", NULL},
-    [HERTZ] = {"hertz", CLAB_PARAMETER_REAL, 32, 1e-3, 1e9,
+    [HERTZ] = {"hertz", CLAB_PARAMETER_REAL, 36, 1e-3, 1e9,
                "frequency of a contact, Hz; at most 0.15 of the substep rate is used", NULL},
-    [DAMPING] = {"damping", CLAB_PARAMETER_REAL, 10, 0, 1e4, "damping ratio of a contact", NULL},
+    [DAMPING] = {"damping", CLAB_PARAMETER_REAL, 12, 0, 1e4, "damping ratio of a contact", NULL},
     [RELAX] = {"relax", CLAB_PARAMETER_BOOLEAN, 1, 0, 1,
                "take the speed of pushing out away again, with a second sweep", NULL},
     [RELAXED_SUBSTEPS] = {"relaxed_substeps", CLAB_PARAMETER_INTEGER, 2, 1, 1e4,
@@ -367,7 +427,7 @@ static const clab_parameter parameters[] = {
                       "slower impacts do not bounce, m/s", NULL},
     [SETTLE] = {"settle", CLAB_PARAMETER_REAL, 0, 0, 10,
                 "rate at which a contact learns its load and gives up its overlap, 1/s", NULL},
-    [KEEP] = CLAB_KEEP_PARAMETER(0.01),
+    [KEEP] = CLAB_KEEP_PARAMETER(0.05),
 };
 
 static const clab_tunable tunables[] = {
@@ -386,6 +446,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     const clab_method method = {.variants = CLAB_VARIANTS(clab_soft)};
     needs->margin = setup->values[MARGIN];
     needs->keep = setup->values[KEEP];
+    needs->keep_faces = true;
     needs->point_carry =
         (setup->values[SETTLE] > 0 ? 4 : 2) * clab_real_size(setup->execution.precision);
     return clab_host_create(setup, &method, CLAB_ORDER_COLORED, state, error);

@@ -33,6 +33,7 @@ typedef struct clab_collide_tables {
     void *corners;             /* a vertex, and the normal of the edge that starts there */
     clab_corner_range *ranges; /* of each shape */
     double margin, keep;
+    bool keep_faces;
 } clab_collide_tables;
 
 /* Collides one batch of pairs: updates their rows but for the material and the impulses, and

@@ -27,7 +27,9 @@ clab_status clab_collider_create(clab_collider *collider, const clab_scene *scen
         .kernel = narrowphase->kernels ? narrowphase->kernels->variants[variant] : NULL,
         .frames_kernel = frames_kernels[variant],
         .frames = {.bodies = bodies},
-        .tables = {.margin = needs->margin + touch, .keep = needs->keep},
+        .tables = {.margin = needs->margin + touch,
+                   .keep = needs->keep,
+                   .keep_faces = needs->keep_faces},
         .keep_kernel = needs->keep > 0 ? keep_kernels[variant] : NULL,
         .threads = execution->threads,
     };

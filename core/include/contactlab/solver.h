@@ -30,6 +30,10 @@ typedef struct clab_solver_needs {
     size_t body_carry;  /* and for each body; both at most CLAB_MAX_CARRY */
     bool rigid;  /* the impulses are meant to meet the targets, so that a residual has a meaning */
     double keep; /* m; a manifold is kept, with new depths, until its bodies have moved this far */
+
+    /* Keeps only manifolds of two points, and measures `keep` between the two sides of each point.
+     * Bodies may then lean together by up to 0.2 rad, and the normal does not follow them. */
+    bool keep_faces;
 } clab_solver_needs;
 
 /* What a solver can do, as bits. Later versions may add some. */
