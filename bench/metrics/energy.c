@@ -7,6 +7,22 @@ typedef struct body_weight {
     double mass, inertia;
 } body_weight;
 
+typedef struct body_energy {
+    double energy, power; /* J, W */
+} body_energy;
+
+/* J; sums over the bodies of what each may have lost or gained in a step, whatever the scheme. */
+typedef struct energy_flow {
+    double lost, gained;
+} energy_flow;
+
+static bool has_restitution(const clab_scene *scene) {
+    for (size_t i = 0; i < clab_scene_shape_count(scene); i++)
+        if (clab_scene_shape(scene, i)->restitution > 0)
+            return true;
+    return false;
+}
+
 static bool drives(const clab_body *body) {
     return body->type == CLAB_BODY_KINEMATIC &&
            (taxicab_length(body->velocity) > 0 || body->angular_velocity != 0);
@@ -22,45 +38,78 @@ clab_status energy_create(energy_meter *self, const clab_scene *scene, clab_erro
         self->driven = self->driven || drives(body);
     }
     self->gravity = clab_scene_gravity(scene);
-    for (int scheme = 0; scheme < ENERGY_SCHEMES; scheme++)
-        self->lowest[scheme] = INFINITY;
-    return CLAB_OK;
+    return has_restitution(scene) ? CLAB_ALLOCATE(self->of_bodies, count, error) : CLAB_OK;
 }
 
 void energy_destroy(energy_meter *self) {
     clab_free(self->weights);
+    clab_free(self->of_bodies);
 }
 
-static void follow_schemes(energy_meter *self) {
+static double kept_energy(const energy_meter *self, int scheme) {
+    const double s = (double)scheme / (ENERGY_SCHEMES - 1);
+    return self->latest + (s - 0.5) * self->dt * self->power;
+}
+
+static void start_schemes(energy_meter *self) {
+    self->first = self->latest;
+    self->first_power = self->power;
     for (int scheme = 0; scheme < ENERGY_SCHEMES; scheme++) {
-        const double s = (double)scheme / (ENERGY_SCHEMES - 1);
-        const double kept = self->latest + (s - 0.5) * self->dt * self->power;
-        self->lowest[scheme] = lesser(kept, self->lowest[scheme]);
-        self->rise[scheme] = greater(kept - self->lowest[scheme], self->rise[scheme]);
+        const double kept = kept_energy(self, scheme);
+        self->schemes[scheme] = (energy_scheme){kept, kept, kept, 0};
     }
+}
+
+/* What was withheld fills a dip, and never raises the level. */
+static void follow_schemes(energy_meter *self, double withheld) {
+    for (int scheme = 0; scheme < ENERGY_SCHEMES; scheme++) {
+        energy_scheme *h = &self->schemes[scheme];
+        h->level = greater(h->latest, lesser(h->latest + withheld, h->level));
+        h->lowest = lesser(h->level, h->lowest);
+        h->latest = kept_energy(self, scheme);
+        h->rise = greater(h->latest - h->lowest, h->rise);
+    }
+}
+
+static body_energy energy_of(const energy_meter *self, const clab_bodies *bodies, size_t i,
+                             const placement *start) {
+    const body_weight weight = self->weights[i];
+    const clab_vec2 velocity = {bodies->vx[i], bodies->vy[i]};
+    const clab_vec2 move = vec2_sub(placement_of(bodies, i).center, start[i].center);
+    return (body_energy){
+        weight.mass * (0.5 * vec2_dot(velocity, velocity) - vec2_dot(self->gravity, move)) +
+            0.5 * weight.inertia * bodies->omega[i] * bodies->omega[i],
+        weight.mass * vec2_dot(self->gravity, velocity)};
+}
+
+static void add_flow(energy_flow *flow, body_energy *last, body_energy now, double dt) {
+    const double change = now.energy - last->energy;
+    const double allowance = 0.5 * dt * fabs(now.power - last->power);
+    flow->lost += greater(allowance - change, 0);
+    flow->gained += greater(allowance + change, 0);
+    *last = now;
 }
 
 void energy_observe(energy_meter *self, const clab_bodies *bodies, const placement *start,
                     double dt) {
-    const clab_vec2 gravity = self->gravity;
-    double energy = 0;
-    double power = 0;
+    const bool starting = self->dt == 0;
+    body_energy total = {0, 0};
+    energy_flow flow = {0, 0};
     for (size_t i = 0; i < bodies->count; i++) {
-        const body_weight weight = self->weights[i];
-        const clab_vec2 velocity = {bodies->vx[i], bodies->vy[i]};
-        const clab_vec2 move = vec2_sub(placement_of(bodies, i).center, start[i].center);
-        energy += weight.mass * (0.5 * vec2_dot(velocity, velocity) - vec2_dot(gravity, move)) +
-                  0.5 * weight.inertia * bodies->omega[i] * bodies->omega[i];
-        power += weight.mass * vec2_dot(gravity, velocity);
+        const body_energy own = energy_of(self, bodies, i, start);
+        total.energy += own.energy;
+        total.power += own.power;
+        if (self->of_bodies)
+            add_flow(&flow, &self->of_bodies[i], own, dt);
     }
-    self->latest = energy / self->total_mass;
-    self->power = power / self->total_mass;
-    if (self->dt == 0) {
-        self->first = self->latest;
-        self->first_power = self->power;
-    }
+    self->latest = total.energy / self->total_mass;
+    self->power = total.power / self->total_mass;
     self->dt = dt;
-    follow_schemes(self);
+    if (starting)
+        start_schemes(self);
+    else
+        follow_schemes(self, lesser(self->lost, flow.gained / self->total_mass));
+    self->lost = flow.lost / self->total_mass;
 }
 
 double energy_gain(const energy_meter *self) {
@@ -68,7 +117,7 @@ double energy_gain(const energy_meter *self) {
         return NAN;
     double gain = INFINITY;
     for (int scheme = 0; scheme < ENERGY_SCHEMES; scheme++)
-        gain = lesser(gain, self->rise[scheme]);
+        gain = lesser(gain, self->schemes[scheme].rise);
     return gain;
 }
 

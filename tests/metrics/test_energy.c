@@ -84,6 +84,37 @@ TEST(energy_is_that_of_motion_spin_and_height) {
     puppets_finish(&show);
 }
 
+/* Two equal discs without gravity, at these speeds from the start on. */
+static double gain_of_speeds(double restitution, const double speeds[5][2]) {
+    puppets show = puppets_create();
+    assert_ok(clab_scene_set_gravity(show.scene, (clab_vec2){0, 0}, &error));
+    clab_shape_def disc = clab_circle(1);
+    disc.restitution = restitution;
+    for (int i = 0; i < 2; i++)
+        puppets_add_body(&show,
+                         (clab_body_def){.position = {9.0 * i, 0}, .velocity = {speeds[0][i], 0}},
+                         &disc, 1);
+    puppets_start(&show, 4);
+    for (int step = 1; step <= 4; step++) {
+        show.bodies.vx[0] = speeds[step][0];
+        show.bodies.vx[1] = speeds[step][1];
+        puppets_step(&show);
+    }
+    return puppets_finish(&show).energy_gain;
+}
+
+TEST(a_bounce_that_comes_a_step_late_is_no_gain_and_hides_none) {
+    static const double in_turn[5][2] = {{5, 4}, {1, 4}, {-5, 2}, {-5, -4}, {-5, -4}};
+    static const double passed_on[5][2] = {{4, 0}, {3, 1}, {0, 4}, {0, 4}, {0, 4}};
+    static const double too_fast[5][2] = {{5, 0}, {1, 0}, {-6, 0}, {-6, 0}, {-6, 0}};
+    static const double kicked_later[5][2] = {{5, 0}, {1, 0}, {1, 0}, {-5, 0}, {-5, 0}};
+    assert_near(gain_of_speeds(1, in_turn), 0, 1e-12);
+    assert_near(gain_of_speeds(1, passed_on), 0, 1e-12);
+    assert_near(gain_of_speeds(1, too_fast), (36.0 - 25) / 4, 1e-12);
+    assert_near(gain_of_speeds(1, kicked_later), (25.0 - 1) / 4, 1e-12);
+    assert_near(gain_of_speeds(0, too_fast), (36.0 - 1) / 4, 1e-12);
+}
+
 static double gain_beside(clab_body_def other, bool loaded) {
     puppets show = thrown_disc();
     const clab_shape_def box = clab_box(1, 1);
@@ -111,6 +142,7 @@ int main(void) {
         cmocka_unit_test(a_small_gain_is_not_lost_in_the_integrators_error),
         cmocka_unit_test(the_gain_counts_from_the_running_minimum_and_per_kilogram_of_all_bodies),
         cmocka_unit_test(energy_is_that_of_motion_spin_and_height),
+        cmocka_unit_test(a_bounce_that_comes_a_step_late_is_no_gain_and_hides_none),
         cmocka_unit_test(the_gain_does_not_apply_where_work_is_done_from_outside),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
