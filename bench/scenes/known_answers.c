@@ -88,7 +88,9 @@ static void build_bounce(scene_builder *builder, const double *values) {
 }
 
 /* In free flight the velocity only falls, so its first rise is the impact. The apex is where it
- * next falls to zero or below: in that sample or the one before, depending on the integrator. */
+ * next falls to zero or below: in that sample or the one before, depending on the integrator. A
+ * ball that is still being pushed out has no velocity, so only a fall from above the ground ends
+ * it. */
 static void observe_bounce(const double *values, const clab_bodies *bodies, double time,
                            scenario_watch *watch) {
     enum { STAGE, LAST_HEIGHT, LAST_VELOCITY };
@@ -104,8 +106,9 @@ static void observe_bounce(const double *values, const clab_bodies *bodies, doub
     } else if (memory[STAGE] == FALLING && velocity > memory[LAST_VELOCITY]) {
         memory[STAGE] = RISING;
     } else if (memory[STAGE] == RISING && velocity <= fmin(0, memory[LAST_VELOCITY])) {
-        watch->answer.measured = fmax(height, memory[LAST_HEIGHT]);
-        memory[STAGE] = FINISHED;
+        watch->answer.measured = fmax(watch->answer.measured, fmax(height, memory[LAST_HEIGHT]));
+        if (watch->answer.measured > 0 && height < memory[LAST_HEIGHT])
+            memory[STAGE] = FINISHED;
     }
     memory[LAST_HEIGHT] = height;
     memory[LAST_VELOCITY] = velocity;

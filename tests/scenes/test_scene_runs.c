@@ -15,14 +15,18 @@ typedef struct simulation {
     long steps;
 } simulation;
 
-static simulation start(const char *spec, double dt) {
+static simulation start_with(const char *solver_spec, const char *spec, double dt) {
     simulation self = {.opened = open_seeded(spec, 1), .dt = dt};
     clab_solver_config solver;
     assert_ok(clab_registry_create(&self.registry, &error));
-    assert_ok(clab_registry_find_solver(self.registry, ACCURATE_SOLVER, &solver, &error));
+    assert_ok(clab_registry_find_solver(self.registry, solver_spec, &solver, &error));
     assert_ok(clab_world_create(self.opened.scene, &solver, NULL, &self.world, &error));
     scenario_observe(&self.opened, clab_world_bodies(self.world), 0, &self.watch);
     return self;
+}
+
+static simulation start(const char *spec, double dt) {
+    return start_with(ACCURATE_SOLVER, spec, dt);
 }
 
 static const clab_bodies *run_until(simulation *self, double time) {
@@ -64,12 +68,34 @@ TEST(known_answers_are_met_and_outlast_the_track) {
 }
 
 TEST(a_run_that_ends_too_early_has_no_measurement) {
-    static const char *const specs[] = {"bounce", "roll", "cradle"};
+    static const char *const specs[] = {"bounce", "roll", "cradle", "weighted-wheel"};
     for (size_t i = 0; i < CLAB_COUNT_OF(specs); i++) {
         simulation run = start(specs[i], 1.0 / 60);
         run_until(&run, 0.2);
         assert_non_null(run.watch.answer.quantity);
         assert_true(isnan(run.watch.answer.measured));
+        finish(&run);
+    }
+}
+
+/* Position correction lifts the ball over many steps, with a velocity of 0. */
+TEST(a_dead_bounce_is_read_after_the_correction) {
+    simulation run = start_with("ngs:slop=0,margin=0", "bounce:10,restitution=0", 1.0 / 60);
+    run_until(&run, 5);
+    assert_near(run.watch.answer.measured, 0, 1e-4);
+    finish(&run);
+}
+
+/* The wheel's energy is that of its release, and a solver that damps or gains shows in the figure.
+ */
+TEST(the_weighted_wheel_reports_its_last_swing) {
+    static const char *const solvers[] = {"si", "xpbd"};
+    for (size_t i = 0; i < CLAB_COUNT_OF(solvers); i++) {
+        simulation run = start_with(solvers[i], "weighted-wheel:angle=0.8", 1.0 / 240);
+        double highest = 0;
+        for (int step = 1; step <= 2400; step++)
+            highest = fmax(highest, fabs(run_until(&run, step / 240.0)->angle[1]));
+        assert_near(run.watch.answer.measured, i == 0 ? 0.8 : highest, 0.005);
         finish(&run);
     }
 }
@@ -134,6 +160,8 @@ TEST(a_constant_force_and_torque_accelerate_a_body) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(known_answers_are_met_and_outlast_the_track),
+        cmocka_unit_test(a_dead_bounce_is_read_after_the_correction),
+        cmocka_unit_test(the_weighted_wheel_reports_its_last_swing),
         cmocka_unit_test(a_run_that_ends_too_early_has_no_measurement),
         cmocka_unit_test(the_arch_and_the_card_house_stand_by_friction_alone),
         cmocka_unit_test(dominoes_topple_in_turn),
