@@ -24,6 +24,9 @@ enum { COULOMB, RELAXED };
 #define LEAST_CURVATURE (1.0 / 64)
 #define FIRST_CURVATURE 0.5 /* what a lone point with Wn = Wt has */
 
+/* De Saxce's term turns a slip into mu times as much lift. Above this it would magnify errors. */
+#define GREATEST_EXPLICIT_FRICTION ((real)1)
+
 /* The last iterate, the present one and the trial take turns in three places. */
 enum { PLACES = 3 };
 
@@ -87,13 +90,16 @@ KERNEL axes look_ahead(const schedule *s, const axes places[PLACES]) {
                       axes_less(places[s->present], places[s->last]));
 }
 
+/* With De Saxce's term taken at the slip that the step itself leaves, the projection on the cone
+ * comes to clamping the normal impulse, and then the tangent one. */
 KERNEL axes try_point(apgd_point *p, const schedule *s, lanes friction) {
+    const mask implicit = s->coulomb * friction > GREATEST_EXPLICIT_FRICTION;
     axes gradient = look_ahead(s, p->velocities);
-    gradient.normal += s->coulomb * friction * absolute(gradient.tangent);
+    gradient.normal += only(invert(implicit), s->coulomb * friction * absolute(gradient.tangent));
     const axes wanted =
         axes_along(look_ahead(s, p->impulses), -s->step * p->inverse_scale, gradient);
     const lanes on_edge = (wanted.normal + friction * absolute(wanted.tangent)) * p->cone;
-    const lanes normal = maximum(maximum(wanted.normal, on_edge), splat(0));
+    const lanes normal = maximum(maximum(wanted.normal, only(invert(implicit), on_edge)), splat(0));
     p->impulses[s->trial] =
         (axes){normal, clamp(wanted.tangent, -friction * normal, friction * normal)};
     return p->impulses[s->trial];

@@ -39,6 +39,10 @@ void clab_contact_velocity(const clab_contact *contact, int point, const clab_ve
 void clab_contact_diagonal(const clab_contact *contact, int point, const clab_bodies *bodies,
                            double diagonal[2]);
 
+/* What turns a row's impulse into a velocity: its diagonal, or the other row's if it has next to
+ * none. The contact law is the same for any positive scale. */
+double clab_row_scale(const double diagonal[2], int row);
+
 /* How far a point is from the contact law, in m/s. `velocity` is its part of W r + q. */
 double clab_point_residual(const double impulse[2], const double velocity[2],
                            const double diagonal[2], double friction);

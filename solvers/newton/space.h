@@ -22,7 +22,7 @@ static inline bool clab_law_is_open(const clab_linear_law *law) {
 
 /* The step of a point's rows in a sweep. */
 typedef struct clab_point_rule {
-    double inverse[2]; /* 1 / Wnn and 1 / Wtt, or 0 */
+    double inverse[2]; /* 1 / Wnn and 1 / Wtt */
     double coupling;   /* Wtn */
     double friction;
 } clab_point_rule;
@@ -30,9 +30,8 @@ typedef struct clab_point_rule {
 static inline clab_point_rule clab_point_rule_of(const clab_problem *problem, size_t point,
                                                  double coupling) {
     const double *diagonal = problem->diagonal + 2 * point;
-    return (clab_point_rule){{1 / diagonal[0], diagonal[1] > 0 ? 1 / diagonal[1] : 0},
-                             coupling,
-                             problem->friction[point]};
+    return (clab_point_rule){
+        {1 / diagonal[0], 1 / clab_row_scale(diagonal, 1)}, coupling, problem->friction[point]};
 }
 
 static inline double clab_clamp_size(double value, double bound) {

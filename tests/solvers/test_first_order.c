@@ -127,11 +127,67 @@ TEST(a_singular_diagonal_block_is_solved) {
             double impulses[2];
             converge(problem, specs[i], impulses);
             assert_near(impulses[0], 2, 1e-7);
-            if (blocks[at][3] > 0) /* otherwise the residual asks nothing of the tangent */
-                assert_near(impulses[1], -1, 1e-7);
+            assert_near(impulses[1], -1, 1e-7);
         }
         clab_problem_destroy(problem);
     }
+}
+
+/* The slip is 4 whatever the impulses are, so friction is at its bound. */
+TEST(a_row_with_next_to_no_diagonal_counts_for_every_solver) {
+    static const double diagonals[] = {0, 1e-30, 1e-12};
+    clab_registry *registry = NULL;
+    assert_ok(clab_registry_create(&registry, &error));
+    for (size_t at = 0; at < CLAB_COUNT_OF(diagonals); at++) {
+        clab_problem *problem = one_point((double[]){1, 0, 0, diagonals[at]}, -1, 4);
+        double impulses[2] = {1, 0};
+        double residual = 0;
+        assert_ok(clab_problem_residual(problem, impulses, &residual, &error));
+        assert_near(residual, 0.5, 1e-12);
+        for (size_t i = 0; clab_registry_solver(registry, i); i++) {
+            if (!(clab_solver_capabilities(clab_registry_solver(registry, i)) &
+                  CLAB_SOLVES_PROBLEMS))
+                continue;
+            converge(problem, clab_registry_solver(registry, i)->name, impulses);
+            assert_all_near(impulses, (double[]){1, -0.5}, 2, 1e-7);
+        }
+        clab_problem_destroy(problem);
+    }
+    clab_registry_destroy(registry);
+}
+
+static void build_rough_pyramid(scene_builder *builder) {
+    const clab_shape_def box = with_friction(clab_box(1, 1), 100);
+    builder_add_static(builder, 0, -1, with_friction(clab_box(200, 2), 100));
+    builder_add_dynamic(builder, -0.5, 0.5, box);
+    builder_add_dynamic(builder, 0.5, 0.5, box);
+    builder_add_dynamic(builder, 0, 1.5, box);
+}
+
+TEST(every_solver_rests_at_a_high_friction) {
+    for (size_t i = 0; solver_name_at(i); i++)
+        assert_between(
+            drift_after((setup){.build = build_rough_pyramid, .solver = solver_name_at(i)}, 200), 0,
+            0.01);
+}
+
+TEST(each_solves_a_frozen_problem_of_high_friction) {
+    simulation run = start((setup){.build = build_rough_pyramid});
+    clab_problem *bodies = freeze(&run, true);
+    clab_matrix_store store = {0};
+    const clab_matrix *matrix = NULL;
+    clab_problem *bare = NULL;
+    assert_ok(clab_problem_matrix(bodies, &store, &matrix, &error));
+    assert_ok(clab_problem_create(matrix, clab_problem_q(bodies), clab_problem_friction(bodies),
+                                  NULL, &bare, &error));
+    for (size_t i = 0; i < CLAB_COUNT_OF(specs); i++) {
+        converge(bodies, specs[i], NULL);
+        converge(bare, specs[i], NULL);
+    }
+    clab_matrix_store_destroy(&store);
+    clab_problem_destroy(bare);
+    clab_problem_destroy(bodies);
+    finish(&run);
 }
 
 /* With W = 1 the relaxation's answer is the projection of -q on the cone. */
@@ -277,6 +333,9 @@ int main(void) {
         cmocka_unit_test(each_finds_the_answer_planted_in_an_unsymmetric_matrix),
         cmocka_unit_test(a_bare_matrix_starts_warm_unless_told_not_to),
         cmocka_unit_test(a_singular_diagonal_block_is_solved),
+        cmocka_unit_test(a_row_with_next_to_no_diagonal_counts_for_every_solver),
+        cmocka_unit_test(every_solver_rests_at_a_high_friction),
+        cmocka_unit_test(each_solves_a_frozen_problem_of_high_friction),
         cmocka_unit_test(relaxed_apgd_parts_a_sliding_point_at_mu_times_its_slip),
         cmocka_unit_test(sweeping_a_matrix_gives_the_iterates_of_its_bodies),
         cmocka_unit_test(the_first_sweep_of_nncg_keeps_the_order_of_an_unsymmetric_pattern),
