@@ -19,6 +19,7 @@ add_library(clab_core STATIC
   dynamics/contact.c
   dynamics/contact_view.c
   dynamics/crew.c
+  dynamics/divergence.c
   dynamics/engine.c
   dynamics/freeze.c
   dynamics/islands.c

@@ -48,9 +48,9 @@ static const table_layout ANSWER_TABLE = {.digits = 6,
 static const char ONE_SEED_NOTE[] =
     "Stacking is chaotic: small differences need several seeds, as in --seed 1 --seed 2 --seed 3.";
 
-static bool any_escaped(const json_t *records) {
+static bool any_reaches(const json_t *records, const char *key, double least) {
     for (size_t i = 0; i < json_array_size(records); i++)
-        if (field_number(json_array_get(records, i), "escaped") > 0)
+        if (field_number(json_array_get(records, i), key) >= least)
             return true;
     return false;
 }
@@ -58,7 +58,9 @@ static bool any_escaped(const json_t *records) {
 static bool is_worth_a_column(const json_t *records, const char *key) {
     if (strcmp(key, "seed") == 0)
         return field_varies(records, key);
-    return strcmp(key, "escaped") != 0 || any_escaped(records);
+    if (strcmp(key, "diverged_step") == 0 || strcmp(key, "diverged_body") == 0)
+        return any_reaches(records, key, 0);
+    return strcmp(key, "escaped") != 0 || any_reaches(records, key, 1);
 }
 
 static void print_runs(FILE *stream, const table_layout *layout, const json_t *records) {
@@ -80,6 +82,8 @@ static table_layout comparison_table(void) {
     for (size_t i = 0; figure_at(i); i++)
         if (figure_at(i)->traits & FIGURE_IN_BRIEF)
             table_add_column(&layout, (table_column){figure_at(i)->key, NULL, figure_at(i)->unit});
+    table_add_column(&layout, (table_column){"diverged_step", "diverged", "in step"});
+    table_add_column(&layout, (table_column){"diverged_body", "at", "body"});
     table_add_column(&layout, (table_column){"step_ms", NULL, "ms"});
     table_add_column(&layout, (table_column){"step_ms_p50", "p50", "ms"});
     table_add_column(&layout, (table_column){"step_ms_p99", "p99", "ms"});
@@ -131,6 +135,34 @@ static void print_answers(FILE *stream, const json_t *records) {
     json_decref(rows);
 }
 
+static void print_divergence(FILE *stream, const json_t *divergence) {
+    if (!json_is_object(divergence))
+        return;
+    fprintf(stream, "\nThe run diverged in step %.0f: ", field_number(divergence, "step"));
+    if (json_is_integer(json_object_get(divergence, "body")))
+        fprintf(stream, "body %.0f ", field_number(divergence, "body"));
+    fprintf(stream, "%s.\n", field_text(divergence, "cause"));
+}
+
+/* `who` names the run. */
+static void print_warnings(FILE *stream, const char *who, const json_t *record) {
+    const json_t *warnings = json_object_get(record, "warnings");
+    for (size_t i = 0; i < json_array_size(warnings); i++)
+        if (json_is_string(json_array_get(warnings, i)))
+            fprintf(stream, "\n%s has a warning: %s.\n", who,
+                    json_string_value(json_array_get(warnings, i)));
+}
+
+static void print_warnings_of_each(FILE *stream, const json_t *records) {
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        const json_t *record = json_array_get(records, i);
+        const plain_text who =
+            plain_format("%s on %s, seed %.0f,", field_text(record, "label"),
+                         field_text(record, "scene"), field_number(record, "seed"));
+        print_warnings(stream, plain_line(who.text).text, record);
+    }
+}
+
 static void print_conditions(FILE *stream, const json_t *record, bool with_seed) {
     fprintf(stream, "steps %.0f, dt %.4g s, ", field_number(record, "steps"),
             field_number(record, "dt"));
@@ -151,15 +183,20 @@ void run_print(FILE *stream, const json_t *record) {
     json_t *alone = json_pack("[O]", record);
     print_answers(stream, alone);
     json_decref(alone);
+    print_divergence(stream, json_object_get(record, "divergence"));
+    print_warnings(stream, "The run", record);
 }
 
-/* Copies of the records, whose labels say where a run differs from the heading. */
+/* Copies of the records, whose labels say where a run differs from the heading, and with
+ * the place of a divergence as columns. */
 static json_t *labelled(const json_t *records) {
     json_t *rows = json_deep_copy(records);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *row = json_array_get(rows, i);
         json_object_set_new(row, "label",
                             json_string(conditions_label(row, conditions_typical(records)).text));
+        json_object_set(row, "diverged_step", value_at(row, "divergence.step"));
+        json_object_set(row, "diverged_body", value_at(row, "divergence.body"));
     }
     return rows;
 }
@@ -173,5 +210,6 @@ void comparison_print(FILE *stream, const json_t *document) {
     if (one_seed)
         fprintf(stream, "\n%s\n", ONE_SEED_NOTE);
     print_answers(stream, records);
+    print_warnings_of_each(stream, records);
     json_decref(records);
 }

@@ -6,6 +6,7 @@ target_sources(clab_bench PRIVATE
   machine.c
   outputs.c
   record.c
+  rounding.c
   run.c
 )
 

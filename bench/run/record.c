@@ -120,6 +120,27 @@ static json_t *answer(const void *field) {
                      "error", field_from_number(self->measured - self->expected));
 }
 
+static json_t *divergence(const void *field) {
+    const run_outcome *outcome = field;
+    const clab_divergence *self = &outcome->divergence;
+    if (!outcome->diverged)
+        return json_null();
+    return json_pack("{sI so ss}", "step", (json_int_t)self->step, "body",
+                     self->cause ? count(&self->body) : json_null(), "cause",
+                     self->cause ? self->cause : "the solver says so");
+}
+
+static json_t *warnings(const void *field) {
+    const rounding_warnings *self = field;
+    json_t *list = json_array();
+    for (size_t i = 0; i < self->count; i++)
+        if (json_array_append_new(list, encode_text(self->texts[i])) != 0) {
+            json_decref(list);
+            return NULL;
+        }
+    return list;
+}
+
 #define AT(member) offsetof(source, member)
 
 /* In the record's order. Keys may be added; none may go or change its meaning. */
@@ -164,6 +185,8 @@ static const struct {
     {"calibration_ms_ratio", real, AT(outcome.calibrated.load)},
     {"step_ms_ratio", real, AT(outcome.calibrated.step)},
     {"threads_used", integer, AT(threads_used)},
+    {"divergence", divergence, AT(outcome)},
+    {"warnings", warnings, AT(outcome.warnings)},
 };
 
 static const char *status_name(const run_outcome *outcome) {

@@ -2,9 +2,11 @@
 #ifndef CLAB_RUN_RECORD_H
 #define CLAB_RUN_RECORD_H
 
+#include "dynamics/divergence.h"
 #include "metrics/metrics.h"
 #include "metrics/step_times.h"
 #include "run/calibration.h"
+#include "run/rounding.h"
 #include "run/run.h"
 
 /* What a run measured. A figure that does not apply is NaN. */
@@ -12,6 +14,8 @@ typedef struct run_outcome {
     uint64_t from_step; /* the steps before a restored state */
     long steps_done;    /* a step that diverged is not among them */
     bool diverged;
+    clab_divergence divergence;
+    rounding_warnings warnings;
     size_t contacts;
     step_time_figures step_ms;
     calibration_figures calibrated;

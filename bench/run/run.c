@@ -29,6 +29,7 @@ typedef struct run {
     scenario_watch watch;
     double *step_ms;
     step_totals totals;
+    rounding_exposure exposure;
     calibration calibration;
     double *residuals; /* of each point, for the contacts file */
     run_outcome outcome;
@@ -126,6 +127,7 @@ static clab_status start(run *self, clab_error *error) {
     CLAB_TRY(create_world(self, error));
     CLAB_TRY(create_metrics(self, error));
     watch_answer(self);
+    self->exposure = rounding_start(self->request->scenario, clab_world_bodies(self->world));
     if (stream_of(self, OUTPUT_SERIES))
         series_write_header(stream_of(self, OUTPUT_SERIES));
     if (stream_of(self, OUTPUT_TRACE))
@@ -150,6 +152,7 @@ static clab_status measure_step(run *self, clab_error *error) {
     self->outcome.contacts = stats->manifolds;
     CLAB_TRY(metrics_observe(self->metrics, clab_world_bodies(self->world), time_now(self), error));
     watch_answer(self);
+    rounding_observe(&self->exposure, clab_world_bodies(self->world), stats->manifolds);
     write_series(self, step_ms);
     if (trace_is_due(self))
         write_trace(self, step_number(self));
@@ -179,6 +182,7 @@ static clab_status take_step(run *self, clab_error *error) {
         return status;
     }
     self->outcome.diverged = true;
+    self->outcome.divergence = clab_world_divergence(self->world);
     write_trace(self, step_number(self) + 1);
     return CLAB_OK;
 }
@@ -265,6 +269,7 @@ static clab_status perform(run *self, json_t **record, clab_error *error) {
     CLAB_TRY(measure_residual(self, error));
     CLAB_TRY(write_last_step(self, error));
     CLAB_TRY(outputs_commit(&self->outputs, error));
+    self->outcome.warnings = rounding_warn(&self->exposure, self->request);
     return record_create(self->request, &self->outcome, record, error);
 }
 

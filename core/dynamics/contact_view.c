@@ -2,6 +2,8 @@
 
 #include "dynamics/contact.h"
 
+#include <float.h>
+#include <math.h>
 #include <string.h>
 
 void clab_contact_view_destroy(clab_contact_view *view) {
@@ -115,6 +117,27 @@ clab_status clab_contact_view_fill(clab_contact_view *view, const clab_pairs *pa
     }
     fill_colors(view, pairs);
     return CLAB_OK;
+}
+
+static int32_t moving_body(const clab_contacts *contacts, size_t i, const clab_bodies *bodies) {
+    return bodies->inverse_mass[contacts->body_b[i]] > 0 ? contacts->body_b[i]
+                                                         : contacts->body_a[i];
+}
+
+bool clab_contact_view_find_unsound(const clab_contact_view *view, const clab_pairs *pairs,
+                                    const clab_bodies *bodies, size_t *body) {
+    const clab_contacts *contacts = &view->contacts;
+    const double most = pairs->precision == CLAB_F32 ? FLT_MAX : DBL_MAX;
+    for (size_t i = 0; i < contacts->count; i++) {
+        for (int32_t p = contacts->first_point[i]; p < contacts->first_point[i + 1]; p++) {
+            if (fabs(contacts->normal_impulse[p]) <= most &&
+                fabs(contacts->tangent_impulse[p]) <= most)
+                continue;
+            *body = (size_t)moving_body(contacts, i, bodies);
+            return true;
+        }
+    }
+    return false;
 }
 
 void clab_contact_view_return(const clab_contact_view *view, const clab_pairs *pairs,

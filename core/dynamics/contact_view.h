@@ -24,6 +24,10 @@ clab_status clab_contact_view_sort(clab_contact_view *view, const clab_pairs *pa
 clab_status clab_contact_view_fill(clab_contact_view *view, const clab_pairs *pairs,
                                    const double *targets, double no_target, clab_error *error);
 
+/* Whether some impulse is not finite in the pairs' precision. `body` gets a dynamic one of it. */
+bool clab_contact_view_find_unsound(const clab_contact_view *view, const clab_pairs *pairs,
+                                    const clab_bodies *bodies, size_t *body);
+
 /* Copies impulses, carry and, unless `targets` is NULL, targets back. */
 void clab_contact_view_return(const clab_contact_view *view, const clab_pairs *pairs,
                               double *targets);

@@ -65,23 +65,6 @@ clab_status clab_step_start_audit(clab_step *step, clab_error *error) {
     return CLAB_OK;
 }
 
-static clab_status check_bodies(void *context, clab_worker *worker, size_t begin, size_t end) {
-    const clab_body_store *bodies = context;
-    for (int array = 0; array < CLAB_STATE_ARRAYS; array++) {
-        const double *values = bodies->state[array];
-        double insane = 0;
-#pragma omp simd reduction(+ : insane)
-        for (size_t i = begin; i < end; i++)
-            insane += clab_state_is_sane(array, values[i]) ? 0.0 : 1.0;
-        if (insane > 0)
-            return CLAB_FAIL(&worker->error, CLAB_DIVERGED,
-                             "the simulation diverged: a body is beyond %g m, faster than %g m/s, "
-                             "or not finite",
-                             CLAB_MAX_COORDINATE, CLAB_MAX_SPEED);
-    }
-    return CLAB_OK;
-}
-
 static void count_step(clab_world *world, double dt) {
     clab_world_stats *stats = &world->stats;
     if (dt != world->stretch.dt)
@@ -96,8 +79,7 @@ static clab_status finish_step(const clab_step *step, size_t check_grain, clab_e
         clab_body_store_reset_forces(&world->bodies, clab_scene_gravity(world->scene));
     world->forces_applied = false;
     count_step(world, step->system.dt);
-    return clab_team_for(&world->team, world->bodies.view.count, check_grain, check_bodies,
-                         &world->bodies, error);
+    return clab_check_divergence(step, check_grain, error);
 }
 
 static clab_status take_step(clab_step *step, clab_step_hook *hook, void *context,
@@ -154,6 +136,7 @@ clab_status clab_world_step_with(clab_world *world, double dt, clab_step_hook *h
         return CLAB_FAIL(error, CLAB_INVALID, "dt must be from %g to %g s, not %g", SHORTEST_STEP,
                          LONGEST_STEP, dt);
     CLAB_TRY(check_whole(world, error));
+    world->divergence = (clab_divergence){.step = world->stats.steps + 1};
     const clab_body_store *bodies = &world->bodies;
     clab_step step = {world,
                       {.bodies = &bodies->view,

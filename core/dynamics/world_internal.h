@@ -8,6 +8,7 @@
 #include "dynamics/body_store.h"
 #include "dynamics/contact.h"
 #include "dynamics/contact_view.h"
+#include "dynamics/divergence.h"
 #include "dynamics/engine.h"
 #include "dynamics/system.h"
 
@@ -62,6 +63,7 @@ struct clab_world {
     clab_world_stats stats;
     clab_stretch stretch;
     bool broken; /* a step failed halfway */
+    clab_divergence divergence;
 };
 
 /* Sees an audited step after collision detection, before the solver's `step`. */

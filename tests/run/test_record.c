@@ -11,7 +11,7 @@ TEST(the_record_keeps_the_released_keys_in_their_order) {
         "drift_tilt creep jitter_linear jitter_angular penetration_max penetration_mean escaped "
         "energy_gain energy_change answer_error residual warm_hit_rate peak_memory_mb state_hash "
         "scene_hash build steps_done answer from_step stands calibration_ms calibration_ms_ratio "
-        "step_ms_ratio threads_used";
+        "step_ms_ratio threads_used divergence warnings";
     json_t *record = trial_run((trial){.scene = "stack:3", .steps = 10});
     void *at = json_object_iter(record);
     for (const char *key = strtok(promised, " "); key; key = strtok(NULL, " ")) {
