@@ -68,6 +68,9 @@ static const physics_case cases[] = {
      0.5, BOUNCE_ERROR, "bounce", "height=2,restitution=0.5", .seconds = 2, measure_scene_answer},
     {"bounce-elastic", "with restitution 1 it rises to where it began", "m", NULL,
      2, BOUNCE_ERROR, "bounce", "height=2,restitution=1", .seconds = 2, measure_scene_answer},
+    {"dead-ball", "with restitution 0 a ball that hits a wall at 20 m/s stays there", "m/s",
+     excuse_push_out,
+     0, PUSH_OUT_SPEED, .build = build_dead_ball, .seconds = 1, measure_forward_speed},
 
     {"heavy-load-impulse", "the ground bears a 100 kg box on a 1 kg box", "N s",
      excuse_little_work,

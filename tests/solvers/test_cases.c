@@ -105,6 +105,10 @@ TEST(a_limit_is_excused_only_while_easing_it_helps) {
         {"near-miss", "si", "margin=0.06", CASE_FAILED},
         {"near-miss", "soft", "margin=1", CASE_FAILED},
         {"seam-catch", "si", "margin=0.06", CASE_FAILED},
+        {"dead-ball", "si", NULL, CASE_PASSED},
+        {"dead-ball", "soft", NULL, CASE_PASSED},
+        {"dead-ball", "si", "max_push=3", CASE_FAILED},
+        {"dead-ball", "avbd", NULL, CASE_EXCUSED},
         {"weighted-wheel", "si", NULL, CASE_PASSED},
         {"weighted-wheel", "xpbd", NULL, CASE_EXCUSED},
     };
