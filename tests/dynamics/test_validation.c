@@ -1,9 +1,10 @@
 /* Plants a fault of each kind in a sound world, and sees the validators name it. */
 #include "dynamics/layout.h"
 #include "dynamics/world_internal.h"
+#include "shared/host.h"
 #include "simulation.h"
 
-enum { LANES = 4, PLANK = 1 };
+enum { LANES = 4, PLANK = 1, SETTLING_STEPS = 20 };
 
 typedef struct specimen {
     simulation run;
@@ -45,7 +46,7 @@ static clab_status validate(specimen *self, clab_error *error) {
 static void open_specimen(specimen *self) {
     *self = (specimen){.run = start((setup){.build = build_plank_and_pyramid}),
                        .layout = {.lanes = LANES, .whole = true}};
-    advance(&self->run, 3);
+    advance(&self->run, SETTLING_STEPS);
     self->pairs = &self->run.world->pairs;
     const clab_system system = system_of(self);
     assert_ok(clab_layout_update(&self->layout, &system, &error));
@@ -274,19 +275,16 @@ TEST(each_fault_of_the_layout_is_named) {
     assert_each_is_named(faults, CLAB_COUNT_OF(faults));
 }
 
-/* The solver's own layout is then stale, as the cache hides that it has changed. */
-static void hide_a_change_of_slots(specimen *self) {
-    clab_world *world = self->run.world;
-    const uint64_t version = self->pairs->version;
-    assert_ok(
-        clab_pairs_compact(self->pairs, world->broadphase.tree.ranks, &world->sorter, &error));
-    self->pairs->version = version;
+/* The world has come to rest, so the next step reuses this layout. */
+static void miscount_the_solvers_contacts(specimen *self) {
+    clab_host *host = self->run.world->solver_state;
+    host->layout.groups[0].contact_count++;
 }
 
 TEST(a_step_fails_on_a_fault_exactly_in_a_checking_build) {
     static const fault faults[] = {{miscount_pairs, "the cache counts"},
                                    {clear_a_mask_bit, "the colour mask"},
-                                   {hide_a_change_of_slots, "of group 0"}};
+                                   {miscount_the_solvers_contacts, "group 0 counts"}};
     for (size_t i = 0; i < CLAB_COUNT_OF(faults); i++) {
         specimen self;
         open_specimen(&self);
