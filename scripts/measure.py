@@ -20,6 +20,8 @@ from typing import Any, Callable, Optional, Sequence
 Record = dict[str, Any]
 Series = list[Record]
 
+LONG_PATIENCE = 600  # s, for a command that makes hundreds of small runs
+
 
 class Bench:
     def __init__(self, program: Path, rounds: int, problems: Optional[Path]) -> None:
@@ -45,6 +47,13 @@ class Bench:
             sys.exit(f"measure: failed: contactlab run {arguments}")
         record: Record = json.loads(done.stdout)
         return record
+
+    def compare(self, scenes: Sequence[str], solver: str) -> Series:
+        document = self.attempt(["compare", *scenes, "--solver", solver], LONG_PATIENCE)
+        if not document:
+            sys.exit(f"measure: failed: contactlab compare {scenes[0]} ... --solver {solver}")
+        runs: Series = document["runs"]
+        return runs
 
     def run_twice_at_once(self, arguments: str) -> Record:
         """A record whose step time is that of both runs' steps taken together."""
@@ -94,10 +103,10 @@ def vector(bench: Bench) -> None:
     """The coloured vector path against the scalar baseline, on pyramid:100."""
     specs = ["si:order=sequential", "si", "si:iterations=45"]
     series = bench.interleave(*(f"pyramid:100 --solver {spec}" for spec in specs))
-    accuracy = ["status", "drift_max", "jitter_linear"]
-    table(["solver", "step ms", "solve ms", "solve speed-up", *accuracy],
+    figures = ["status", "drift_max", "jitter_linear"]
+    table(["solver", "step ms", "solve ms", "solve speed-up", *figures],
           [[f"`{spec}`", median(runs), median(runs, solve_ms), ratio(series[0], runs, solve_ms),
-            *(runs[0][key] for key in accuracy)] for spec, runs in zip(specs, series)])
+            *(runs[0][key] for key in figures)] for spec, runs in zip(specs, series)])
 
 
 def threads(bench: Bench) -> None:
@@ -112,23 +121,48 @@ def threads(bench: Bench) -> None:
     table(["scene", "1 thread, ms", "2 threads, ms", "speed-up", "of two separate runs"], rows)
 
 
-STANDING = ["drift_max", "jitter_linear"]
-MOVING = ["penetration_mean", "escaped"]
+STANDING = ["drift_peak", "drift_max", "jitter_linear"]
+MOVING = ["penetration_mean", "penetration_max", "escaped"]
 YARDSTICKS = {"pyramid:100": STANDING, "pyramids:20": STANDING,
               "tumbler:45": MOVING, "pile:10000": MOVING}
 
 
 def box2d(bench: Bench) -> None:
-    """soft against Box2D 3, both at their defaults."""
-    speed, accuracy = [], []
-    for scene, figures in YARDSTICKS.items():
+    """The time of soft against Box2D 3, both at their defaults."""
+    speed = []
+    for scene in YARDSTICKS:
         for count in (1, 2):
             ours, theirs = bench.interleave(
                 *(f"{scene} --solver {name} --threads {count}" for name in ("soft", "box2d3")))
             speed.append([f"`{scene}`", count, median(ours), median(theirs), ratio(theirs, ours)])
-        accuracy += [[f"`{scene}`", key, ours[0][key], theirs[0][key]] for key in figures]
     table(["scene", "threads", "`soft`, ms", "Box2D, ms", "speed-up"], speed)
-    table(["scene", "figure", "`soft`", "Box2D"], accuracy)
+
+
+# The second has the contacts of Box2D's defaults.
+RIVALS = {"`soft`": "soft", "`soft` as stiff as Box2D": "soft:hertz=30,damping=10",
+          "Box2D": "box2d3"}
+
+
+def accuracy(bench: Bench) -> None:
+    """The drift and the overlap of soft and Box2D 3. Nothing is timed."""
+    rows = []
+    for scene, figures in YARDSTICKS.items():
+        records = [bench.run(f"{scene} --solver {spec}") for spec in RIVALS.values()]
+        rows += [[f"`{scene}`", key, *(record[key] for record in records)] for key in figures]
+    table(["scene", "figure", *RIVALS], rows)
+
+
+def families(bench: Bench) -> None:
+    """How many of 200 draws of each random family stand. The defaults of soft were chosen on draws
+    1 to 200, so these are others. Nothing is timed."""
+    def standing(family: str, spec: str) -> int:
+        runs = bench.compare([f"{family}:{draw}" for draw in range(1001, 1201)], spec)
+        return sum(run["status"] == "ok" for run in runs)
+
+    specs = {**RIVALS, "`soft:keep=0`": "soft:keep=0"}
+    table(["family", *specs],
+          [[f"`{family}`", *(standing(family, spec) for spec in specs.values())]
+           for family in ("column", "wall", "lintel", "mixed")])
 
 
 def holds(record: Record) -> bool:
@@ -147,7 +181,7 @@ def quickest_box2d(bench: Bench) -> str:
 
 
 def stiff(bench: Bench) -> None:
-    """The quickest settings that hold pyramid:100 to 0.05 m and 0.001 m/s."""
+    """The quickest settings that end with pyramid:100 within 0.05 m and 0.001 m/s."""
     specs = [quickest_box2d(bench), "soft:substeps=16,hertz=120,relax=false", "soft-stiff"]
     series = bench.interleave(*(f"pyramid:100 --solver {spec}" for spec in specs))
     table(["solver", "step ms", "speed-up", *STANDING],
@@ -278,10 +312,10 @@ def siconos(bench: Bench) -> None:
 
 
 def choice(bench: Bench) -> None:
-    """Every solver at its defaults, with its time on pyramid:20, then drift_max in mm or, for the
+    """Every solver at its defaults, with its time on pyramid:20, then drift_peak in mm or, for the
     pile, penetration_mean in mm."""
-    scenes = {"stack:20": "drift_max", "pyramid:20": "drift_max", "mass-ratio:1000": "drift_max",
-              "mass-ratio:1000000": "drift_max", "pile:300": "penetration_mean"}
+    scenes = {"stack:20": "drift_peak", "pyramid:20": "drift_peak", "mass-ratio:1000": "drift_peak",
+              "mass-ratio:1000000": "drift_peak", "pile:300": "penetration_mean"}
 
     def cell(scene: str, solver: str) -> str:
         record = bench.run(f"{scene} --solver {solver}")
@@ -295,8 +329,8 @@ def choice(bench: Bench) -> None:
            for solver, runs in zip(solvers, times)])
 
 
-MEASUREMENTS = {measure.__name__: measure
-                for measure in [choice, box2d, stiff, keep, vector, threads, siconos]}
+MEASUREMENTS = {measure.__name__: measure for measure in
+                [choice, box2d, accuracy, families, stiff, keep, vector, threads, siconos]}
 
 
 def main() -> None:

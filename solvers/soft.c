@@ -469,7 +469,7 @@ const clab_solver clab_solver_soft_stiff = {
     .interface_version = CLAB_INTERFACE_VERSION,
     .size = sizeof(clab_solver),
     .name = "soft-stiff",
-    .summary = "the quickest setting of soft that holds a 100-row pyramid to 5 cm",
+    .summary = "soft with settling: a 100-row pyramid sags, then ends within 5 cm",
     .base = &clab_solver_soft,
     .preset = "substeps=6,hertz=30,damping=30,relax=false,settle=0.8",
 };

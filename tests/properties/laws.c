@@ -70,8 +70,7 @@ static bool impulses_are_in_the_cone(const observed_step *step) {
             normal += c->normal_impulse[p];
             tangent += c->tangent_impulse[p];
         }
-        const bool excused = step->friction == FRICTION_BEFORE_NORMALS ||
-                             (step->friction == FRICTION_BEFORE_BOUNCES && c->restitution[i] > 0);
+        const bool excused = step->friction == FRICTION_BEFORE_NORMALS;
         if (!excused && fabs(tangent) > (c->friction[i] + step->rounding) * normal)
             return false;
     }

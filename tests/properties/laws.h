@@ -10,11 +10,7 @@ typedef struct motion {
 } motion;
 
 /* A method that bounds friction, and then lowers the normal impulse, may end outside the cone. */
-typedef enum friction_turn {
-    FRICTION_LAST,
-    FRICTION_BEFORE_BOUNCES,
-    FRICTION_BEFORE_NORMALS
-} friction_turn;
+typedef enum friction_turn { FRICTION_LAST, FRICTION_BEFORE_NORMALS } friction_turn;
 
 typedef struct observed_step {
     const clab_scene *scene;

@@ -51,9 +51,7 @@ static clab_world *open_world(const trial *self, int threads, clab_isa isa) {
 }
 
 static friction_turn friction_turn_of(const clab_solver *solver) {
-    if (strcmp(solver->name, "ngs") == 0)
-        return FRICTION_BEFORE_NORMALS;
-    return strcmp(solver->name, "soft") == 0 ? FRICTION_BEFORE_BOUNCES : FRICTION_LAST;
+    return strcmp(solver->name, "ngs") == 0 ? FRICTION_BEFORE_NORMALS : FRICTION_LAST;
 }
 
 static const char *judge(const trial *self, clab_world *world, const motion *before) {
