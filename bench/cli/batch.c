@@ -1,13 +1,17 @@
 #include "cli/batch.h"
 
+#include "base/fields.h"
 #include "base/interruption.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
 #include "dynamics/engine.h"
 #include "report/run_plots.h"
-#include "run/run.h"
+#include "run/conformance.h"
+#include "support/clock.h"
+#include "tune/hint.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* The stored list of records has a version of its own, apart from each record's. */
 enum { RUNS_FORMAT = 1 };
@@ -105,6 +109,20 @@ static clab_status store_records(const batch *self, clab_error *error) {
     return status;
 }
 
+/* A run alone may take twice as long for it, or these seconds more. */
+static clab_status add_hint(batch *self, const run_request *request, json_t *record,
+                            clab_error *error) {
+    static const double LEAST_SECONDS = 2;
+    if (self->run_count > 1 || strcmp(field_text(record, "status"), "collapsed") != 0)
+        return CLAB_OK;
+    json_t *hint = NULL;
+    progress_next_task(&self->progress, "looking for a setting that holds", 0);
+    CLAB_TRY(hint_find(request, self->call->registry,
+                       fmax(clab_now() - self->progress.start_time, LEAST_SECONDS), &hint, error));
+    json_object_set_new(record, "hint", hint);
+    return CLAB_OK;
+}
+
 static clab_status measure(batch *self, run_request request, const char *label, clab_error *error) {
     const report_folder *out = &self->call->out;
     const plain_text series = series_name(self, label, &request);
@@ -116,10 +134,11 @@ static clab_status measure(batch *self, run_request request, const char *label, 
     json_object_set_new(record, "label", json_string(plain_line(label).text));
     json_object_set(record, "plugins", self->call->plugins);
     json_array_append_new(self->records, record);
-    if (!out->path)
-        return CLAB_OK;
-    json_object_set_new(record, "series", json_string(series.text));
-    return store_records(self, error);
+    if (out->path) {
+        json_object_set_new(record, "series", json_string(series.text));
+        CLAB_TRY(store_records(self, error));
+    }
+    return add_hint(self, &request, record, error);
 }
 
 static plain_text task_name(const batch *self, const char *label, const run_request *request) {
@@ -159,10 +178,46 @@ static clab_status run_all(batch *self, clab_error *error) {
     return CLAB_OK;
 }
 
+/* The records of one solver and narrowphase share their verdict. */
+static clab_status check_setting(batch *self, size_t solver, size_t narrowphase,
+                                 clab_error *error) {
+    run_request request;
+    CLAB_TRY(make_request(self, solver, narrowphase, &request, error));
+    const plain_text label = plain_line(arguments_text(self->given, FLAG_SOLVER, solver));
+    progress_next_task(&self->progress, plain_format("check of %s", label.text).text, 0);
+    json_t *failed = NULL;
+    for (size_t i = 0; !is_repeat(&request, narrowphase) && i < json_array_size(self->records);
+         i++) {
+        json_t *record = json_array_get(self->records, i);
+        const char *used = field_text(record, "narrowphase");
+        if (strcmp(field_text(record, "label"), label.text) != 0 ||
+            (used[0] && strcmp(used, request.options.narrowphase->name) != 0))
+            continue;
+        if (!failed)
+            CLAB_TRY(conformance_check(&request, &failed, error));
+        json_object_set(record, "failed_cases", failed);
+    }
+    json_decref(failed);
+    return CLAB_OK;
+}
+
+/* A comparison's folder can be ranked by `report`. The runs are stored before this. */
+static clab_status check_settings(batch *self, clab_error *error) {
+    if (!self->call->out.path || !command_repeats(self->given->command, FLAG_SOLVER) ||
+        json_array_size(self->records) == 0)
+        return CLAB_OK;
+    for (size_t i = 0; i < self->solver_count * self->narrowphase_count; i++)
+        CLAB_TRY(
+            check_setting(self, i / self->narrowphase_count, i % self->narrowphase_count, error));
+    return store_records(self, error);
+}
+
 static clab_status check_run_and_plot(batch *self, clab_error *error) {
     CLAB_TRY(check(self, error));
     progress_start(&self->progress, self->total_weight);
-    const clab_status status = run_all(self, error);
+    clab_status status = run_all(self, error);
+    if (status == CLAB_OK)
+        status = check_settings(self, error);
     progress_clear(&self->progress);
     CLAB_TRY(status);
     if (self->call->out.path)

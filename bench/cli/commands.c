@@ -3,6 +3,7 @@
 #include "profile/profile_tables.h"
 #include "report/convergence_report.h"
 #include "report/run_tables.h"
+#include "report/tuning_report.h"
 #include "support/memory.h"
 
 #define COLLIDING                                                                                  \
@@ -35,6 +36,20 @@ static const command COMMANDS[] = {
      .defaults = {{FLAG_SOLVER, "si"}, {FLAG_SOLVER, "si-cold"}, {FLAG_SOLVER, "pgs"}},
      .execute = compare_execute,
      .print = comparison_print},
+    {.name = "tune",
+     .summary = "Find each solver's best setting for some scenes, within a budget or for a target",
+     .example = "pyramid:20 column:3 --solver soft --solver si --budget 0.2ms --out out",
+     .operands = "SCENE...",
+     .least_operands = 1,
+     .most_operands = SIZE_MAX,
+     .takes = STEPPING | FLAG_BIT(FLAG_STEPS) | FLAG_BIT(FLAG_BUDGET) | FLAG_BIT(FLAG_TARGET) |
+              FLAG_BIT(FLAG_RANK_BY) | FLAG_BIT(FLAG_VARY) | FLAG_BIT(FLAG_TRIALS) |
+              FLAG_BIT(FLAG_TIME_LIMIT),
+     .repeatable = FLAG_BIT(FLAG_SOLVER) | FLAG_BIT(FLAG_VARY),
+     .defaults = {{FLAG_SOLVER, "soft"}},
+     .seed_help = "of the search, and of the seeds that it gives the scenes",
+     .execute = tune_execute,
+     .print = tuning_print},
     {.name = "converge",
      .summary = "Follow each solver's residual on frozen steps of scenes, or on problem files",
      .example = "stack:10 --at 60 --solver si --solver pgs:omega=1.3 --out out",
@@ -164,6 +179,8 @@ flag command_flag(const command *self, flag_id id) {
         meant.placeholder = "FILE";
         meant.parameter.help = self->out_file;
     }
+    if (id == FLAG_SEED && self->seed_help)
+        meant.parameter.help = self->seed_help;
     return meant;
 }
 

@@ -35,8 +35,9 @@ typedef struct command {
     flag_set takes; /* besides --plugin, --help and --version */
     flag_set repeatable, required;
     flag_default defaults[COMMAND_MAX_DEFAULTS]; /* in place of the flags' own */
-    const char *out_file; /* the help of --out, if that names a file and not a folder */
-    bool names_output;    /* its printer says what it wrote */
+    const char *out_file;  /* the help of --out, if that names a file and not a folder */
+    const char *seed_help; /* the help of --seed, if that is not the seed of a scene */
+    bool names_output;     /* its printer says what it wrote */
     command_function *execute;
     command_printer *print;
 } command;
@@ -56,7 +57,7 @@ command_printer check_print, freeze_print, solve_print;
 command_function run_execute, compare_execute, converge_execute, inspect_execute, profile_execute,
     list_execute;
 command_printer inspect_print, list_print;
-command_function suite_execute, report_execute, diff_execute, render_execute;
+command_function tune_execute, suite_execute, report_execute, diff_execute, render_execute;
 command_printer suite_print, report_print, diff_print, render_print;
 
 #endif

@@ -1,9 +1,12 @@
 #include "cli/flags.h"
 
 #include "run/conditions.h"
+#include "tune/tuning.h"
 
 #include <contactlab/execution.h>
 
+#define QUOTED(words) #words
+#define AS_TEXT(macro) QUOTED(macro)
 #define SWITCH(flag_name, text)                                                                    \
     { .kind = FLAG_SWITCH, .parameter = {.name = (flag_name), .help = (text)}, }
 #define TEXT(flag_name, placeholder, fallback, text)                                               \
@@ -17,6 +20,19 @@ const flag FLAGS[FLAG_COUNT] = {
     [FLAG_AT] = NUMBER("--at", "STEP", NULL, CLAB_PARAMETER_INTEGER, 1, MOST_STEPS,
                        "the step whose problem is frozen"),
     [FLAG_SOLVER] = TEXT("--solver", "SPEC", "si", "a solver, as in pgs:iterations=10"),
+    [FLAG_BUDGET] =
+        TEXT("--budget", "TIME", NULL,
+             "the least error in 0.2ms, or in the time of a SPEC; without it, of the first solver"),
+    [FLAG_TARGET] = NUMBER("--target", "VALUE", NULL, CLAB_PARAMETER_REAL, 0, 1e9,
+                           "the least time with at most this error, in the figure's unit"),
+    [FLAG_RANK_BY] =
+        TEXT("--rank-by", "KEY", NULL, "the figure that is the error; see 'list figures'"),
+    [FLAG_VARY] =
+        TEXT("--vary", "NAME=LOW:HIGH", NULL, "search this parameter too, or in this range"),
+    [FLAG_TRIALS] = NUMBER("--trials", "N", AS_TEXT(TUNING_USUAL_TRIALS), CLAB_PARAMETER_INTEGER, 1,
+                           TUNING_MOST_TRIALS, "settings to try of each solver"),
+    [FLAG_TIME_LIMIT] = NUMBER("--time-limit", "SECONDS", "120", CLAB_PARAMETER_REAL, 1e-3, 1e7,
+                               "a run of one scene that takes longer is a bad trial"),
     [FLAG_NARROWPHASE] = TEXT("--narrowphase", "NAME", "sat", "a narrowphase, as in gjk-epa"),
     [FLAG_STEPS] =
         NUMBER("--steps", "N", "600", CLAB_PARAMETER_INTEGER, 1, MOST_STEPS, "steps to take"),

@@ -9,6 +9,12 @@
 typedef enum flag_id {
     FLAG_AT,
     FLAG_SOLVER,
+    FLAG_BUDGET,
+    FLAG_TARGET,
+    FLAG_RANK_BY,
+    FLAG_VARY,
+    FLAG_TRIALS,
+    FLAG_TIME_LIMIT,
     FLAG_NARROWPHASE,
     FLAG_STEPS,
     FLAG_SKIP,

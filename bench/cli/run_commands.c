@@ -3,8 +3,6 @@
 #include "cli/arguments.h"
 #include "cli/batch.h"
 
-#include <string.h>
-
 static clab_status check_files(const arguments *given, clab_error *error) {
     if (arguments_given(given, FLAG_TRACE_EVERY) && !arguments_given(given, FLAG_TRACE))
         return CLAB_FAIL(error, CLAB_INVALID, "--trace-every needs --trace FILE");
@@ -13,15 +11,21 @@ static clab_status check_files(const arguments *given, clab_error *error) {
     return CLAB_OK;
 }
 
+static clab_status refuse_divergence(const json_t *divergence, clab_error *error) {
+    const double body = field_number(divergence, "body");
+    return CLAB_FAIL(error, CLAB_DIVERGED, "the run diverged in step %.0f: %s%s; its figures cover the steps before",
+                     field_number(divergence, "step"), isnan(body) ? "" : plain_format("body %.0f ", body).text, field_text(divergence, "cause"));
+}
+
 clab_status run_execute(invocation *call, json_t **document, clab_error *error) {
     CLAB_TRY(check_files(call->arguments, error));
     json_t *records = json_array();
     const clab_status status = batch_execute(call, records, error);
     *document = json_incref(json_array_get(records, 0));
     json_decref(records);
-    if (status == CLAB_OK && strcmp(field_text(*document, "status"), "diverged") == 0)
-        return CLAB_FAIL(error, CLAB_DIVERGED,
-                         "the run diverged; its figures cover the steps before");
+    const json_t *divergence = json_object_get(*document, "divergence");
+    if (status == CLAB_OK && json_is_object(divergence))
+        return refuse_divergence(divergence, error);
     return status;
 }
 

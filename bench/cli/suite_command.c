@@ -16,7 +16,7 @@ enum { DOCUMENT_FORMAT = 1, MOST_SHARDS = 1000000 };
 
 /* For the time left only, in steps of one body: starting a process, and the trials of a fit. */
 static const double START_WEIGHT = 1e4;
-static const double RUNS_PER_FIT = 4;
+static const double RUNS_PER_FIT = 4, RUNS_PER_TUNING = 300;
 
 typedef struct chore {
     const planned_run *run;
@@ -49,12 +49,13 @@ static clab_status keep_shard(suite *self, clab_error *error) {
     return CLAB_OK;
 }
 
-/* The first run of a variant stands for its fit. */
+/* The first run that needs a fit stands for it. */
 static clab_status find_chores(suite *self, bool fits, clab_error *error) {
     for (size_t i = 0; i < self->plan.runs.count; i++) {
         const planned_run *run = &self->plan.runs.items[i];
         const bool first =
-            run->repeat == 1 && (double)run->options.seed == self->study.seeds.items[0];
+            run->repeat == 1 && (double)run->options.seed == self->study.seeds.items[0] &&
+            (!self->study.tunes || run->scene == self->study.scenes.items);
         bool due = false;
         if (!fits || first)
             CLAB_TRY(
@@ -89,7 +90,8 @@ static clab_status check(suite *self, clab_error *error) {
 
 static double weight_of(const chore *next) {
     const double steps = (double)next->run->scene->bodies * (double)next->run->steps;
-    return START_WEIGHT + (next->is_fit ? RUNS_PER_FIT : 1) * steps;
+    const double runs_per_fit = next->run->solver->tuned ? RUNS_PER_TUNING : RUNS_PER_FIT;
+    return START_WEIGHT + (next->is_fit ? runs_per_fit : 1) * steps;
 }
 
 static clab_status do_chore(suite *self, size_t index, clab_error *error) {
@@ -98,7 +100,7 @@ static clab_status do_chore(suite *self, size_t index, clab_error *error) {
     const plain_text name =
         plain_format("%s %zu of %zu, %s, %s", next->is_fit ? "fit" : "run", place + 1,
                      next->is_fit ? self->fits : self->chores.count - self->fits,
-                     next->run->scene->name, next->run->solver->label);
+                     next->is_fit && self->study.tunes ? next->run->budget->name : next->run->scene->name, next->run->solver->label);
     progress_next_task(&self->progress, name.text, weight_of(next));
     CLAB_TRY(interruption_check(error));
     return (next->is_fit ? runner_fit : runner_run)(&self->runner, next->run, error);

@@ -38,14 +38,28 @@ static cell place_cell(const json_t *row, const char *key) {
                   wording_tie(row)};
 }
 
+/* The parameters of a tuned setting, with room to break the line. */
+static plain_text describe_tuned(const json_t *row, const json_t *edges) {
+    plain_text text = {""};
+    for (const char *rest = strchr(field_text(row, "solver"), ':'); rest; rest = strchr(rest + 1, ','))
+        text = wording_join(text.text, plain_format("%.*s", (int)strcspn(rest + 1, ","), rest + 1).text);
+    for (size_t i = 0; i < json_array_size(edges); i++)
+        text = plain_format("%s%s%s", text.text, i == 0 ? "; at an end of its range: " : ", ", wording_value(json_array_get(edges, i)).text);
+    return plain_line(text.text);
+}
+
 static cell fit_cell(const json_t *row, const char *key) {
     const json_t *fit = json_object_get(row, key);
     cell made = {{""}, {""}};
+    if (row_has(fit, "tuned_for"))
+        made.text = plain_line("tuned");
     if (row_has(fit, "parameter"))
         made.text = plain_format("%s=%s", field_text(fit, "parameter"),
                                  wording_value(json_object_get(fit, "value")).text);
     if (row_says(fit, "outcome", "over") || row_says(fit, "outcome", "under"))
         made.detail = plain_line(row_says(fit, "outcome", "over") ? "its least" : "its most");
+    if (row_has(fit, "tuned_for"))
+        made.detail = describe_tuned(row, json_object_get(fit, "edges"));
     return made;
 }
 

@@ -14,7 +14,7 @@ static json_t *make_row(const json_t *entry) {
              KEYS("label", "family", "error", "error_low", "error_high", "confidence", "seeds",
                   "samples", "stood", "stood_share", "stood_share_low", "stood_share_high",
                   "mishap", "runs", "step_ms", "step_ms_low", "step_ms_high", "step_ms_ratio",
-                  "budget_ms", "fit", "precision", "threads"));
+                  "budget_ms", "fit", "precision", "threads", "solver", "disqualified", "failed_cases", "budgeted_ms", "budgeted_ratio"));
     return row;
 }
 
@@ -80,7 +80,7 @@ static json_t *rank(const json_t *entries, const json_t *engines) {
     json_t *ranking = json_object();
     row_copy(ranking, first,
              KEYS("scene", "budget", "machine", "narrowphase", "precision", "threads", "dt",
-                  "steps", "figure"));
+                  "steps", "figure", "is_set"));
     json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(entries); i++)
         json_array_append_new(rows, make_row(json_array_get(entries, i)));
@@ -93,6 +93,7 @@ static json_t *rank(const json_t *entries, const json_t *engines) {
     json_object_set_new(ranking, "entries", rows);
     json_object_set_new(ranking, "within", equal_time ? json_array() : ranking_within_times(rows));
     give_places(rows);
+    rows_sort(rows, "failed_cases");
     rows_sort(rows, "place");
     return ranking;
 }

@@ -5,9 +5,9 @@
 
 /* The entries of all the rankings, each with the place that it `counts_as`. Equals share the mean
  * of their places, and those without a place the mean of the last ones, so that no one gains by a
- * tie or by failing. */
+ * tie or by failing. Those that fail `check` come last of all. */
 static void add_standings(json_t *standings, const json_t *ranking) {
-    json_t *ties = results_group(json_object_get(ranking, "entries"), KEYS("place"));
+    json_t *ties = results_group(json_object_get(ranking, "entries"), KEYS("place", "failed_cases"));
     size_t ahead = 0;
     for (size_t i = 0; i < json_array_size(ties); i++) {
         const json_t *tie = json_array_get(ties, i);
@@ -15,7 +15,7 @@ static void add_standings(json_t *standings, const json_t *ranking) {
         for (size_t k = 0; k < json_array_size(tie); k++) {
             json_t *standing = json_pack("{s:f}", "counts_as", place);
             row_copy(standing, json_array_get(tie, k),
-                     KEYS("label", "family", "place", "place_high", "stood", "samples"));
+                     KEYS("label", "family", "place", "place_high", "stood", "samples", "disqualified"));
             json_array_append_new(standings, standing);
         }
         ahead += json_array_size(tie);
@@ -46,6 +46,7 @@ static json_t *sum_up_solver(const json_t *standings) {
     row_set_count(row, "unplaced", unplaced);
     row_set_count(row, "stood", stood);
     row_set_count(row, "samples", samples);
+    row_copy(row, rows_first_with(standings, "disqualified"), KEYS("disqualified"));
     return row;
 }
 
@@ -67,8 +68,14 @@ static json_t *sum_up(const json_t *rankings) {
     return overall;
 }
 
+static bool is_of_one_scene(const json_t *ranking) {
+    return !row_has(ranking, "is_set");
+}
+
 json_t *ranking_overall(const json_t *rankings) {
-    json_t *groups = results_group(rankings, KEYS("machine", "budget"));
+    json_t *of_scenes = rows_where(rankings, is_of_one_scene);
+    json_t *groups = results_group(of_scenes, KEYS("machine", "budget"));
+    json_decref(of_scenes);
     json_t *overall = json_array();
     for (size_t i = 0; i < json_array_size(groups); i++)
         if (json_array_size(json_array_get(groups, i)) > 1)

@@ -87,7 +87,7 @@ static clab_status add_curve(sheet *page, plot *figure, const json_t *rows, cons
             (plot_estimate){{field_number(row, kind->x_key), y->scale * field_number(row, y->key)},
                             {y->scale * field_number(row, plain_format("%s_low", y->key).text),
                              y->scale * field_number(row, plain_format("%s_high", y->key).text)}};
-        absent += !row_has(row, y->key) && row_has(row, "mishap");
+        absent += !row_has(row, y->key) && (row_has(row, "mishap") || row_has(row, "disqualified"));
     }
     plain_text label = plain_line(legend);
     if (absent > 0)

@@ -44,13 +44,13 @@ static double present_budget(const json_t *rows, const char *time_key, const cha
 
 /* Calibrated times, where there are any, leave out most of what other programs took. */
 double timing_judge(const json_t *rows) {
-    const double budget_ms = present_budget(rows, "step_ms", "budget_ms");
-    const double calibrated_budget = present_budget(rows, "step_ms_ratio", "");
+    const double budget_ms = present_budget(rows, "budgeted_ms", "budget_ms");
+    const double calibrated_budget = present_budget(rows, "budgeted_ratio", "");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *row = json_array_get(rows, i);
-        double used = field_number(row, "step_ms_ratio") / calibrated_budget;
+        double used = field_number(row, "budgeted_ratio") / calibrated_budget;
         if (isnan(used))
-            used = field_number(row, "step_ms") / budget_ms;
+            used = field_number(row, "budgeted_ms") / budget_ms;
         json_object_set_new(row, "budget_share", field_from_number(used));
         json_object_set_new(row, "timing", json_pack("s?", verdict(row, used)));
     }

@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "metrics/figures.h"
 #include "report/run_conditions.h"
+#include "run/conformance.h"
 #include "support/memory.h"
 
 #include <string.h>
@@ -47,6 +48,9 @@ static const table_layout ANSWER_TABLE = {.digits = 6,
 
 static const char ONE_SEED_NOTE[] =
     "Stacking is chaotic: small differences need several seeds, as in --seed 1 --seed 2 --seed 3.";
+
+static const char TUNE_NOTE[] =
+    "'contactlab tune SCENE --solver NAME' searches any solver for its best setting.";
 
 static bool any_reaches(const json_t *records, const char *key, double least) {
     for (size_t i = 0; i < json_array_size(records); i++)
@@ -135,15 +139,6 @@ static void print_answers(FILE *stream, const json_t *records) {
     json_decref(rows);
 }
 
-static void print_divergence(FILE *stream, const json_t *divergence) {
-    if (!json_is_object(divergence))
-        return;
-    fprintf(stream, "\nThe run diverged in step %.0f: ", field_number(divergence, "step"));
-    if (json_is_integer(json_object_get(divergence, "body")))
-        fprintf(stream, "body %.0f ", field_number(divergence, "body"));
-    fprintf(stream, "%s.\n", field_text(divergence, "cause"));
-}
-
 /* `who` names the run. */
 static void print_warnings(FILE *stream, const char *who, const json_t *record) {
     const json_t *warnings = json_object_get(record, "warnings");
@@ -173,6 +168,22 @@ static void print_conditions(FILE *stream, const json_t *record, bool with_seed)
             field_text(json_object_get(record, "machine"), "cpu"));
 }
 
+static void print_hint(FILE *stream, const json_t *record) {
+    const json_t *hint = json_object_get(record, "hint");
+    if (!hint)
+        return;
+    if (json_is_null(hint))
+        fputs("\nIt collapsed, and so it does with much sturdier settings: the scene may not stand "
+              "as it is built.\n",
+              stream);
+    else
+        fprintf(stream,
+                "\nIt collapsed. This setting is likely to hold; it stood for %.0f of the %.0f "
+                "steps when tried:\n  --solver %s\n%s\n",
+                field_number(hint, "steps"), field_number(record, "steps"),
+                field_text(hint, "solver"), TUNE_NOTE);
+}
+
 void run_print(FILE *stream, const json_t *record) {
     fprintf(
         stream, "%s\n%s\n",
@@ -183,8 +194,8 @@ void run_print(FILE *stream, const json_t *record) {
     json_t *alone = json_pack("[O]", record);
     print_answers(stream, alone);
     json_decref(alone);
-    print_divergence(stream, json_object_get(record, "divergence"));
     print_warnings(stream, "The run", record);
+    print_hint(stream, record);
 }
 
 /* Copies of the records, whose labels say where a run differs from the heading, and with
@@ -201,12 +212,31 @@ static json_t *labelled(const json_t *records) {
     return rows;
 }
 
+/* Once for each solver that was checked and failed, and once for all collapses. */
+static void print_remarks(FILE *stream, const json_t *records) {
+    json_t *told = json_object();
+    bool collapsed = false;
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        const json_t *record = json_array_get(records, i);
+        const plain_text failure = conformance_words(json_object_get(record, "failed_cases"));
+        collapsed |= strcmp(field_text(record, "status"), "collapsed") == 0;
+        if (failure.text[0] && !json_object_get(told, field_text(record, "label")))
+            fprintf(stream, "\n%s %s.\n", field_text(record, "label"), failure.text);
+        if (failure.text[0])
+            json_object_set(told, field_text(record, "label"), json_true());
+    }
+    if (collapsed)
+        fprintf(stream, "\nSome runs collapsed. %s\n", TUNE_NOTE);
+    json_decref(told);
+}
+
 void comparison_print(FILE *stream, const json_t *document) {
     json_t *records = labelled(json_object_get(document, "runs"));
     const bool one_seed = !field_varies(records, "seed");
     print_conditions(stream, conditions_typical(records), one_seed);
     const table_layout layout = comparison_table();
     print_runs(stream, &layout, records);
+    print_remarks(stream, records);
     if (one_seed)
         fprintf(stream, "\n%s\n", ONE_SEED_NOTE);
     print_answers(stream, records);

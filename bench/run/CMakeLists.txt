@@ -1,6 +1,7 @@
 target_sources(clab_bench PRIVATE
   calibration.c
   calibration_kernel.c
+  conformance.c
   frozen.c
   isolate.c
   machine.c

@@ -25,6 +25,7 @@ enum {
 };
 
 static const double MB_PER_KIB = 1.024e-3;
+static const double USUAL_MEMORY_SHARE = 0.75;
 
 /* Memory that both processes see. */
 typedef struct shared {
@@ -46,6 +47,11 @@ typedef struct child {
     ending ending;
     int wait_status;
 } child;
+
+double isolation_usual_memory_mb(void) {
+    return USUAL_MEMORY_SHARE * (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) /
+           BYTES_PER_MB;
+}
 
 static bool share_progress(void *context, long done, long total) {
     shared *self = context;

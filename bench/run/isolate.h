@@ -15,6 +15,9 @@ typedef struct isolation {
     void *progress_context;
 } isolation;
 
+/* Most of the machine's: enough is left that the system need kill nothing. */
+double isolation_usual_memory_mb(void);
+
 /* `result` gets the work's document, or else {"status", "failure"}: the status is crashed,
  * timeout, out-of-memory or refused. This fails only for a cause that is not the work's own: when
  * `progress` says to stop, or a file or the system fails. */

@@ -32,12 +32,16 @@ static clab_status append(planning *self, planned_run run, clab_error *error) {
     return CLAB_OK;
 }
 
+static bool heeds_budget(const study_solver *solver) {
+    return solver->tuned || solver->fitted != STUDY_NOT_FITTED;
+}
+
 /* An engine has its own narrowphase and precision, and may have fewer threads than are asked for.
  * A solver that is not fitted is the same in every budget. */
 static bool is_redundant(const study *source, const size_t *at) {
     const study_solver *solver = &source->solvers.items[at[BY_SOLVER]];
     const clab_engine *engine = clab_solver_engine(solver->config.solver);
-    if (at[BY_BUDGET] > 0 && solver->fitted == STUDY_NOT_FITTED)
+    if (at[BY_BUDGET] > 0 && !heeds_budget(solver))
         return true;
     if (!engine)
         return false;
@@ -64,7 +68,7 @@ static clab_status add_variant(planning *self, planned_run run, size_t variant, 
     if (is_redundant(source, at))
         return CLAB_OK;
     run.solver = &source->solvers.items[at[BY_SOLVER]];
-    if (source->budgets.count > 0 && run.solver->fitted != STUDY_NOT_FITTED)
+    if (source->budgets.count > 0 && heeds_budget(run.solver))
         run.budget = &source->budgets.items[at[BY_BUDGET]];
     run.options.narrowphase = source->narrowphases.items[at[BY_NARROWPHASE]];
     run.options.execution.threads = (int)source->threads.items[at[BY_THREADS]];
@@ -72,6 +76,7 @@ static clab_status add_variant(planning *self, planned_run run, size_t variant, 
     run.dt = source->dts.items[at[BY_DT]];
     run.steps = lround(source->duration > 0 ? source->duration / run.dt : source->steps);
     run.variant = (size_t)(run.scene - source->scenes.items) * self->variants + variant;
+    run.fit = source->tunes ? variant : run.variant;
     run.contest = run.variant / source->solvers.count;
     run.replayed =
         run.replayed && variant < source->solvers.count && deserves_replay(self, run.solver);
@@ -131,6 +136,17 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
     return clab_hash_bytes(hash, text, strlen(text));
 }
 
+static uint64_t hash_dimension(uint64_t hash, const dimension *along) {
+    return clab_hash_double(clab_hash_double(clab_hash_word(hash, (uint64_t)along->parameter), along->low), along->high);
+}
+
+static uint64_t hash_tuning(uint64_t hash, const study *source, const tune_space *space) {
+    hash = clab_hash_double(clab_hash_double(hash, source->trials), source->search_seed);
+    for (size_t i = 0; i < space->count; i++)
+        hash = hash_dimension(hash, &space->dimensions[i]);
+    return hash_text(hash_dimension(hash, &space->work), source->rank_by ? source->rank_by->key : "");
+}
+
 /* The instruction set changes no figure but the times, and so belongs to the machine. */
 static uint64_t hash_run(uint64_t hash, const plan *self, const planned_run *run) {
     json_t *described = plan_describe(self, run);
@@ -140,6 +156,8 @@ static uint64_t hash_run(uint64_t hash, const plan *self, const planned_run *run
     free(text);
     json_decref(described);
     hash = clab_hash_word(hash, run->budget ? (uint64_t)run->solver->fitted : 0);
+    if (run->budget && run->solver->tuned)
+        hash = hash_tuning(hash, self->study, &run->solver->space);
     return run->scene->is_problem ? hash_text(hash, run->scene->file_hash) : hash;
 }
 
@@ -162,12 +180,18 @@ void plan_release(plan *self) {
     *self = (plan){0};
 }
 
+size_t plan_budget_stride(const plan *self) {
+    return (size_t)study_variants(self->study) / study_axis_size(self->study, BY_BUDGET);
+}
+
 /* A shard gets whole samples, so that the solvers compared meet on one machine, and single runs
  * only if samples are too few. With budgets it gets whole contests or variants instead, so that
- * no two shards need the same fit. */
+ * no two shards need the same fit. A tuning starts from the last budget's, so a shard gets all of a solver's. */
 static size_t unit_of(const plan *self, const planned_run *run, bool fine) {
     if (run->is_solve || self->study->budgets.count == 0)
         return fine ? run->number - 1 : run->sample;
+    if (self->study->tunes)
+        return run->fit % plan_budget_stride(self);
     return fine ? run->variant : run->contest;
 }
 

@@ -9,14 +9,15 @@ typedef struct planned_run {
     size_t number; /* from 1 */
     const study_scene *scene;
     const study_solver *solver;
-    const study_budget *budget; /* NULL unless the solver is fitted */
+    const study_budget *budget; /* NULL unless the solver is fitted or tuned */
     clab_world_options options;
     double dt;
     long steps; /* for a solve, the step that is frozen */
     long repeat;
     bool is_solve, replayed;
     size_t sample;  /* the same for the runs of one scene, seed and repeat */
-    size_t variant; /* the same for runs that differ only in seed and repeat, and so share a fit */
+    size_t variant; /* the same for runs that differ only in seed and repeat */
+    size_t fit; /* from 0; a variant has its own, but a tuning serves all scenes */
     size_t contest; /* the same for variants that differ only in the solver */
 } planned_run;
 
@@ -30,6 +31,9 @@ typedef struct plan {
 /* Release the plan after a failure too. */
 clab_status plan_make(plan *self, const study *source, clab_isa isa, clab_error *error);
 void plan_release(plan *self);
+
+/* The fits of one solver's successive budgets are this far apart. */
+size_t plan_budget_stride(const plan *self);
 
 /* Keeps only the runs of shard `index`, from 0, of `count`. */
 void plan_keep_shard(plan *self, size_t index, size_t count);

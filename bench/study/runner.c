@@ -2,13 +2,14 @@
 
 #include "base/fields.h"
 #include "run/record.h"
-#include "study/fit.h"
-#include "study/tasks.h"
+#include "study/scrutiny.h"
+#include "study/tuned_fit.h"
+#include "tune/fit.h"
 
 #include <string.h>
 
 static plain_text fit_name(const planned_run *run) {
-    return store_name("fits", run->variant + 1, "json");
+    return store_name("fits", run->fit + 1, "json");
 }
 
 static plain_text record_name(const planned_run *run) {
@@ -44,20 +45,42 @@ static isolation limits_of(const runner *self) {
                        self->progress_context};
 }
 
-/* A fit is made with the last seed: seed 1 leaves a scene in balance, where some solvers idle. */
+/* Seed 1 leaves a scene in balance, where some solvers idle. */
+static uint64_t last_seed(const runner *self) {
+    const study_numbers *seeds = &self->plan->study->seeds;
+    const double last = seeds->items[seeds->count - 1];
+    return (uint64_t)(last == 1 && seeds->count > 1 ? seeds->items[seeds->count - 2] : last);
+}
+
+static clab_status fit_work(const runner *self, const planned_run *run, json_t **fit, clab_error *error) {
+    study_task task = {self->plan, run, plan_request(self->plan, run)};
+    task.request.options.seed = last_seed(self);
+    isolation limits = limits_of(self);
+    limits.most_seconds *= FIT_MOST_TRIALS;
+    CLAB_TRY(isolate(&limits, task_fit, &task, fit, error));
+    json_object_set_new(*fit, "scene", json_string(run->scene->name));
+    return CLAB_OK;
+}
+
+static clab_status fit_all(const runner *self, const planned_run *run, json_t **fit, clab_error *error) {
+    const size_t stride = plan_budget_stride(self->plan);
+    const isolation limits = limits_of(self);
+    json_t *earlier = NULL;
+    if (run->fit >= stride)
+        CLAB_TRY(store_read(self->store, store_name("fits", run->fit - stride + 1, "json").text, &earlier, error));
+    const clab_status status = tuned_fit_make(self->plan, run, self->store, &limits, earlier, fit, error);
+    json_decref(earlier);
+    return status;
+}
+
 static clab_status make_fit(const runner *self, const planned_run *run, clab_error *error) {
     bool due = false;
     CLAB_TRY(runner_fit_is_due(self, run, &due, error));
     if (!due)
         return CLAB_OK;
-    const study_numbers *seeds = &self->plan->study->seeds;
-    study_task task = {self->plan, run, plan_request(self->plan, run)};
-    task.request.options.seed = (uint64_t)seeds->items[seeds->count - 1];
-    isolation limits = limits_of(self);
-    limits.most_seconds *= FIT_MOST_TRIALS;
     json_t *fit = NULL;
-    CLAB_TRY(isolate(&limits, task_fit, &task, &fit, error));
-    json_object_update_new(fit, json_pack("{ss ss ss so}", "scene", run->scene->name, "label",
+    CLAB_TRY((run->solver->tuned ? fit_all : fit_work)(self, run, &fit, error));
+    json_object_update_new(fit, json_pack("{ss ss so}", "label",
                                           run->solver->label, "budget", run->budget->name,
                                           "machine", record_machine()));
     const clab_status status = store_write(self->store, fit_name(run).text, fit, error);
@@ -66,15 +89,15 @@ static clab_status make_fit(const runner *self, const planned_run *run, clab_err
 }
 
 clab_status runner_fit(const runner *self, const planned_run *run, clab_error *error) {
-    CLAB_TRY(store_take(self->store, LOCK_FIT, run->variant, error));
+    CLAB_TRY(store_take(self->store, LOCK_FIT, run->fit, error));
     const clab_status status = make_fit(self, run, error);
-    store_give_back(self->store, LOCK_FIT, run->variant);
+    store_give_back(self->store, LOCK_FIT, run->fit);
     return status;
 }
 
 /* A failed run has the same keys as any other. */
 static json_t *new_record(const plan *whole, const planned_run *run) {
-    static const char *const STEP_KEYS[] = {"budget_ms", "fit", "series", "replay", NULL};
+    static const char *const STEP_KEYS[] = {"budget_ms", "fit", "series", "replay", "failed_cases", NULL};
     static const char *const SOLVE_KEYS[] = {"status",   "contacts",    "iterations",
                                              "residual", "fclib_error", "converged",
                                              "ms",       "history",     NULL};
@@ -87,28 +110,31 @@ static json_t *new_record(const plan *whole, const planned_run *run) {
     return record;
 }
 
-static clab_status apply_fit(const json_t *fit, study_task *task, json_t *record,
-                             clab_error *error) {
-    const planned_run *run = task->run;
+static bool set_fitted(const json_t *fit, study_task *task) {
+    const study_solver *solver = task->run->solver;
+    if (solver->tuned)
+        return tuned_fit_apply(fit, &task->request.solver, NULL) == CLAB_OK;
+    const clab_parameter *parameter = &solver->config.solver->parameters[solver->fitted];
+    const double value = (double)json_integer_value(json_object_get(fit, "value"));
+    task->request.solver.values[solver->fitted] = value;
+    return value == field_number(fit, "value") && value >= parameter->minimum && value <= parameter->maximum;
+}
+
+static clab_status apply_fit(const json_t *fit, study_task *task, json_t *record, clab_error *error) {
+    static const char *const KEPT[] = {"parameter", "value", "share", "outcome", "tuned_for", "edges", NULL};
     if (has_failed(fit)) {
         json_object_update_new(
             record, json_pack("{ss so}", "status", field_text(fit, "status"), "failure",
                               json_sprintf("in the fit: %s", field_text(fit, "failure"))));
         return CLAB_OK;
     }
-    const clab_parameter *parameter = &run->solver->config.solver->parameters[run->solver->fitted];
-    const double value = (double)json_integer_value(json_object_get(fit, "value"));
-    if (value != field_number(fit, "value") || value < parameter->minimum ||
-        value > parameter->maximum)
-        return CLAB_FAIL(error, CLAB_INVALID, "the fit %s holds no valid value of %s; remove it",
-                         fit_name(run).text, parameter->name);
-    task->request.solver.values[run->solver->fitted] = value;
-    json_object_update_new(
-        record, json_pack("{so so s{ss sI so ss}}", "solver", record_solver(&task->request.solver),
-                          "budget_ms", field_from_number(field_number(fit, "budget_ms")), "fit",
-                          "parameter", parameter->name, "value", (json_int_t)value, "share",
-                          field_from_number(field_number(fit, "share")), "outcome",
-                          field_text(fit, "outcome")));
+    if (!set_fitted(fit, task))
+        return CLAB_FAIL(error, CLAB_INVALID, "the fit %s holds no valid value; remove it", fit_name(task->run).text);
+    json_t *kept = json_object();
+    for (const char *const *key = KEPT; *key; key++)
+        json_object_set(kept, *key, json_object_get(fit, *key));
+    json_object_update_new(record, json_pack("{so so so}", "solver", record_solver(&task->request.solver),
+                          "budget_ms", field_from_number(field_number(fit, "budget_ms")), "fit", kept));
     return CLAB_OK;
 }
 
@@ -140,8 +166,11 @@ static clab_status measure(const runner *self, study_task task, json_t *record, 
     json_t *result = NULL;
     CLAB_TRY(isolate(&limits, run->is_solve ? task_solve : task_step, &task, &result, error));
     json_object_update_new(record, result);
-    if (has_failed(record))
+    if (has_failed(record) || run->is_solve)
         return CLAB_OK;
+    CLAB_TRY(scrutiny_check(self->store, &limits, &task, record, error));
+    if (run->budget && run->solver->fitted != STUDY_NOT_FITTED && run->repeat == 1 && run->options.seed == last_seed(self))
+        CLAB_TRY(scrutiny_try_neighbours(&limits, &task, record, error));
     if (task.request.files.series)
         json_object_set_new(record, "series", json_string(series.text));
     return run->replayed ? add_replay(self, task, record, error) : CLAB_OK;

@@ -1,15 +1,13 @@
 #include "study/settings.h"
 
-#include "dynamics/engine.h"
-#include "plugins/peers.h"
 #include "run/conditions.h"
 #include "study/sweep.h"
 #include "support/memory.h"
 #include "support/parameters.h"
 #include "support/text.h"
+#include "tune/tuning.h"
 
 #include <string.h>
-#include <strings.h>
 
 #define WHOLE(name, fallback, minimum, maximum)                                                    \
     { name, CLAB_PARAMETER_INTEGER, fallback, minimum, maximum, NULL, NULL }
@@ -25,7 +23,8 @@ static const clab_parameter SETTINGS[] = {
     [SETTING_REPEATS] = WHOLE("repeats", 1, 1, STUDY_MOST_ENTRIES),
     [SETTING_STEPS] = WHOLE("steps", 600, 1, MOST_STEPS),
     [SETTING_DURATION] = REAL("duration", 0, LEAST_DT, MOST_STEPS),
-    [SETTING_BUDGET] = REAL("budgets", 0, 1e-4, 1e6),
+    [SETTING_TRIALS] = WHOLE("trials", TUNING_USUAL_TRIALS, 1, TUNING_MOST_TRIALS),
+    [SETTING_SEARCH_SEED] = WHOLE("seed", 1, 0, UINT32_MAX),
     [SETTING_SECONDS] = REAL("seconds", 600, 1e-3, 1e7),
     [SETTING_MEMORY] = REAL("memory_mb", 0, 1, 1e9), /* 0 stands for most of the machine's */
     [SETTING_AT] = WHOLE("at", 30, 1, MOST_STEPS),
@@ -69,35 +68,17 @@ clab_status setting_read_seeds(yaml_field field, study_numbers *seeds, clab_erro
     return CLAB_OK;
 }
 
-static clab_status read_time(study *self, char *text, study_budget *budget, clab_error *error) {
-    size_t length = strlen(text);
-    if (length > 2 && strcasecmp(text + length - 2, "ms") == 0)
-        for (length -= 2; text[length - 1] == ' ';)
-            length--;
-    text[length] = '\0';
-    if (strcmp(text, "0") == 0)
-        return CLAB_FAIL(error, CLAB_INVALID,
-                         "a budget cannot be 0; if a decimal comma follows, write a point");
-    CLAB_TRY(clab_parameter_parse(&SETTINGS[SETTING_BUDGET], text, &budget->ms, error));
+static plain_text name_of(const step_budget *time, const char *text) {
     char number[CLAB_NUMBER_SIZE];
-    budget->name =
-        study_keep(self, plain_format("%s ms", clab_format_number(budget->ms, number)).text);
-    return CLAB_OK;
-}
-
-static clab_status read_budget(study *self, char *text, clab_registry *registry,
-                               study_budget *budget, clab_error *error) {
-    if (strchr("0123456789.+-", text[0]))
-        return read_time(self, text, budget, error);
-    CLAB_TRY(peers_find_solver(registry, text, &budget->reference, error));
-    const clab_solver *solver = budget->reference.solver;
+    if (time->ms > 0)
+        return plain_format("%s ms", clab_format_number(time->ms, number));
+    const clab_solver *solver = time->reference.solver;
     const sweep table = {.table = solver->parameters, .table_size = solver->parameter_count};
     const char *colon = strchr(text, ':');
     double given[CLAB_MAX_PARAMETERS];
-    const plain_text spec =
-        sweep_respell(&table, budget->reference.name, colon ? colon + 1 : "", given);
-    budget->name = study_keep(self, plain_format("time of %s", spec.text).text);
-    return clab_solver_require(&budget->reference, CLAB_STEPS_SCENES, error);
+    return plain_format(
+        "time of %s",
+        sweep_respell(&table, time->reference.name, colon ? colon + 1 : "", given).text);
 }
 
 clab_status setting_read_budgets(study *self, yaml_field list, clab_registry *registry,
@@ -111,7 +92,8 @@ clab_status setting_read_budgets(study *self, yaml_field list, clab_registry *re
         CLAB_TRY(yaml_expect(item, YAML_TEXT, error));
         CLAB_TRY(list_next_spec(list, &i, &text, error));
         CLAB_TRY(
-            yaml_locate(item.value, read_budget(self, text.text, registry, budget, error), error));
+            yaml_locate(item.value, budget_read(text.text, registry, &budget->time, error), error));
+        budget->name = study_keep(self, name_of(&budget->time, text.text).text);
         for (const study_budget *earlier = self->budgets.items; earlier < budget; earlier++)
             if (strcmp(earlier->name, budget->name) == 0)
                 return fail_repeated(item, error);

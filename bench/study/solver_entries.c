@@ -9,8 +9,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum { KEY_NAME, KEY_LABEL, KEY_FIT, KEY_OPTIONAL, LONGEST_LABEL = 200 };
-static const char *const KEYS[] = {"name", "label", "fit", "optional", NULL};
+enum { KEY_NAME, KEY_LABEL, KEY_FIT, KEY_OPTIONAL, KEY_VARY, LONGEST_LABEL = 200 };
+static const char *const KEYS[] = {"name", "label", "fit", "optional", "vary", NULL};
 
 typedef struct entry {
     study *study;
@@ -52,6 +52,21 @@ static clab_status choose_fit(const entry *self, const double *given, int *fitte
     return CLAB_OK;
 }
 
+/* With `fit: none` a solver stays as it is, to stand beside the tuned ones. */
+static clab_status choose_tuning(const entry *self, const char *spec, study_solver *solver, clab_error *error) {
+    const yaml_field ranges = self->sweep.own[KEY_VARY];
+    solver->tuned = self->study->tunes && !(self->sweep.own[KEY_FIT].value && solver->fitted == STUDY_NOT_FITTED);
+    if (ranges.value && !solver->tuned)
+        return CLAB_FAIL(error, CLAB_INVALID, "vary needs a solver that is tuned, under tune: true");
+    solver->space = space_of(self->registry, &solver->config, spec);
+    space_set_work(&solver->space, solver->fitted == STUDY_NOT_FITTED ? CLAB_NO_PARAMETER : solver->fitted);
+    for (size_t i = 0; i < list_length(ranges); i++) {
+        CLAB_TRY(yaml_expect(list_item(ranges, i), YAML_TEXT, error));
+        CLAB_TRY(space_vary(&solver->space, list_item(ranges, i).value->text, error));
+    }
+    return CLAB_OK;
+}
+
 static clab_status append(study_solvers *solvers, const study_solver *solver, clab_error *error) {
     for (size_t i = 0; i < solvers->count; i++)
         if (strcmp(solvers->items[i].label, solver->label) == 0)
@@ -90,6 +105,7 @@ static clab_status add_solver(entry *self, size_t combination, clab_error *error
     solver.family = study_keep(self->study, family.text);
     solver.label = study_keep(self->study, label.text);
     CLAB_TRY(choose_fit(self, given, &solver.fitted, error));
+    CLAB_TRY(choose_tuning(self, spec.text, &solver, error));
     return append(self->solvers, &solver, error);
 }
 

@@ -18,7 +18,7 @@ enum {
     FILE_MODE = 0666
 };
 
-static const char *const FOLDERS[] = {"runs", "series", "replays", "fits", "inputs"};
+static const char *const FOLDERS[] = {"runs", "series", "replays", "fits", "checks", "inputs"};
 
 plain_text store_path(const store *self, const char *name) {
     return plain_format("%s/%s", self->path, name);
@@ -71,7 +71,7 @@ static clab_status list_code(json_t *description, const study *source, const jso
     if (status == CLAB_OK)
         status = add_solvers(description, peers, &source->convergence.solvers, listed, error);
     for (size_t i = 0; status == CLAB_OK && i < source->budgets.count; i++)
-        status = add_peer(peers, &source->budgets.items[i].reference, error);
+        status = add_peer(peers, &source->budgets.items[i].time.reference, error);
     const char *file = NULL;
     json_t *hash = NULL;
     json_object_foreach(peers, file, hash)
@@ -118,6 +118,7 @@ clab_status store_check(store *self, const char *path, const plan *whole, const 
         machine_describe().build, "plugins", "command", "runs", (json_int_t)whole->runs.count,
         "rank_by", source->rank_by ? source->rank_by->key : NULL, "solvers", "skipped",
         source->skipped);
+    json_object_set_new(self->description, "tune", source->tunes ? json_pack("{sI sI}", "trials", (json_int_t)source->trials, "seed", (json_int_t)source->search_seed) : json_null());
     CLAB_TRY(list_code(self->description, source, plugins, error));
     return path ? check_description(self, error) : CLAB_OK;
 }

@@ -1,7 +1,6 @@
 /* The keys of a study file, and their defaults. */
 #include "study/study.h"
 
-#include "base/units.h"
 #include "dynamics/engine.h"
 #include "formats/yaml_file.h"
 #include "plugins/peers.h"
@@ -9,6 +8,7 @@
 #include "report/report_folder.h"
 #include "results/results.h"
 #include "run/conditions.h"
+#include "run/isolate.h"
 #include "study/entries.h"
 #include "study/settings.h"
 #include "study/sweep.h"
@@ -16,10 +16,6 @@
 
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
-
-/* Of the machine's memory, for one run: enough is left that the system need kill nothing. */
-static const double USUAL_MEMORY_SHARE = 0.75;
 
 enum {
     KEY_FORMAT,
@@ -36,6 +32,7 @@ enum {
     KEY_STEPS,
     KEY_DURATION,
     KEY_BUDGETS,
+    KEY_TUNE,
     KEY_RANK_BY,
     KEY_REPLAY,
     KEY_LIMITS,
@@ -45,7 +42,7 @@ enum {
 
 static const char *const KEYS[] = {"format",       "name",    "about",    "scenes",    "solvers",
                                    "narrowphases", "threads", "dt",       "precision", "seeds",
-                                   "repeats",      "steps",   "duration", "budgets",   "rank_by",
+                                   "repeats",      "steps",   "duration", "budgets", "tune", "rank_by",
                                    "replay",       "limits",  "converge", NULL};
 
 const char *study_keep(study *self, const char *text) {
@@ -137,9 +134,22 @@ static clab_status read_limits(study *self, yaml_field map, clab_error *error) {
     CLAB_TRY(setting_read(fields[0], SETTING_SECONDS, &self->most_seconds, error));
     CLAB_TRY(setting_read(fields[1], SETTING_MEMORY, &self->most_memory_mb, error));
     if (self->most_memory_mb == 0)
-        self->most_memory_mb = USUAL_MEMORY_SHARE * (double)sysconf(_SC_PHYS_PAGES) *
-                               (double)sysconf(_SC_PAGESIZE) / BYTES_PER_MB;
+        self->most_memory_mb = isolation_usual_memory_mb();
     return CLAB_OK;
+}
+
+/* `true`, or a map of the search's settings. */
+static clab_status read_tuning(study *self, yaml_field field, clab_error *error) {
+    static const char *const keys[] = {"trials", "seed", NULL};
+    yaml_field fields[CLAB_COUNT_OF(keys)];
+    self->tunes = field.value && field.value->kind == YAML_MAP;
+    CLAB_TRY(yaml_get_fields(self->tunes ? field : (yaml_field){field.name, NULL}, keys, fields, error));
+    if (!self->tunes)
+        CLAB_TRY(yaml_get_boolean(field, &self->tunes, error));
+    if (self->tunes && self->budgets.count == 0)
+        return YAML_FAIL(field.value, error, "tune needs 'budgets', as in budgets: [0.2 ms]");
+    CLAB_TRY(setting_read(fields[0], SETTING_TRIALS, &self->trials, error));
+    return setting_read(fields[1], SETTING_SEARCH_SEED, &self->search_seed, error);
 }
 
 static clab_status choose_replayed(study *self, yaml_field field, clab_error *error) {
@@ -222,6 +232,7 @@ static clab_status read_root(study *self, const yaml_value *root, clab_registry 
     CLAB_TRY(read_limits(self, fields[KEY_LIMITS], error));
     CLAB_TRY(read_narrowphases(self, fields[KEY_NARROWPHASES], registry, error));
     CLAB_TRY(setting_read_budgets(self, fields[KEY_BUDGETS], registry, error));
+    CLAB_TRY(read_tuning(self, fields[KEY_TUNE], error));
     if (fields[KEY_SCENES].value)
         CLAB_TRY(read_stepping(self, fields, registry, error));
     if (fields[KEY_CONVERGE].value)

@@ -4,6 +4,8 @@
 
 #include "formats/whole_file.h"
 #include "metrics/figures.h"
+#include "tune/budget.h"
+#include "tune/space.h"
 
 #include <contactlab/registry.h>
 
@@ -35,12 +37,13 @@ typedef struct study_solver {
     const char *label, *family;
     clab_solver_config config;
     int fitted; /* the index of the parameter that a budget sets, or STUDY_NOT_FITTED */
+    bool tuned;
+    tune_space space; /* of a solver that is tuned */
 } study_solver;
 
 typedef struct study_budget {
     const char *name;
-    double ms; /* for a step; 0 if it is as long as one of `reference` */
-    clab_solver_config reference;
+    step_budget time;
 } study_budget;
 
 typedef STUDY_LIST(study_scene) study_scenes;
@@ -68,6 +71,8 @@ typedef struct study {
     double repeats, steps;
     double duration;             /* s; unless it is 0, it sets the steps for each dt */
     const study_scene *replayed; /* may be NULL */
+    bool tunes; /* each solver, for each budget, on all the scenes at once */
+    double trials, search_seed;
     double most_seconds, most_memory_mb;
     study_convergence convergence;
     json_t *skipped; /* each optional solver that is not there, and why */

@@ -7,7 +7,7 @@
 
 #include <contactlab/parameter.h>
 
-enum { SWEEP_MOST_OWN_KEYS = 4 };
+enum { SWEEP_MOST_OWN_KEYS = 5 };
 
 /* A single value counts as a list of one, and a key that was not given as an empty list. */
 size_t list_length(yaml_field list);

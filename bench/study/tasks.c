@@ -4,8 +4,8 @@
 #include "formats/problem_file.h"
 #include "replay/replay.h"
 #include "run/frozen.h"
-#include "study/fit.h"
 #include "support/memory.h"
+#include "tune/fit.h"
 
 #include <string.h>
 
@@ -62,7 +62,11 @@ clab_status task_fit(const void *task, run_progress *progress, void *context, js
     const planned_run *run = ((const study_task *)task)->run;
     prepared self;
     CLAB_TRY(prepare(&self, task, progress, context, error));
-    return fit_to_budget(&self.request, run->solver->fitted, run->budget, result, error);
+    const step_budget *budget = &run->budget->time;
+    const fit_order order = fit_order_for(&self.request, run->solver->fitted, budget);
+    if (budget->reference.solver == self.request.solver.solver)
+        self.request.solver.values[order.parameter] = budget->reference.values[order.parameter];
+    return fit_to_budget(&self.request, &order, result, error);
 }
 
 /* The last iterate is the latest, whether or not it will stay. */

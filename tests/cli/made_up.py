@@ -8,17 +8,17 @@ HOSTILE = ['=1+1 "it\'s" `touch made` 積み木', "</td></script><script>alert(1
            "@data $1 \\n\\101 %s #a &amp; a_b^{c}"]
 
 
-def step(label, drift, seed=1, **changes):
+def step(label, drift, seed=2, **changes):
     return {"kind": "step", "label": label, "family": label, "scene": "tower",
             "scene_family": "tower", "scene_parameters": {}, "stands": True, "bodies": 5,
             "narrowphase": "sat", "precision": "f32", "threads": 1, "dt": 0.01, "steps": 100,
             "seed": seed, "repeat": 1, "isa": "avx2", "machine": MACHINE, "status": "ok",
             "escaped": 0, "budget": "1 ms", "budget_ms": 1.0, "step_ms": 1.0, "drift_max": drift,
-            "penetration_max": 0.001, "state_hash": f"{label} {seed}", **changes}
+            "drift_peak": drift, "penetration_max": 0.001, "state_hash": f"{label} {seed}", **changes}
 
 
 def seeds(label, drifts, **changes):
-    return [step(label, drift, seed, **changes) for seed, drift in enumerate(drifts, 1)]
+    return [step(label, drift, seed, **changes) for seed, drift in enumerate(drifts, 2)]
 
 
 def solve(label, **changes):

@@ -6,6 +6,7 @@ import os
 from program import PROGRAM, ProgramTest
 
 FAULTY = "--plugin=" + os.path.join(os.path.dirname(PROGRAM), "tests", "study", "faulty.so")
+RIVALS = FAULTY.replace("faulty.so", "rivals.so")
 SMALL = {"format": 1, "name": "small", "scenes": ["stack:2"], "solvers": ["si"], "steps": 5}
 
 

@@ -58,18 +58,42 @@ class Rankings(ReportTest):
         self.assertIn("cause of crashed", self.page().texts)
 
     def test_a_fallen_seed_counts_as_the_worst(self):
-        entry = self.entries(seeds("a", [1, 2]) + [step("a", 0, 3, status="collapsed")])["a"]
+        entry = self.entries(seeds("a", [1, 2]) + [step("a", 0, 4, status="collapsed")])["a"]
         self.assertEqual([entry[key] for key in ("error", "error_low", "error_high", "stood")],
                          [2, 1, None, 2])
 
+    def test_a_solver_that_loses_a_body_in_any_seed_wins_nothing(self):
+        leaky = seeds("leaky", [1, 1, 1]) + [step("leaky", 1, 1, status="escaped", escaped=1)]
+        entries = self.entries(leaky + seeds("sound", [2, 3]))
+        self.assertEqual([(entry["place"], entry["disqualified"]) for entry in entries.values()],
+                         [(1, None), (None, "lost bodies")])
+
+    def test_the_peak_decides_and_records_without_one_rank_by_their_last_step(self):
+        records = [step("sags first", 0.1, drift_peak=9), step("steady", 1)]
+        self.assertEqual(self.places(records), [("steady", 1), ("sags first", 2)])
+        for record in records:
+            del record["drift_peak"]
+        self.assertEqual(self.places(records), [("sags first", 1), ("steady", 2)])
+
+    def test_the_undisturbed_seed_counts_only_if_it_is_alone(self):
+        entries = self.entries([step("a", 0.001, 1), *seeds("a", [5, 6]), step("b", 1, 1)])
+        self.assertEqual([(entry["error_low"], entry["samples"]) for entry in entries.values()],
+                         [(1, 1), (5, 2)])
+
+    def test_a_tie_allows_for_the_neighbouring_values_of_the_work(self):
+        neighbours = [{"status": "ok", "drift_peak": drift} for drift in (2.5, 0.9)]
+        entries = self.entries([step("a", 1, neighbours=neighbours), step("b", 2), step("c", 3)])
+        self.assertEqual([(entry["place_low"], entry["place_high"]) for entry in entries.values()],
+                         [(1, 2), (1, 2), (3, 3)])
+
     def test_the_plots_over_time_show_the_median_seed(self):
         self.summary([step("a", drift, seed, series="series.csv" if drift == 2 else "lost.csv")
-                      for seed, drift in enumerate([1, 3, 2], 1)])
+                      for seed, drift in enumerate([1, 3, 2], 2)])
         self.assertIn("\n0.3 0.02\n", self.read("out/plots/drift-tower.dat"))
 
     def test_repeats_and_seeds_that_end_alike_are_samples_of_time_only(self):
         records = [step("a", 1, seed, repeat=repeat, state_hash="same", step_ms=seed + repeat / 10)
-                   for seed in (1, 2) for repeat in (1, 2)] + [step("a", 3, 3, step_ms=3)]
+                   for seed in (0, 2) for repeat in (1, 2)] + [step("a", 3, 3, step_ms=3)]
         entry = self.entries(records)["a"]
         self.assertEqual([entry[key] for key in ("runs", "seeds", "samples", "error", "step_ms")],
                          [5, 3, 2, 2, 2.1])
@@ -104,7 +128,7 @@ class Rankings(ReportTest):
 
     def test_the_figure_suits_the_scene_unless_the_study_names_one(self):
         records = [step("a", 1), step("a", 1, scene="heap", stands=False)]
-        for chosen, expected in [(None, ["drift_max", "penetration_max"]),
+        for chosen, expected in [(None, ["drift_peak", "penetration_max"]),
                                  ("creep", ["creep", "creep"])]:
             rankings = self.summary(records, rank_by=chosen)["rankings"]
             self.assertEqual([ranking["figure"] for ranking in rankings], expected)

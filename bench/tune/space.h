@@ -1,0 +1,50 @@
+/* The settings of one solver that a search may try. */
+#ifndef CLAB_TUNE_SPACE_H
+#define CLAB_TUNE_SPACE_H
+
+#include "base/plain_text.h"
+#include "dynamics/abilities.h"
+
+#include <contactlab/registry.h>
+
+typedef struct dimension {
+    int parameter;
+    double low, high;
+    clab_scale scale;
+} dimension;
+
+typedef struct tune_space {
+    clab_solver_config start;
+    bool fixed[CLAB_MAX_PARAMETERS]; /* by the spec */
+    dimension work;                  /* its parameter is CLAB_NO_PARAMETER if none is free */
+    bool work_varied;                /* the user gave its range */
+    dimension dimensions[CLAB_MAX_PARAMETERS];
+    size_t count;
+} tune_space;
+
+/* All that the solver declares, but for what `spec` gives. What a preset sets stays too, apart from
+ * the work, or it would become its base. `config` is what the registry made of the spec. */
+tune_space space_of(const clab_registry *registry, const clab_solver_config *config,
+                    const char *spec);
+
+/* Makes this parameter the work, or with CLAB_NO_PARAMETER none. */
+void space_set_work(tune_space *self, int parameter);
+
+/* Frees a parameter, from "NAME=LOW:HIGH". CLAB_UNSUPPORTED says that the solver has none such. */
+clab_status space_vary(tune_space *self, const char *text, clab_error *error);
+
+/* A dimension's values lie along a line from 0 to 1. Those between its ends are rounded to about
+ * two digits, so that a spec is fit to be pasted. */
+double space_value(const tune_space *self, const dimension *along, double place);
+double space_place(const dimension *along, double value);
+
+/* Whether it is a boolean or a choice, whose values have no order. */
+bool space_is_nominal(const tune_space *self, const dimension *along);
+
+/* Whether the setting lies at an end of the dimension, beyond which the parameter could go. */
+bool space_on_edge(const tune_space *self, const dimension *along,
+                   const clab_solver_config *setting);
+
+plain_text space_spec(const clab_solver_config *setting);
+
+#endif
