@@ -6,7 +6,7 @@ solvers:
   - {name: si, order: colored, label: colored, iterations: &work [10, 30, 100]}
   - {name: si, order: sequential, label: sequential, iterations: *work}
   - {name: si, order: shuffled, label: shuffled, iterations: *work}
-seeds: 6
+seeds: [2, 3, 4, 5, 6, 7]
 converge:
   problems: [stack:10, pyramid:15]
   at: 60

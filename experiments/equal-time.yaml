@@ -1,9 +1,9 @@
 format: 1
-name: All solvers and peers at equal time
+name: All solvers and peers, tuned, on standing scenes
 about: >-
-  Every solver's work is fitted to a small and a large budget. lemke is absent, since it has no
-  work to fit and refuses scenes of this size.
-scenes: [pyramid:20, stack:20, arch, pile:500]
+  Each solver is tuned for each budget, once for all seven scenes. The random scenes are the first
+  draw of each family. lemke is absent, since it refuses scenes of this size.
+scenes: [pyramid:20, stack:10, arch, column:1, wall:1, lintel:1, mixed:1]
 solvers:
   - si
   - pgs
@@ -12,16 +12,22 @@ solvers:
   - apgd
   - ngs
   - soft
-  - soft-stiff
   - xpbd
   - avbd
   - {name: newton, optional: true}
   - {name: box2d3, optional: true}
   - {name: box2d2, optional: true}
   - {name: chipmunk, optional: true}
-budgets: [si:iterations=15, si:iterations=300]
-seeds: 6
-replay: stack:20
+budgets:
+  - si:iterations=20
+  - si:iterations=40
+  - si:iterations=80
+  - si:iterations=160
+  - si:iterations=320
+tune: {trials: 60}
+seeds: [2, 3, 4, 5, 6, 7]
+steps: 300
+replay: column:1
 converge:
   problems: [pyramid:20]
   at: 30

@@ -4,6 +4,6 @@ about: The two narrowphases under a rigid and a soft solver, with every manifold
 scenes: [pyramid:20, pile:1000, tumbler:25, arch]
 solvers: [si, soft:keep=0]
 narrowphases: [sat, gjk-epa]
-seeds: 6
+seeds: [2, 3, 4, 5, 6, 7]
 steps: 400
 replay: arch

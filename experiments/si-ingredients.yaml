@@ -12,4 +12,4 @@ solvers:
   - {name: si, margin: 0.02, label: 2 cm margin}
   - {name: si, keep: 0.01, label: kept manifolds}
 budgets: [si]
-seeds: 8
+seeds: [2, 3, 4, 5, 6, 7, 8, 9]

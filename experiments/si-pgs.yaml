@@ -5,7 +5,7 @@ scenes: [stack:10, pyramid:20, pile:300]
 solvers:
   - {name: si, iterations: &work [4, 10, 30, 100]}
   - {name: pgs, iterations: *work}
-seeds: 6
+seeds: [2, 3, 4, 5, 6, 7]
 repeats: 2
 converge:
   problems: [stack:10, pyramid:20]

@@ -1,13 +1,12 @@
 format: 1
 name: Warm against cold start
-about: Sequential impulses that start from the last step's impulses, and from zero.
-scenes: [stack:10, pyramid:20, pile:300]
-solvers:
-  - {name: si, iterations: &work [4, 10, 30, 100, 300]}
-  - {name: si-cold, iterations: *work}
-seeds: 6
-repeats: 2
+about: Sequential impulses that start from the last step's impulses, and from zero. Both are tuned.
+scenes: [pyramid:20, stack:10]
+solvers: [si, si-cold]
+budgets: [si:iterations=15, si:iterations=30, si:iterations=60, si:iterations=120, si:iterations=240]
+tune: {trials: 60}
+seeds: [2, 3, 4, 5, 6, 7]
+steps: 300
 converge:
   problems: [stack:10, pyramid:20]
   at: 60
-  solvers: [si, si-cold]

@@ -13,8 +13,11 @@ static clab_status check_files(const arguments *given, clab_error *error) {
 
 static clab_status refuse_divergence(const json_t *divergence, clab_error *error) {
     const double body = field_number(divergence, "body");
-    return CLAB_FAIL(error, CLAB_DIVERGED, "the run diverged in step %.0f: %s%s; its figures cover the steps before",
-                     field_number(divergence, "step"), isnan(body) ? "" : plain_format("body %.0f ", body).text, field_text(divergence, "cause"));
+    return CLAB_FAIL(error, CLAB_DIVERGED,
+                     "the run diverged in step %.0f: %s%s; its figures cover the steps before",
+                     field_number(divergence, "step"),
+                     isnan(body) ? "" : plain_format("body %.0f ", body).text,
+                     field_text(divergence, "cause"));
 }
 
 clab_status run_execute(invocation *call, json_t **document, clab_error *error) {

@@ -53,9 +53,9 @@ static clab_status keep_shard(suite *self, clab_error *error) {
 static clab_status find_chores(suite *self, bool fits, clab_error *error) {
     for (size_t i = 0; i < self->plan.runs.count; i++) {
         const planned_run *run = &self->plan.runs.items[i];
-        const bool first =
-            run->repeat == 1 && (double)run->options.seed == self->study.seeds.items[0] &&
-            (!self->study.tunes || run->scene == self->study.scenes.items);
+        const bool first = run->repeat == 1 &&
+                           (double)run->options.seed == self->study.seeds.items[0] &&
+                           (!self->study.tunes || run->scene == self->study.scenes.items);
         bool due = false;
         if (!fits || first)
             CLAB_TRY(
@@ -97,10 +97,11 @@ static double weight_of(const chore *next) {
 static clab_status do_chore(suite *self, size_t index, clab_error *error) {
     const chore *next = &self->chores.items[index];
     const size_t place = next->is_fit ? index : index - self->fits;
-    const plain_text name =
-        plain_format("%s %zu of %zu, %s, %s", next->is_fit ? "fit" : "run", place + 1,
-                     next->is_fit ? self->fits : self->chores.count - self->fits,
-                     next->is_fit && self->study.tunes ? next->run->budget->name : next->run->scene->name, next->run->solver->label);
+    const plain_text name = plain_format(
+        "%s %zu of %zu, %s, %s", next->is_fit ? "fit" : "run", place + 1,
+        next->is_fit ? self->fits : self->chores.count - self->fits,
+        next->is_fit && self->study.tunes ? next->run->budget->name : next->run->scene->name,
+        next->run->solver->label);
     progress_next_task(&self->progress, name.text, weight_of(next));
     CLAB_TRY(interruption_check(error));
     return (next->is_fit ? runner_fit : runner_run)(&self->runner, next->run, error);

@@ -42,8 +42,9 @@ static json_t *pick_repeat(const json_t *repeats) {
     return json_array_get(repeats, 0);
 }
 
-/* One run for each state that the seeds ended in. Seed 1 alone is not disturbed, so a scene may stay in
- * perfect balance under it: it is not of the population, and counts only if there is no other. */
+/* One run for each state that the seeds ended in. Seed 1 alone is not disturbed, so a scene may
+ * stay in perfect balance under it: it is not of the population, and counts only if there is no
+ * other. */
 static json_t *distinct_samples(const json_t *seeds) {
     json_t *samples = json_array();
     json_t *seen = json_object();
@@ -109,7 +110,8 @@ static json_t *typical_sample(const json_t *samples, const char *key) {
 
 /* A fit might as well have ended at a neighbouring value of the work. */
 static estimate allow_for_neighbours(estimate error, const json_t *records, const char *key) {
-    const json_t *neighbours = json_object_get(rows_first_with(records, "neighbours"), "neighbours");
+    const json_t *neighbours =
+        json_object_get(rows_first_with(records, "neighbours"), "neighbours");
     for (size_t i = 0; i < json_array_size(neighbours); i++) {
         error.low = fmin(error.low, error_of(json_array_get(neighbours, i), key));
         error.high = fmax(error.high, error_of(json_array_get(neighbours, i), key));
@@ -119,13 +121,15 @@ static estimate allow_for_neighbours(estimate error, const json_t *records, cons
 
 /* Sets why the entry wins nothing, however small its errors are, or null. */
 static void add_offences(json_t *entry, const json_t *records) {
-    const json_t *failed = json_object_get(rows_first_with(records, "failed_cases"), "failed_cases");
+    const json_t *failed =
+        json_object_get(rows_first_with(records, "failed_cases"), "failed_cases");
     plain_text reason = conformance_words(failed);
     for (size_t i = 0; !reason.text[0] && i < json_array_size(records); i++)
         if (field_number(json_array_get(records, i), "escaped") > 0)
             reason = plain_line("lost bodies");
     row_set_count(entry, "failed_cases", json_array_size(failed));
-    json_object_set_new(entry, "disqualified", json_pack("s?", reason.text[0] ? plain_line(reason.text).text : NULL));
+    json_object_set_new(entry, "disqualified",
+                        json_pack("s?", reason.text[0] ? plain_line(reason.text).text : NULL));
 }
 
 static void add_accuracy(json_t *entry, const json_t *records) {
@@ -135,7 +139,8 @@ static void add_accuracy(json_t *entry, const json_t *records) {
     const char *key = field_text(entry, "figure");
     const estimate error = allow_for_neighbours(median_error(samples, key), records, key);
     add_offences(entry, records);
-    row_set_estimate(entry, "error", row_has(entry, "disqualified") ? (estimate){NAN, NAN, NAN, NAN} : error);
+    row_set_estimate(entry, "error",
+                     row_has(entry, "disqualified") ? (estimate){NAN, NAN, NAN, NAN} : error);
     json_object_set_new(entry, "confidence", field_from_number(error.confidence));
     json_object_set(entry, "record", typical_sample(samples, key));
     row_set_count(entry, "seeds", json_array_size(seeds));
@@ -170,9 +175,9 @@ static json_t *make_entry(const json_t *records, const json_t *machine, const js
 
     json_t *entry = json_object();
     row_copy(entry, first,
-             KEYS("label", "family", "solver", "is_set", "scene", "scene_family", "scene_parameters", "budget",
-                  "budget_ms", "fit", "narrowphase", "precision", "threads", "dt", "steps",
-                  "bodies"));
+             KEYS("label", "family", "solver", "is_set", "scene", "scene_family",
+                  "scene_parameters", "budget", "budget_ms", "fit", "narrowphase", "precision",
+                  "threads", "dt", "steps", "bodies"));
     json_object_set(
         entry, "threads_used",
         json_object_get(first, row_has(first, "threads_used") ? "threads_used" : "threads"));
@@ -187,22 +192,28 @@ static json_t *make_entry(const json_t *records, const json_t *machine, const js
 
 static json_t *make_entries(const json_t *records, const json_t *machine, const json_t *figures) {
     json_t *entries = json_array();
-    json_t *groups = results_group(records, KEYS("scene", "label", "budget", "narrowphase", "precision", "threads", "dt", "steps"));
+    json_t *groups = results_group(records, KEYS("scene", "label", "budget", "narrowphase",
+                                                 "precision", "threads", "dt", "steps"));
     for (size_t i = 0; i < json_array_size(groups); i++)
         json_array_append_new(entries, make_entry(json_array_get(groups, i), machine, figures));
     json_decref(groups);
     return entries;
 }
 
-/* A setting that serves a set meets its budget on the slowest scene. The set's entry comes first. */
+/* A setting that serves a set meets its budget on the slowest scene. The set's entry comes first.
+ */
 static void set_budgeted_times(json_t *entries) {
-    json_t *groups = results_group(entries, KEYS("label", "budget", "narrowphase", "precision", "threads", "dt", "steps"));
+    json_t *groups = results_group(
+        entries, KEYS("label", "budget", "narrowphase", "precision", "threads", "dt", "steps"));
     for (size_t i = 0; i < json_array_size(groups); i++) {
         const json_t *group = json_array_get(groups, i);
         for (size_t k = 0; k < json_array_size(group); k++) {
-            const json_t *timed = json_array_get(group, row_has(json_array_get(group, 0), "is_set") ? 0 : k);
-            json_object_set(json_array_get(group, k), "budgeted_ms", json_object_get(timed, "step_ms"));
-            json_object_set(json_array_get(group, k), "budgeted_ratio", json_object_get(timed, "step_ms_ratio"));
+            const json_t *timed =
+                json_array_get(group, row_has(json_array_get(group, 0), "is_set") ? 0 : k);
+            json_object_set(json_array_get(group, k), "budgeted_ms",
+                            json_object_get(timed, "step_ms"));
+            json_object_set(json_array_get(group, k), "budgeted_ratio",
+                            json_object_get(timed, "step_ms_ratio"));
         }
     }
     json_decref(groups);

@@ -41,10 +41,13 @@ static cell place_cell(const json_t *row, const char *key) {
 /* The parameters of a tuned setting, with room to break the line. */
 static plain_text describe_tuned(const json_t *row, const json_t *edges) {
     plain_text text = {""};
-    for (const char *rest = strchr(field_text(row, "solver"), ':'); rest; rest = strchr(rest + 1, ','))
-        text = wording_join(text.text, plain_format("%.*s", (int)strcspn(rest + 1, ","), rest + 1).text);
+    for (const char *rest = strchr(field_text(row, "solver"), ':'); rest;
+         rest = strchr(rest + 1, ','))
+        text = wording_join(text.text,
+                            plain_format("%.*s", (int)strcspn(rest + 1, ","), rest + 1).text);
     for (size_t i = 0; i < json_array_size(edges); i++)
-        text = plain_format("%s%s%s", text.text, i == 0 ? "; at an end of its range: " : ", ", wording_value(json_array_get(edges, i)).text);
+        text = plain_format("%s%s%s", text.text, i == 0 ? "; at an end of its range: " : ", ",
+                            wording_value(json_array_get(edges, i)).text);
     return plain_line(text.text);
 }
 

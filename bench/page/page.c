@@ -23,7 +23,12 @@ static const struct section {
      "share the last ones. Clearly first counts the wins in which no other solver's interval "
      "overlaps the winner's."},
     {"ranking", "Ranking", section_rankings,
-     "Lower is better. The error is the median over the seeds, with its interval under it, which also holds the errors of a little less and more work. Where intervals overlap, a tie gives the places that the solver might have. A seed that collapsed or did not finish counts as an infinite error. Seeds that end in the same state count once, and the undisturbed seed 1 only if it is alone. A solver gets no place if it fails in half of its seeds, loses a body in any, fails a case of check, or takes well over the budget."},
+     "Lower is better. The error is the median over the seeds, with its interval under it, which "
+     "also holds the errors of a little less and more work. Where intervals overlap, a tie gives "
+     "the places that the solver might have. A seed that collapsed or did not finish counts as an "
+     "infinite error. Seeds that end in the same state count once, and the undisturbed seed 1 only "
+     "if it is alone. A solver gets no place if it fails in half of its seeds, loses a body in "
+     "any, fails a case of check, or takes well over the budget."},
     {"fronts", "Error against time", section_fronts,
      "Down and to the left is better. A line joins one solver's settings or budgets; those that "
      "failed in half of their seeds have no point. A bar that runs off the top reaches seeds that "

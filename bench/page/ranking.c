@@ -14,7 +14,8 @@ static json_t *make_row(const json_t *entry) {
              KEYS("label", "family", "error", "error_low", "error_high", "confidence", "seeds",
                   "samples", "stood", "stood_share", "stood_share_low", "stood_share_high",
                   "mishap", "runs", "step_ms", "step_ms_low", "step_ms_high", "step_ms_ratio",
-                  "budget_ms", "fit", "precision", "threads", "solver", "disqualified", "failed_cases", "budgeted_ms", "budgeted_ratio"));
+                  "budget_ms", "fit", "precision", "threads", "solver", "disqualified",
+                  "failed_cases", "budgeted_ms", "budgeted_ratio"));
     return row;
 }
 

@@ -7,15 +7,17 @@
  * of their places, and those without a place the mean of the last ones, so that no one gains by a
  * tie or by failing. Those that fail `check` come last of all. */
 static void add_standings(json_t *standings, const json_t *ranking) {
-    json_t *ties = results_group(json_object_get(ranking, "entries"), KEYS("place", "failed_cases"));
+    json_t *ties =
+        results_group(json_object_get(ranking, "entries"), KEYS("place", "failed_cases"));
     size_t ahead = 0;
     for (size_t i = 0; i < json_array_size(ties); i++) {
         const json_t *tie = json_array_get(ties, i);
         const double place = (double)ahead + 0.5 * (double)(json_array_size(tie) + 1);
         for (size_t k = 0; k < json_array_size(tie); k++) {
             json_t *standing = json_pack("{s:f}", "counts_as", place);
-            row_copy(standing, json_array_get(tie, k),
-                     KEYS("label", "family", "place", "place_high", "stood", "samples", "disqualified"));
+            row_copy(
+                standing, json_array_get(tie, k),
+                KEYS("label", "family", "place", "place_high", "stood", "samples", "disqualified"));
             json_array_append_new(standings, standing);
         }
         ahead += json_array_size(tie);

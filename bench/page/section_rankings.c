@@ -19,7 +19,7 @@ static const html_column OVERALL_COLUMNS[] = {{"label", "solver", CELL_SOLVER},
                                               {"unplaced", "without a place", CELL_VALUE},
                                               {"rankings", "rankings", CELL_IF_VARIED},
                                               {"stood", "stood", CELL_STOOD},
-{"disqualified", "in some ranking", CELL_VALUE},
+                                              {"disqualified", "in some ranking", CELL_VALUE},
                                               {0}};
 
 static void write_heading(const sheet *page, const char *subject, const json_t *ranking) {
@@ -104,15 +104,19 @@ static void write_within(const sheet *page, const json_t *limits) {
 }
 
 static plain_text describe_tuning(const json_t *ranking) {
-    const json_t *fit = json_object_get(rows_first_with(json_object_get(ranking, "entries"), "fit"), "fit");
+    const json_t *fit =
+        json_object_get(rows_first_with(json_object_get(ranking, "entries"), "fit"), "fit");
     if (!fit)
         return plain_line("");
     if (!row_has(fit, "tuned_for"))
-        return plain_line(" Only the work is fitted; other parameters are as the study gives them.");
+        return plain_line(
+            " Only the work is fitted; other parameters are as the study gives them.");
     if (field_number(fit, "tuned_for") == 1)
         return plain_line(" Each solver is tuned for this scene alone.");
-    return plain_format(" Each solver is tuned once for all %.0f scenes, and meets the budget on its slowest.%s", field_number(fit, "tuned_for"),
-                        row_has(ranking, "is_set") ? " A seed's error is that of its worst scene." : "");
+    return plain_format(
+        " Each solver is tuned once for all %.0f scenes, and meets the budget on its slowest.%s",
+        field_number(fit, "tuned_for"),
+        row_has(ranking, "is_set") ? " A seed's error is that of its worst scene." : "");
 }
 
 static void write_ranking(const sheet *page, const json_t *ranking, const json_t *all) {
@@ -137,7 +141,9 @@ static void write_ranking(const sheet *page, const json_t *ranking, const json_t
     if (!isnan(aim))
         conditions = plain_format("%s; %s ms a step", conditions.text, wording_number(aim).text);
     sheet_element(page, "p class=\"aside\"",
-                  plain_format("%s. %s%s", conditions.text, describe_confidence(entries).text, describe_tuning(ranking).text).text);
+                  plain_format("%s. %s%s", conditions.text, describe_confidence(entries).text,
+                               describe_tuning(ranking).text)
+                      .text);
     html_table_write(page, columns, entries, MOST_ROWS);
     write_within(page, json_object_get(ranking, "within"));
 }

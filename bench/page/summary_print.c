@@ -15,7 +15,8 @@ static const table_layout OVERALL = {.digits = 2,
                                                  {"first", NULL, NULL},
                                                  {"clearly_first", "clearly", NULL},
                                                  {"unplaced", NULL, NULL},
-                                                 {"stood", NULL, NULL}, {"remarks", "", NULL}}};
+                                                 {"stood", NULL, NULL},
+                                                 {"remarks", "", NULL}}};
 
 static json_t *row_to_print(json_t *entry) {
     json_t *row = json_copy(entry);

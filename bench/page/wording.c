@@ -108,7 +108,8 @@ plain_text wording_remarks(const json_t *entry) {
     if (text.text[0] && field_number(entry, "stood") > 0)
         text = plain_format("%s in some seeds", text.text);
     if (row_has(entry, "disqualified"))
-        text = wording_join(row_says(entry, "mishap", "escaped") ? "" : text.text, field_text(entry, "disqualified"));
+        text = wording_join(row_says(entry, "mishap", "escaped") ? "" : text.text,
+                            field_text(entry, "disqualified"));
     if (row_has(entry, "runs") && !row_has(entry, "error") && !text.text[0])
         text = plain_line("has no such figure");
     if (row_has(entry, "error") && field_number(entry, "samples") == 1)

@@ -47,7 +47,7 @@ static const table_layout ANSWER_TABLE = {.digits = 6,
                                                       {"unit", NULL, NULL}}};
 
 static const char ONE_SEED_NOTE[] =
-    "Stacking is chaotic: small differences need several seeds, as in --seed 1 --seed 2 --seed 3.";
+    "Stacking is chaotic: small differences need several seeds, as in --seed 2 --seed 3 --seed 4.";
 
 static const char TUNE_NOTE[] =
     "'contactlab tune SCENE --solver NAME' searches any solver for its best setting.";

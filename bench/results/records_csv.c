@@ -33,7 +33,8 @@ static void add_columns(columns *self, json_t *record) {
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(record, key, value) {
-        if (strcmp(key, "folder") == 0 || strcmp(key, "history") == 0 || strcmp(key, "neighbours") == 0)
+        if (strcmp(key, "folder") == 0 || strcmp(key, "history") == 0 ||
+            strcmp(key, "neighbours") == 0)
             continue;
         json_t *inner_keys = add_key(self->keys, key);
         for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))

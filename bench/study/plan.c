@@ -137,14 +137,17 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 }
 
 static uint64_t hash_dimension(uint64_t hash, const dimension *along) {
-    return clab_hash_double(clab_hash_double(clab_hash_word(hash, (uint64_t)along->parameter), along->low), along->high);
+    return clab_hash_double(
+        clab_hash_double(clab_hash_word(hash, (uint64_t)along->parameter), along->low),
+        along->high);
 }
 
 static uint64_t hash_tuning(uint64_t hash, const study *source, const tune_space *space) {
     hash = clab_hash_double(clab_hash_double(hash, source->trials), source->search_seed);
     for (size_t i = 0; i < space->count; i++)
         hash = hash_dimension(hash, &space->dimensions[i]);
-    return hash_text(hash_dimension(hash, &space->work), source->rank_by ? source->rank_by->key : "");
+    return hash_text(hash_dimension(hash, &space->work),
+                     source->rank_by ? source->rank_by->key : "");
 }
 
 /* The instruction set changes no figure but the times, and so belongs to the machine. */
@@ -186,7 +189,8 @@ size_t plan_budget_stride(const plan *self) {
 
 /* A shard gets whole samples, so that the solvers compared meet on one machine, and single runs
  * only if samples are too few. With budgets it gets whole contests or variants instead, so that
- * no two shards need the same fit. A tuning starts from the last budget's, so a shard gets all of a solver's. */
+ * no two shards need the same fit. A tuning starts from the last budget's, so a shard gets all of a
+ * solver's. */
 static size_t unit_of(const plan *self, const planned_run *run, bool fine) {
     if (run->is_solve || self->study->budgets.count == 0)
         return fine ? run->number - 1 : run->sample;

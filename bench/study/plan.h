@@ -17,7 +17,7 @@ typedef struct planned_run {
     bool is_solve, replayed;
     size_t sample;  /* the same for the runs of one scene, seed and repeat */
     size_t variant; /* the same for runs that differ only in seed and repeat */
-    size_t fit; /* from 0; a variant has its own, but a tuning serves all scenes */
+    size_t fit;     /* from 0; a variant has its own, but a tuning serves all scenes */
     size_t contest; /* the same for variants that differ only in the solver */
 } planned_run;
 

@@ -52,7 +52,8 @@ static uint64_t last_seed(const runner *self) {
     return (uint64_t)(last == 1 && seeds->count > 1 ? seeds->items[seeds->count - 2] : last);
 }
 
-static clab_status fit_work(const runner *self, const planned_run *run, json_t **fit, clab_error *error) {
+static clab_status fit_work(const runner *self, const planned_run *run, json_t **fit,
+                            clab_error *error) {
     study_task task = {self->plan, run, plan_request(self->plan, run)};
     task.request.options.seed = last_seed(self);
     isolation limits = limits_of(self);
@@ -62,13 +63,16 @@ static clab_status fit_work(const runner *self, const planned_run *run, json_t *
     return CLAB_OK;
 }
 
-static clab_status fit_all(const runner *self, const planned_run *run, json_t **fit, clab_error *error) {
+static clab_status fit_all(const runner *self, const planned_run *run, json_t **fit,
+                           clab_error *error) {
     const size_t stride = plan_budget_stride(self->plan);
     const isolation limits = limits_of(self);
     json_t *earlier = NULL;
     if (run->fit >= stride)
-        CLAB_TRY(store_read(self->store, store_name("fits", run->fit - stride + 1, "json").text, &earlier, error));
-    const clab_status status = tuned_fit_make(self->plan, run, self->store, &limits, earlier, fit, error);
+        CLAB_TRY(store_read(self->store, store_name("fits", run->fit - stride + 1, "json").text,
+                            &earlier, error));
+    const clab_status status =
+        tuned_fit_make(self->plan, run, self->store, &limits, earlier, fit, error);
     json_decref(earlier);
     return status;
 }
@@ -80,9 +84,8 @@ static clab_status make_fit(const runner *self, const planned_run *run, clab_err
         return CLAB_OK;
     json_t *fit = NULL;
     CLAB_TRY((run->solver->tuned ? fit_all : fit_work)(self, run, &fit, error));
-    json_object_update_new(fit, json_pack("{ss ss so}", "label",
-                                          run->solver->label, "budget", run->budget->name,
-                                          "machine", record_machine()));
+    json_object_update_new(fit, json_pack("{ss ss so}", "label", run->solver->label, "budget",
+                                          run->budget->name, "machine", record_machine()));
     const clab_status status = store_write(self->store, fit_name(run).text, fit, error);
     json_decref(fit);
     return status;
@@ -97,7 +100,8 @@ clab_status runner_fit(const runner *self, const planned_run *run, clab_error *e
 
 /* A failed run has the same keys as any other. */
 static json_t *new_record(const plan *whole, const planned_run *run) {
-    static const char *const STEP_KEYS[] = {"budget_ms", "fit", "series", "replay", "failed_cases", NULL};
+    static const char *const STEP_KEYS[] = {"budget_ms", "fit",          "series",
+                                            "replay",    "failed_cases", NULL};
     static const char *const SOLVE_KEYS[] = {"status",   "contacts",    "iterations",
                                              "residual", "fclib_error", "converged",
                                              "ms",       "history",     NULL};
@@ -117,11 +121,14 @@ static bool set_fitted(const json_t *fit, study_task *task) {
     const clab_parameter *parameter = &solver->config.solver->parameters[solver->fitted];
     const double value = (double)json_integer_value(json_object_get(fit, "value"));
     task->request.solver.values[solver->fitted] = value;
-    return value == field_number(fit, "value") && value >= parameter->minimum && value <= parameter->maximum;
+    return value == field_number(fit, "value") && value >= parameter->minimum &&
+           value <= parameter->maximum;
 }
 
-static clab_status apply_fit(const json_t *fit, study_task *task, json_t *record, clab_error *error) {
-    static const char *const KEPT[] = {"parameter", "value", "share", "outcome", "tuned_for", "edges", NULL};
+static clab_status apply_fit(const json_t *fit, study_task *task, json_t *record,
+                             clab_error *error) {
+    static const char *const KEPT[] = {"parameter", "value", "share", "outcome",
+                                       "tuned_for", "edges", NULL};
     if (has_failed(fit)) {
         json_object_update_new(
             record, json_pack("{ss so}", "status", field_text(fit, "status"), "failure",
@@ -129,12 +136,14 @@ static clab_status apply_fit(const json_t *fit, study_task *task, json_t *record
         return CLAB_OK;
     }
     if (!set_fitted(fit, task))
-        return CLAB_FAIL(error, CLAB_INVALID, "the fit %s holds no valid value; remove it", fit_name(task->run).text);
+        return CLAB_FAIL(error, CLAB_INVALID, "the fit %s holds no valid value; remove it",
+                         fit_name(task->run).text);
     json_t *kept = json_object();
     for (const char *const *key = KEPT; *key; key++)
         json_object_set(kept, *key, json_object_get(fit, *key));
-    json_object_update_new(record, json_pack("{so so so}", "solver", record_solver(&task->request.solver),
-                          "budget_ms", field_from_number(field_number(fit, "budget_ms")), "fit", kept));
+    json_object_update_new(
+        record, json_pack("{so so so}", "solver", record_solver(&task->request.solver), "budget_ms",
+                          field_from_number(field_number(fit, "budget_ms")), "fit", kept));
     return CLAB_OK;
 }
 
@@ -169,7 +178,8 @@ static clab_status measure(const runner *self, study_task task, json_t *record, 
     if (has_failed(record) || run->is_solve)
         return CLAB_OK;
     CLAB_TRY(scrutiny_check(self->store, &limits, &task, record, error));
-    if (run->budget && run->solver->fitted != STUDY_NOT_FITTED && run->repeat == 1 && run->options.seed == last_seed(self))
+    if (run->budget && run->solver->fitted != STUDY_NOT_FITTED && run->repeat == 1 &&
+        run->options.seed == last_seed(self))
         CLAB_TRY(scrutiny_try_neighbours(&limits, &task, record, error));
     if (task.request.files.series)
         json_object_set_new(record, "series", json_string(series.text));

@@ -11,34 +11,43 @@
 static const double NEIGHBOURHOOD = 0.1;
 
 static plain_text check_name(const run_request *request) {
-    const plain_text setting = plain_format("%s %s %d", space_spec(&request->solver).text, request->options.narrowphase->name, (int)request->options.execution.precision);
-    return plain_format("checks/%016" PRIx64 ".json", clab_hash_bytes(0, setting.text, strlen(setting.text)));
+    const plain_text setting =
+        plain_format("%s %s %d", space_spec(&request->solver).text,
+                     request->options.narrowphase->name, (int)request->options.execution.precision);
+    return plain_format("checks/%016" PRIx64 ".json",
+                        clab_hash_bytes(0, setting.text, strlen(setting.text)));
 }
 
-static clab_status make_check(const store *folder, const isolation *limits, const run_request *request, json_t **stored, clab_error *error) {
+static clab_status make_check(const store *folder, const isolation *limits,
+                              const run_request *request, json_t **stored, clab_error *error) {
     json_t *failed = NULL;
     CLAB_TRY(conformance_check_isolated(limits, request, &failed, error));
-    *stored = json_pack("{ss so}", "solver", plain_line(space_spec(&request->solver).text).text, "failed_cases", failed);
+    *stored = json_pack("{ss so}", "solver", plain_line(space_spec(&request->solver).text).text,
+                        "failed_cases", failed);
     return store_write(folder, check_name(request).text, *stored, error);
 }
 
-clab_status scrutiny_check(const store *folder, const isolation *limits, const study_task *task, json_t *record, clab_error *error) {
+clab_status scrutiny_check(const store *folder, const isolation *limits, const study_task *task,
+                           json_t *record, clab_error *error) {
     json_t *stored = NULL;
     CLAB_TRY(store_read(folder, check_name(&task->request).text, &stored, error));
-    const clab_status status = stored ? CLAB_OK : make_check(folder, limits, &task->request, &stored, error);
+    const clab_status status =
+        stored ? CLAB_OK : make_check(folder, limits, &task->request, &stored, error);
     json_object_set(record, "failed_cases", json_object_get(stored, "failed_cases"));
     json_decref(stored);
     return status;
 }
 
 static json_t *in_brief(const json_t *record, double work) {
-    json_t *brief = json_pack("{sI ss}", "value", (json_int_t)work, "status", field_text(record, "status"));
+    json_t *brief =
+        json_pack("{sI ss}", "value", (json_int_t)work, "status", field_text(record, "status"));
     for (size_t i = 0; figure_at(i); i++)
         json_object_set(brief, figure_at(i)->key, json_object_get(record, figure_at(i)->key));
     return brief;
 }
 
-clab_status scrutiny_try_neighbours(const isolation *limits, const study_task *task, json_t *record, clab_error *error) {
+clab_status scrutiny_try_neighbours(const isolation *limits, const study_task *task, json_t *record,
+                                    clab_error *error) {
     const int fitted = task->run->solver->fitted;
     const clab_parameter *parameter = &task->request.solver.solver->parameters[fitted];
     const double work = task->request.solver.values[fitted];

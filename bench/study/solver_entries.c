@@ -53,13 +53,17 @@ static clab_status choose_fit(const entry *self, const double *given, int *fitte
 }
 
 /* With `fit: none` a solver stays as it is, to stand beside the tuned ones. */
-static clab_status choose_tuning(const entry *self, const char *spec, study_solver *solver, clab_error *error) {
+static clab_status choose_tuning(const entry *self, const char *spec, study_solver *solver,
+                                 clab_error *error) {
     const yaml_field ranges = self->sweep.own[KEY_VARY];
-    solver->tuned = self->study->tunes && !(self->sweep.own[KEY_FIT].value && solver->fitted == STUDY_NOT_FITTED);
+    solver->tuned = self->study->tunes &&
+                    !(self->sweep.own[KEY_FIT].value && solver->fitted == STUDY_NOT_FITTED);
     if (ranges.value && !solver->tuned)
-        return CLAB_FAIL(error, CLAB_INVALID, "vary needs a solver that is tuned, under tune: true");
+        return CLAB_FAIL(error, CLAB_INVALID,
+                         "vary needs a solver that is tuned, under tune: true");
     solver->space = space_of(self->registry, &solver->config, spec);
-    space_set_work(&solver->space, solver->fitted == STUDY_NOT_FITTED ? CLAB_NO_PARAMETER : solver->fitted);
+    space_set_work(&solver->space,
+                   solver->fitted == STUDY_NOT_FITTED ? CLAB_NO_PARAMETER : solver->fitted);
     for (size_t i = 0; i < list_length(ranges); i++) {
         CLAB_TRY(yaml_expect(list_item(ranges, i), YAML_TEXT, error));
         CLAB_TRY(space_vary(&solver->space, list_item(ranges, i).value->text, error));

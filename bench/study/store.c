@@ -118,7 +118,10 @@ clab_status store_check(store *self, const char *path, const plan *whole, const 
         machine_describe().build, "plugins", "command", "runs", (json_int_t)whole->runs.count,
         "rank_by", source->rank_by ? source->rank_by->key : NULL, "solvers", "skipped",
         source->skipped);
-    json_object_set_new(self->description, "tune", source->tunes ? json_pack("{sI sI}", "trials", (json_int_t)source->trials, "seed", (json_int_t)source->search_seed) : json_null());
+    json_object_set_new(self->description, "tune",
+                        source->tunes ? json_pack("{sI sI}", "trials", (json_int_t)source->trials,
+                                                  "seed", (json_int_t)source->search_seed)
+                                      : json_null());
     CLAB_TRY(list_code(self->description, source, plugins, error));
     return path ? check_description(self, error) : CLAB_OK;
 }

@@ -42,8 +42,8 @@ enum {
 
 static const char *const KEYS[] = {"format",       "name",    "about",    "scenes",    "solvers",
                                    "narrowphases", "threads", "dt",       "precision", "seeds",
-                                   "repeats",      "steps",   "duration", "budgets", "tune", "rank_by",
-                                   "replay",       "limits",  "converge", NULL};
+                                   "repeats",      "steps",   "duration", "budgets",   "tune",
+                                   "rank_by",      "replay",  "limits",   "converge",  NULL};
 
 const char *study_keep(study *self, const char *text) {
     json_t *copy = json_string_nocheck(text);
@@ -143,7 +143,8 @@ static clab_status read_tuning(study *self, yaml_field field, clab_error *error)
     static const char *const keys[] = {"trials", "seed", NULL};
     yaml_field fields[CLAB_COUNT_OF(keys)];
     self->tunes = field.value && field.value->kind == YAML_MAP;
-    CLAB_TRY(yaml_get_fields(self->tunes ? field : (yaml_field){field.name, NULL}, keys, fields, error));
+    CLAB_TRY(
+        yaml_get_fields(self->tunes ? field : (yaml_field){field.name, NULL}, keys, fields, error));
     if (!self->tunes)
         CLAB_TRY(yaml_get_boolean(field, &self->tunes, error));
     if (self->tunes && self->budgets.count == 0)

@@ -71,7 +71,7 @@ typedef struct study {
     double repeats, steps;
     double duration;             /* s; unless it is 0, it sets the steps for each dt */
     const study_scene *replayed; /* may be NULL */
-    bool tunes; /* each solver, for each budget, on all the scenes at once */
+    bool tunes;                  /* each solver, for each budget, on all the scenes at once */
     double trials, search_seed;
     double most_seconds, most_memory_mb;
     study_convergence convergence;

@@ -8,13 +8,16 @@
 #include <string.h>
 
 /* By rising cost. Each of soft's is as stiff as its substeps allow. */
-static const char *const STURDY[] = {"soft", "soft:substeps=16,hertz=144,keep=0.1", "newton", "soft:substeps=64,hertz=576,keep=0.1", "avbd:iterations=100"};
+static const char *const STURDY[] = {"soft", "soft:substeps=16,hertz=144,keep=0.1", "newton",
+                                     "soft:substeps=64,hertz=576,keep=0.1", "avbd:iterations=100"};
 
 static bool has_fallen_or_is_late(const void *deadline, const metrics_summary *so_far) {
-    return !isnan(so_far->collapse_time) || so_far->escaped > 0 || clab_now() > *(const double *)deadline;
+    return !isnan(so_far->collapse_time) || so_far->escaped > 0 ||
+           clab_now() > *(const double *)deadline;
 }
 
-clab_status hint_find(const run_request *request, const clab_registry *registry, double seconds, json_t **hint, clab_error *error) {
+clab_status hint_find(const run_request *request, const clab_registry *registry, double seconds,
+                      json_t **hint, clab_error *error) {
     const double deadline = clab_now() + seconds;
     run_request trial = *request;
     trial.files = (run_files){0};
@@ -29,7 +32,8 @@ clab_status hint_find(const run_request *request, const clab_registry *registry,
         if (run_measure(&trial, &record, error) == CLAB_IO)
             return CLAB_IO;
         if (strcmp(field_text(record, "status"), "ok") == 0)
-            *hint = json_pack("{ss sO}", "solver", STURDY[i], "steps", json_object_get(record, "steps_done"));
+            *hint = json_pack("{ss sO}", "solver", STURDY[i], "steps",
+                              json_object_get(record, "steps_done"));
         json_decref(record);
     }
     return CLAB_OK;

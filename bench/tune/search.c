@@ -40,11 +40,11 @@ uint64_t search_scene_seed(const tuning_goal *goal, int index) {
 }
 
 static double cost_of(const search *self, const trial *seen) {
+    const double excess = fmax(log(seen->pace / self->allowed_pace / SAME_TIME), 0);
     if (!isfinite(seen->worst))
-        return FALLEN_COST + 1 - seen->stood;
-    const double excess = log(seen->pace / self->allowed_pace);
+        return FALLEN_COST + 1 - seen->stood + excess;
     return log(fmax(seen->worst, seen->typical)) + TYPICAL_WEIGHT * log(seen->typical) +
-           DEARER_POWER * fmax(excess - log(SAME_TIME), 0);
+           DEARER_POWER * excess;
 }
 
 /* The second seed and the cases are tried only on a setting that is still under `to_beat`. The time
@@ -94,7 +94,7 @@ clab_status search_restart(search *self, const clab_solver_config *setting, doub
     self->allowed_pace = start.trial.pace / share;
     self->allowed_preview_pace = preview.pace / share;
     self->lab->expected_ms = fmax(start.trial.step_ms / fmin(share, 1), 0);
-    if (start.cost < FALLEN_COST)
+    if (start.cost < LAWLESS_COST)
         start.cost = cost_of(self, &start.trial);
     crown(self, &start);
     return CLAB_OK;
@@ -217,7 +217,8 @@ clab_status search_climb(search *self, int until, clab_error *error) {
 }
 
 /* Noise in its time must not keep a parameter that does nothing from its default. */
-static clab_status adopt_if_same(search *self, const clab_solver_config *setting, clab_error *error) {
+static clab_status adopt_if_same(search *self, const clab_solver_config *setting,
+                                 clab_error *error) {
     const uint64_t seed = search_scene_seed(self->goal, 0);
     trial ours, theirs;
     CLAB_TRY(trials_preview(self->lab, &self->best.setting, seed, &ours, error));
@@ -232,6 +233,8 @@ static clab_status adopt_if_same(search *self, const clab_solver_config *setting
 }
 
 clab_status search_simplify(search *self, clab_error *error) {
+    if (self->best.cost >= FALLEN_COST)
+        return CLAB_OK;
     const double to_beat = self->best.cost + PRICE_OF_SIMPLICITY;
     for (size_t i = 0; i < self->space->count && self->done < self->goal->trials; i++) {
         const int parameter = self->space->dimensions[i].parameter;

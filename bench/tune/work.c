@@ -9,7 +9,7 @@
  * the user gave its range: a target out of reach must not take for ever. */
 static const double GROWTH = 3, MOST_GROWTH = 64;
 /* Values of the work that lie closer than this factor are not told apart. */
-static const double RESOLUTION = 1.06;
+static const double RESOLUTION = 1.04;
 
 static void set_fault(tuned *who, const char *fault) {
     (void)snprintf(who->fault, sizeof who->fault, "%.*s", FAULT_SIZE - 1, fault);

@@ -23,7 +23,7 @@ class Divergence(test_plugins.PluginTest):
                                  (1, 1))
                 self.assertFalse((self.folder / "state").exists())
                 self.assertIn("in step 1: body 1 has a contact impulse",
-                              self.call(*words, code=3).stdout)
+                              self.call(*words, code=3).stderr)
 
     def test_a_divergence_names_its_step_and_its_body(self):
         plugin = self.spoil("static int steps; b->vx[2] += ++steps == 7 ? 1e30 : 0;")
