@@ -8,6 +8,9 @@
  */
 static const double ALIKE = 1.01;
 
+/* Another search may find a tuned solver an error that is lower by this factor. */
+static const double SEARCH_LUCK = 2;
+
 static json_t *make_row(const json_t *entry) {
     json_t *row = json_pack("{s:n, s:n, s:n}", "place", "place_low", "place_high");
     row_copy(row, entry,
@@ -37,17 +40,26 @@ static size_t count_under(const json_t *sorted, const char *key, double value, b
     return low;
 }
 
+static double least_error(const json_t *row) {
+    const bool tuned = row_has(json_object_get(row, "fit"), "tuned_for");
+    return field_number(row, "error_low") / (tuned ? SEARCH_LUCK : 1);
+}
+
 /* The medians give the place. Overlap is not transitive, so ties form no groups: each entry gets
  * the range of places that it might have, given those whose intervals lie clear of its own. */
 static void give_places(const json_t *rows) {
     json_t *placed = rows_where(rows, deserves_place);
-    json_t *by_low = json_copy(placed);
+    json_t *by_low = json_array();
+    for (size_t i = 0; i < json_array_size(placed); i++)
+        json_array_append_new(by_low,
+                              json_pack("{so}", "error_low",
+                                        field_from_number(least_error(json_array_get(placed, i)))));
     json_t *by_high = json_copy(placed);
     rows_sort(by_low, "error_low");
     rows_sort(by_high, "error_high");
     for (size_t i = 0; i < json_array_size(placed); i++) {
         json_t *row = json_array_get(placed, i);
-        const double low = field_number(row, "error_low") / ALIKE;
+        const double low = least_error(row) / ALIKE;
         const double high = fmin(field_number(row, "error_high"), INFINITY) * ALIKE;
         row_set_count(row, "place",
                       1 + count_under(placed, "error", field_number(row, "error") / ALIKE, false));

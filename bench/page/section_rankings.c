@@ -112,11 +112,13 @@ static plain_text describe_tuning(const json_t *ranking) {
         return plain_line(
             " Only the work is fitted; other parameters are as the study gives them.");
     if (field_number(fit, "tuned_for") == 1)
-        return plain_line(" Each solver is tuned for this scene alone.");
-    return plain_format(
-        " Each solver is tuned once for all %.0f scenes, and meets the budget on its slowest.%s",
-        field_number(fit, "tuned_for"),
-        row_has(ranking, "is_set") ? " A seed's error is that of its worst scene." : "");
+        return plain_line(" Each solver is tuned for this scene alone. Ties allow for a search "
+                          "that halves an error.");
+    return plain_format(" Each solver is tuned once for all %.0f scenes, and meets the budget on "
+                        "its slowest. Ties allow for a search that halves an error.%s",
+                        field_number(fit, "tuned_for"),
+                        row_has(ranking, "is_set") ? " A seed's error is that of its worst scene."
+                                                   : "");
 }
 
 static void write_ranking(const sheet *page, const json_t *ranking, const json_t *all) {

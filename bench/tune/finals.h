@@ -6,7 +6,7 @@
 #include "tune/search.h"
 
 /* `earlier` is a setting that met the target in an earlier round, or NULL. */
-clab_status finals_hold(const search *self, const tuned *earlier, tuning *result,
+clab_status finals_hold(const search *from, const tuned *earlier, tuning *result,
                         clab_error *error);
 
 #endif

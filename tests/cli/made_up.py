@@ -14,7 +14,8 @@ def step(label, drift, seed=2, **changes):
             "narrowphase": "sat", "precision": "f32", "threads": 1, "dt": 0.01, "steps": 100,
             "seed": seed, "repeat": 1, "isa": "avx2", "machine": MACHINE, "status": "ok",
             "escaped": 0, "budget": "1 ms", "budget_ms": 1.0, "step_ms": 1.0, "drift_max": drift,
-            "drift_peak": drift, "penetration_max": 0.001, "state_hash": f"{label} {seed}", **changes}
+            "drift_peak": drift, "penetration_max": 0.001, "state_hash": f"{label} {seed}",
+            **changes}
 
 
 def seeds(label, drifts, **changes):

@@ -5,7 +5,8 @@ import unittest
 
 from program import ProgramTest
 
-COMMANDS = ["run", "compare", "tune", "converge", "suite", "report", "diff", "render", "profile", "freeze",
+COMMANDS = ["run", "compare", "tune", "converge", "suite",
+            "report", "diff", "render", "profile", "freeze",
             "solve", "inspect", "check", "list"]
 
 

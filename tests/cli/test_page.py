@@ -86,6 +86,12 @@ class Rankings(ReportTest):
         self.assertEqual([(entry["place_low"], entry["place_high"]) for entry in entries.values()],
                          [(1, 2), (1, 2), (3, 3)])
 
+    def test_a_tie_of_tuned_solvers_allows_for_a_luckier_search(self):
+        entries = self.entries([step(label, drift, fit={"tuned_for": 1})
+                                for label, drift in [("a", 1), ("b", 1.9), ("c", 4)]])
+        self.assertEqual([(entry["place_low"], entry["place_high"]) for entry in entries.values()],
+                         [(1, 2), (1, 2), (3, 3)])
+
     def test_the_plots_over_time_show_the_median_seed(self):
         self.summary([step("a", drift, seed, series="series.csv" if drift == 2 else "lost.csv")
                       for seed, drift in enumerate([1, 3, 2], 2)])
