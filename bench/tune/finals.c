@@ -10,7 +10,6 @@
 
 enum {
     KNOWN_SEEDS = SEARCH_SEEDS + SELECTION_SEEDS,
-    WANTED_FINALISTS = 2, /* that hold; more are tried only if these do not */
     MOST_FINALISTS = 2 + SEARCH_REMEMBERED,
     MOST_ATTEMPTS = 3 /* on fresh seeds, each with its own */
 };
@@ -40,13 +39,21 @@ static bool is_listed(const tuned *list, size_t count, const clab_solver_config 
     return false;
 }
 
+static double error_to_beat(const finals *self) {
+    double least = INFINITY;
+    for (size_t i = 0; i < self->count; i++)
+        if (meets(self->search->goal, &self->finalists[i]))
+            least = fmin(least, self->finalists[i].worst);
+    return least;
+}
+
 static clab_status enter(finals *self, const clab_solver_config *setting, size_t slowest,
                          clab_error *error) {
     const search *from = self->search;
     tuned who = {.setting = *setting, .slowest = slowest};
     if (from->goal->budget) {
         CLAB_TRY(work_fit(from, &who, error));
-        CLAB_TRY(work_judge(from, 0, KNOWN_SEEDS, INFINITY, &who, error));
+        CLAB_TRY(work_judge(from, 0, KNOWN_SEEDS, error_to_beat(self), &who, error));
     } else {
         CLAB_TRY(work_meet_target(from, KNOWN_SEEDS, &who, error));
     }
@@ -168,7 +175,7 @@ clab_status finals_hold(const search *from, const tuned *earlier, tuning *result
     CLAB_TRY(enter(&self, &from->best.setting, from->best.trial.slowest, error));
     if (earlier)
         CLAB_TRY(enter(&self, &earlier->setting, earlier->slowest, error));
-    for (size_t i = 0; i < from->former_count && count_meeting(&self) < WANTED_FINALISTS; i++)
+    for (size_t i = 0; i < from->former_count && (i == 0 || count_meeting(&self) == 0); i++)
         CLAB_TRY(enter(&self, &from->former[i].setting, from->former[i].trial.slowest, error));
     if (!from->goal->budget && count_meeting(&self) > 1)
         CLAB_TRY(time_in_turns(from, self.finalists, self.count, error));

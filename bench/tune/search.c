@@ -26,7 +26,7 @@ static const double HOPELESS = 1.1;
 /* Of a cost: what a setting must gain to replace the best, and may lose for being simpler. */
 static const double LEAST_GAIN = 0.02, PRICE_OF_SIMPLICITY = 0.02;
 /* Of a dimension's length. */
-static const double STRIDES[] = {0.05, 0.15, 0.3, 0.6};
+static const double STRIDES[] = {0.04, 0.1, 0.2, 0.4};
 
 enum {
     FIRST_SCENE_SEED = 1000000000,
@@ -47,6 +47,16 @@ static double cost_of(const search *self, const trial *seen) {
            DEARER_POWER * excess;
 }
 
+/* The one on which the best setting did worst comes first, since others are likeliest to fail
+ * there. */
+static int seed_in_turn(const search *self, int turn) {
+    return (self->best.worst_seed + turn) % SEARCH_SEEDS;
+}
+
+static uint64_t first_seed(const search *self) {
+    return search_scene_seed(self->goal, seed_in_turn(self, 0));
+}
+
 /* The second seed and the cases are tried only on a setting that is still under `to_beat`. The time
  * is the quicker seed's, since noise only ever adds to it. */
 static clab_status assess(search *self, candidate *who, double bound, double to_beat,
@@ -55,12 +65,15 @@ static clab_status assess(search *self, candidate *who, double bound, double to_
     double pace = NAN;
     for (int i = 0; i < SEARCH_SEEDS && who->cost < to_beat; i++) {
         trial seen;
-        CLAB_TRY(trials_run(self->lab, &who->setting, search_scene_seed(self->goal, i), bound,
-                            &seen, error));
+        CLAB_TRY(trials_run(self->lab, &who->setting,
+                            search_scene_seed(self->goal, seed_in_turn(self, i)), bound, &seen,
+                            error));
         pace = fmin(pace, seen.pace);
         who->trial.pace = seen.pace;
-        if (i == 0 || cost_of(self, &seen) > cost_of(self, &who->trial))
+        if (i == 0 || cost_of(self, &seen) > cost_of(self, &who->trial)) {
             who->trial = seen;
+            who->worst_seed = seed_in_turn(self, i);
+        }
         who->trial.pace = pace;
         who->cost = cost_of(self, &who->trial);
     }
@@ -90,7 +103,7 @@ clab_status search_restart(search *self, const clab_solver_config *setting, doub
     self->lab->expected_ms = 0;
     CLAB_TRY(assess(self, &start, INFINITY, INFINITY, error));
     trial preview;
-    CLAB_TRY(trials_preview(self->lab, setting, search_scene_seed(self->goal, 0), &preview, error));
+    CLAB_TRY(trials_preview(self->lab, setting, first_seed(self), &preview, error));
     self->allowed_pace = start.trial.pace / share;
     self->allowed_preview_pace = preview.pace / share;
     self->lab->expected_ms = fmax(start.trial.step_ms / fmin(share, 1), 0);
@@ -105,8 +118,7 @@ static clab_status preview_at_equal_time(search *self, candidate *who, clab_erro
     enum { CORRECTIONS = 2 };
     const dimension *work = &self->space->work;
     for (int made = 0;; made++) {
-        CLAB_TRY(trials_preview(self->lab, &who->setting, search_scene_seed(self->goal, 0),
-                                &who->trial, error));
+        CLAB_TRY(trials_preview(self->lab, &who->setting, first_seed(self), &who->trial, error));
         const double room = self->allowed_preview_pace / who->trial.pace;
         if (work->parameter == CLAB_NO_PARAMETER || made == CORRECTIONS ||
             !(fabs(log(room)) > log(SAME_TIME)))
@@ -177,25 +189,28 @@ clab_status search_explore(search *self, int until, clab_error *error) {
     return CLAB_OK;
 }
 
-static void nudge(search *self, const dimension *along, clab_solver_config *setting) {
+/* `way` is 1 or -1. */
+static void nudge(search *self, const dimension *along, double way, clab_solver_config *setting) {
     double *value = &setting->values[along->parameter];
     const double stride = STRIDES[clab_random_below(&self->random, CLAB_COUNT_OF(STRIDES))];
     const double place = space_is_nominal(self->space, along)
                              ? uniform(self)
-                             : space_place(along, *value) + stride * (2 * uniform(self) - 1);
+                             : space_place(along, *value) + way * stride * (0.5 + uniform(self));
     *value = space_value(self->space, along, place);
 }
 
-/* One parameter changes in any case, and each other one with a chance that falls as the trials run
- * out. */
+/* The parameters take turns to go up and down, so that none is left untried by chance. Each other
+ * one changes too, with a chance that falls as the trials run out. */
 static clab_solver_config neighbour(search *self) {
     const tune_space *space = self->space;
     const double chance = 1 - log(self->done + 1) / log(self->goal->trials + 1);
-    const size_t chosen = clab_random_below(&self->random, (uint32_t)space->count);
+    const size_t turn = self->turns++;
     clab_solver_config setting = self->best.setting;
     for (size_t i = 0; i < space->count; i++)
-        if (i == chosen || uniform(self) < chance)
-            nudge(self, &space->dimensions[i], &setting);
+        if (i == turn % space->count)
+            nudge(self, &space->dimensions[i], turn / space->count % 2 ? -1 : 1, &setting);
+        else if (uniform(self) < chance)
+            nudge(self, &space->dimensions[i], uniform(self) < 0.5 ? -1 : 1, &setting);
     return setting;
 }
 
@@ -219,7 +234,7 @@ clab_status search_climb(search *self, int until, clab_error *error) {
 /* Noise in its time must not keep a parameter that does nothing from its default. */
 static clab_status adopt_if_same(search *self, const clab_solver_config *setting,
                                  clab_error *error) {
-    const uint64_t seed = search_scene_seed(self->goal, 0);
+    const uint64_t seed = first_seed(self);
     trial ours, theirs;
     CLAB_TRY(trials_preview(self->lab, &self->best.setting, seed, &ours, error));
     CLAB_TRY(trials_preview(self->lab, setting, seed, &theirs, error));

@@ -15,8 +15,9 @@ enum { SEARCH_REMEMBERED = 4 };
 
 typedef struct candidate {
     clab_solver_config setting;
-    trial trial; /* of its worst seed */
-    double cost; /* lower is better */
+    int worst_seed; /* of the search's */
+    trial trial;    /* of that seed */
+    double cost;    /* lower is better */
 } candidate;
 
 typedef struct search {
@@ -25,6 +26,7 @@ typedef struct search {
     const tuning_goal *goal;
     clab_random random;
     int done, bad;
+    size_t turns; /* of the parameters, to be changed */
     double allowed_pace,
         allowed_preview_pace; /* of a whole trial and of its start; NaN if unknown */
     candidate best;

@@ -10,6 +10,8 @@ from studies import FAULTY, RIVALS
 
 SHORT = ("--steps", "60")
 AMPLE = ("--budget", "1000ms")
+STIFFNESS_FREE = ("soft:damping=12,relax=true,relaxed_substeps=2,max_push=3,margin=0.02,settle=0,"
+                  "keep=0.05")
 MOODY = (RIVALS, "--solver", "moody:iterations=10,margin=0.02", *AMPLE, *SHORT)
 
 
@@ -28,8 +30,8 @@ class Tune(ProgramTest):
 
     def test_a_target_is_met_on_every_scene_and_on_a_seed_of_our_own(self):
         scenes = ("stack:4", "pyramid:4")
-        best, = self.tuned(*scenes, "--solver", "soft", "--target", "0.001", "--trials", "20",
-                           *SHORT)
+        best, = self.tuned(*scenes, "--solver", STIFFNESS_FREE, "--target", "0.001", "--trials",
+                           "30", *SHORT)
         self.assertGreater(self.drift("stack:4", "soft"), 0.002)
         self.assertEqual((best["met"], best["figure"]), (True, "drift_peak"))
         worst = max(self.drift(scene, best["solver"]) for scene in scenes)
