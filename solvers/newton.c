@@ -377,6 +377,7 @@ static const clab_tunable tunables[] = {
     TUNE_TARGETS,
     {"tolerance", 1e-8, 1e-2, CLAB_SCALE_LOG},
     {"sweeps", 0, 1000, CLAB_SCALE_LOG},
+    {"factorizations", 1, 500, CLAB_SCALE_LOG},
 };
 
 const clab_solver clab_solver_newton = {

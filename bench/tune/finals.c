@@ -10,7 +10,7 @@
 
 enum {
     KNOWN_SEEDS = SEARCH_SEEDS + SELECTION_SEEDS,
-    MOST_FINALISTS = 2 + SEARCH_REMEMBERED,
+    MOST_FINALISTS = 3 + SEARCH_REMEMBERED,
     MOST_ATTEMPTS = 3 /* on fresh seeds, each with its own */
 };
 
@@ -52,13 +52,24 @@ static clab_status enter(finals *self, const clab_solver_config *setting, size_t
     const search *from = self->search;
     tuned who = {.setting = *setting, .slowest = slowest};
     if (from->goal->budget) {
-        CLAB_TRY(work_fit(from, &who, error));
+        CLAB_TRY(work_fit(from, false, &who, error));
         CLAB_TRY(work_judge(from, 0, KNOWN_SEEDS, error_to_beat(self), &who, error));
     } else {
         CLAB_TRY(work_meet_target(from, KNOWN_SEEDS, &who, error));
     }
     if (!is_listed(self->finalists, self->count, &who.setting))
         self->finalists[self->count++] = who;
+    return CLAB_OK;
+}
+
+/* More work does not always do better, so the winner of a smaller budget competes as it is. */
+static clab_status enter_lead(finals *self, clab_error *error) {
+    tuned who = {.setting = *self->search->goal->lead};
+    CLAB_TRY(work_judge(self->search, 0, KNOWN_SEEDS, error_to_beat(self), &who, error));
+    if (!isfinite(who.worst))
+        return CLAB_OK;
+    CLAB_TRY(work_fit(self->search, true, &who, error));
+    self->finalists[self->count++] = who;
     return CLAB_OK;
 }
 
@@ -177,6 +188,8 @@ clab_status finals_hold(const search *from, const tuned *earlier, tuning *result
         CLAB_TRY(enter(&self, &earlier->setting, earlier->slowest, error));
     for (size_t i = 0; i < from->former_count && (i == 0 || count_meeting(&self) == 0); i++)
         CLAB_TRY(enter(&self, &from->former[i].setting, from->former[i].trial.slowest, error));
+    if (from->goal->lead)
+        CLAB_TRY(enter_lead(&self, error));
     if (!from->goal->budget && count_meeting(&self) > 1)
         CLAB_TRY(time_in_turns(from, self.finalists, self.count, error));
     result->winner = take_best(&self);

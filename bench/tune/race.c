@@ -1,9 +1,11 @@
 #include "tune/race.h"
 
 #include "base/units.h"
-#include "metrics/step_times.h"
 
-enum { SLICE = 12 }; /* steps; their median ignores the first, which finds the cache cold */
+#include <math.h>
+#include <time.h>
+
+enum { SLICE = 12 }; /* steps */
 
 typedef struct race {
     const run_request *request;
@@ -13,21 +15,42 @@ typedef struct race {
     bool diverged;
 } race;
 
-static clab_status take_slice(race *self, size_t index, long steps, clab_error *error) {
-    racer *who = &self->racers[index];
+static double processor_seconds(void) {
+    struct timespec now;
+    return clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now) == 0
+               ? (double)now.tv_sec + 1e-9 * (double)now.tv_nsec
+               : NAN;
+}
+
+/* A median would hide a solver's own slow steps; what other programs took
+ * is left out by counting no more than the processor time of this one. */
+static clab_status take_steps(race *self, size_t index, long steps, double *mean_ms,
+                              clab_error *error) {
     clab_world *world = self->worlds[index];
-    double ms[SLICE];
+    const double before = processor_seconds();
+    double seconds = 0;
     long done = 0;
     for (clab_status status = CLAB_OK; done < steps && status == CLAB_OK; done++) {
-        CLAB_TRY(scenario_apply_loads(who->scene, world, self->request->dt, error));
+        CLAB_TRY(scenario_apply_loads(self->racers[index].scene, world, self->request->dt, error));
         status = clab_world_step(world, self->request->dt, error);
         if (status != CLAB_OK && status != CLAB_DIVERGED)
             return status;
         self->diverged |= status == CLAB_DIVERGED;
-        ms[done] = MS_PER_SECOND * clab_world_statistics(world)->seconds;
+        seconds += clab_world_statistics(world)->seconds;
     }
-    const step_time_figures times = step_times_summarise(ms, (size_t)done);
-    who->step_ms += ((done > 1 ? times.median : times.first) - who->step_ms) / (double)self->turns;
+    const double used = processor_seconds() - before;
+    *mean_ms = MS_PER_SECOND * (used > 0 ? fmin(seconds, used) : seconds) / (double)done;
+    return CLAB_OK;
+}
+
+/* The first step finds the cache cold, so it counts only if it is alone. */
+static clab_status take_slice(race *self, size_t index, long steps, clab_error *error) {
+    racer *who = &self->racers[index];
+    double ms = 0;
+    CLAB_TRY(take_steps(self, index, 1, &ms, error));
+    if (steps > 1 && !self->diverged)
+        CLAB_TRY(take_steps(self, index, steps - 1, &ms, error));
+    who->step_ms += (ms - who->step_ms) / (double)self->turns;
     return CLAB_OK;
 }
 

@@ -10,7 +10,7 @@ enum { RACE_MOST_RACERS = 12 };
 typedef struct racer {
     const scenario *scene;
     clab_solver_config solver;
-    double step_ms; /* the mean of its slices' medians, so far */
+    double step_ms; /* the mean so far */
 } racer;
 
 /* Sees the racers after each turn, with the share of the steps taken. True ends the race. */

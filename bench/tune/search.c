@@ -120,8 +120,8 @@ static clab_status preview_at_equal_time(search *self, candidate *who, clab_erro
     for (int made = 0;; made++) {
         CLAB_TRY(trials_preview(self->lab, &who->setting, first_seed(self), &who->trial, error));
         const double room = self->allowed_preview_pace / who->trial.pace;
-        if (work->parameter == CLAB_NO_PARAMETER || made == CORRECTIONS ||
-            !(fabs(log(room)) > log(SAME_TIME)))
+        if (work->parameter == CLAB_NO_PARAMETER || self->space->work_is_cap ||
+            made == CORRECTIONS || !(fabs(log(room)) > log(SAME_TIME)))
             return CLAB_OK;
         double *value = &who->setting.values[work->parameter];
         const double old = *value;
@@ -178,7 +178,8 @@ clab_status search_explore(search *self, int until, clab_error *error) {
     for (size_t i = 0; i < space->count; i++)
         places[i] = uniform(self);
     while (space->count > 0 && self->done < until) {
-        clab_solver_config setting = self->best.setting;
+        clab_solver_config setting =
+            space->work_is_cap && self->goal->budget ? space->start : self->best.setting;
         for (size_t i = 0; i < space->count; i++) {
             const dimension *along = &space->dimensions[i];
             places[i] = fmod(places[i] + pow(root, -(double)i - 1), 1);

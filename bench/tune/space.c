@@ -62,6 +62,7 @@ tune_space space_of(const clab_registry *registry, const clab_solver_config *con
                     const char *spec) {
     const clab_solver *solver = config->solver;
     tune_space made = {.start = *config, .work.parameter = CLAB_NO_PARAMETER};
+    made.work_is_cap = clab_solver_capabilities(solver) & CLAB_STOPS_AT_TOLERANCE;
     bool preset[CLAB_MAX_PARAMETERS];
     mark_named(solver, strchr(spec, ':') ? strchr(spec, ':') + 1 : NULL, made.fixed);
     mark_named(solver, preset_of(registry, config->name), preset);
@@ -161,8 +162,9 @@ bool space_on_edge(const tune_space *self, const dimension *along,
         return false;
     const clab_parameter *parameter = parameter_of(self, along);
     const double value = setting->values[along->parameter];
-    return (value == along->low && value > parameter->minimum) ||
-           (value == along->high && value < parameter->maximum);
+    return value != parameter->default_value &&
+           ((value == along->low && value > parameter->minimum) ||
+            (value == along->high && value < parameter->maximum));
 }
 
 plain_text space_spec(const clab_solver_config *setting) {

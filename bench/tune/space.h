@@ -17,7 +17,9 @@ typedef struct tune_space {
     clab_solver_config start;
     bool fixed[CLAB_MAX_PARAMETERS]; /* by the spec */
     dimension work;                  /* its parameter is CLAB_NO_PARAMETER if none is free */
-    bool work_varied;                /* the user gave its range */
+    bool work_is_cap; /* the solver stops at a tolerance: less work may well take longer, by failing
+                       */
+    bool work_varied; /* the user gave its range */
     dimension dimensions[CLAB_MAX_PARAMETERS];
     size_t count;
 } tune_space;
@@ -41,7 +43,7 @@ double space_place(const dimension *along, double value);
 /* Whether it is a boolean or a choice, whose values have no order. */
 bool space_is_nominal(const tune_space *self, const dimension *along);
 
-/* Whether the setting lies at an end of the dimension, beyond which the parameter could go. */
+/* Whether the setting has moved to an end of the dimension, beyond which the parameter could go. */
 bool space_on_edge(const tune_space *self, const dimension *along,
                    const clab_solver_config *setting);
 

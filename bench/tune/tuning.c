@@ -27,7 +27,7 @@ typedef struct rounds {
 static clab_status fit_best(search *self, const clab_solver_config *setting, size_t slowest,
                             clab_error *error) {
     tuned who = {.setting = *setting, .slowest = slowest};
-    CLAB_TRY(work_fit(self, &who, error));
+    CLAB_TRY(work_fit(self, false, &who, error));
     const bool fills =
         self->space->work.parameter != CLAB_NO_PARAMETER && strcmp(who.fit.outcome, "within") == 0;
     return search_restart(self, &who.setting, fills || isnan(who.fit.share) ? 1 : who.fit.share,
@@ -43,6 +43,7 @@ static clab_status begin_with_budget(search *self, clab_error *error) {
     if (work->parameter != CLAB_NO_PARAMETER && goal->budget->reference.solver == start.solver)
         start.values[work->parameter] =
             fmin(fmax(goal->budget->reference.values[work->parameter], work->low), work->high);
+    work_reset_cap(self->space, &start);
     trial first = {0};
     if (self->lab->scene_count > 1)
         CLAB_TRY(
@@ -53,6 +54,7 @@ static clab_status begin_with_budget(search *self, clab_error *error) {
     clab_solver_config usual = self->space->start;
     if (work->parameter != CLAB_NO_PARAMETER)
         usual.values[work->parameter] = self->best.setting.values[work->parameter];
+    work_reset_cap(self->space, &usual);
     return search_try(self, &usual, error);
 }
 

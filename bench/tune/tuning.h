@@ -15,7 +15,7 @@ typedef struct tuning_goal {
     double target;             /* the least time with at most this error */
     int trials;
     uint64_t seed;
-    const clab_solver_config *lead; /* a setting worth trying first, or NULL */
+    const clab_solver_config *lead; /* the winner of a smaller budget, or NULL */
     bool judged;                    /* on fresh seeds, with the front; a study does that itself */
     tuning_listener *listener;      /* may be NULL */
     void *context;

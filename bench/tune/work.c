@@ -39,8 +39,16 @@ clab_status work_judge(const search *self, int first, int count, double bound, t
     return CLAB_OK;
 }
 
-clab_status work_fit(const search *self, tuned *who, clab_error *error) {
-    CLAB_TRY(trials_fit(self->lab, &self->space->work, self->goal->budget,
+void work_reset_cap(const tune_space *space, clab_solver_config *setting) {
+    if (space->work_is_cap && space->work.parameter != CLAB_NO_PARAMETER)
+        setting->values[space->work.parameter] = space->start.values[space->work.parameter];
+}
+
+clab_status work_fit(const search *self, bool as_it_is, tuned *who, clab_error *error) {
+    const dimension none = {.parameter = CLAB_NO_PARAMETER};
+    if (!as_it_is)
+        work_reset_cap(self->space, &who->setting);
+    CLAB_TRY(trials_fit(self->lab, as_it_is ? &none : &self->space->work, self->goal->budget,
                         search_scene_seed(self->goal, 0), who->slowest, &who->setting, &who->fit,
                         error));
     who->step_ms = who->fit.share * who->fit.budget_ms;

@@ -10,8 +10,12 @@
 clab_status work_judge(const search *self, int first, int count, double bound, tuned *who,
                        clab_error *error);
 
-/* Fits the work to the goal's budget. */
-clab_status work_fit(const search *self, tuned *who, clab_error *error);
+/* Gives a solver that stops at a tolerance its default cap again, which is where it is at its best.
+ */
+void work_reset_cap(const tune_space *space, clab_solver_config *setting);
+
+/* Fits the work to the goal's budget, or with `as_it_is` only measures the share that it takes. */
+clab_status work_fit(const search *self, bool as_it_is, tuned *who, clab_error *error);
 
 /* Lowers the work for as long as the first `seeds` meet the goal's target. If they do not meet it,
  * it tries a few times as much. `who` is left judged on those seeds. */

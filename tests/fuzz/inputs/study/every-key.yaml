@@ -5,7 +5,7 @@ scenes: [stack:2, scene.yaml, {name: incline, angle: [10, 20], friction: 0.3}]
 solvers:
   - si:slop=0.01,order=shuffled
   - {name: pgs, iterations: [1, 3], label: mine}
-  - {name: soft, fit: substeps}
+  - {name: soft, fit: substeps, vary: [hertz=10:100]}
   - {name: box2d3, optional: true}
 narrowphases: [sat, gjk-epa]
 threads: [1, 2]
@@ -15,6 +15,7 @@ seeds: [1, 5]
 repeats: 2
 duration: 0.1
 budgets: [0.5 ms, si:iterations=10]
+tune: {trials: 5, seed: 2}
 rank_by: jitter_linear
 replay: stack:2
 limits: {seconds: 5, memory_mb: 100}
