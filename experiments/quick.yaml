@@ -1,11 +1,22 @@
 format: 1
 name: Quick tour
-about: Seven solvers, each given the time of one step of si at its defaults, on four small scenes.
-scenes: [stack:10, pyramid:20, mass-ratio:1000, pile:300]
-solvers: [si, si-cold, pgs, nncg, soft, soft-stiff, xpbd]
-budgets: [si]
-seeds: 6
-steps: 300
+about: >-
+  Seven solvers at equal time on four standing scenes. Each has the settings that the studies
+  equal-time and warm-start tuned for about this budget, and only its work is fitted here. The column
+  and the wall are draws that the tuning never saw.
+scenes: [stack:10, pyramid:20, column:2, wall:2]
+solvers:
+  - {name: si, label: si, slop: 0.02, margin: 0.0016, keep: 0.0036}
+  - {name: si-cold, label: si-cold, slop: 0, margin: 0.018, keep: 0.1, friction: split}
+  - {name: pgs, label: pgs, slop: 2.1e-05, max_push: 0.15, margin: 0.0023, keep: 0.00098, omega: 1.08}
+  - {name: nncg, label: nncg, margin: 0.00027, keep: 0.016}
+  - {name: soft, label: soft, hertz: 1100, damping: 100, settle: 2.1}
+  - {name: xpbd, label: xpbd, margin: 0.00065, keep: 0.0022}
+  - {name: avbd, label: avbd, penalty: 94, beta: 8600000, max_growth: 0.19, alpha: 0.74, gamma: 0.969,
+     slop: 0.00049, max_push: 0.71, margin: 0.0061, keep: 0.00087}
+budgets: [si:iterations=80]
+seeds: [2, 3, 4, 5, 6, 7]
+steps: 200
 converge:
   problems: [pyramid:20]
   solvers: [si, si-cold, pgs, nncg]
