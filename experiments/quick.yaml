@@ -2,13 +2,14 @@ format: 1
 name: Quick tour
 about: >-
   Seven solvers at equal time on four standing scenes. Each has the settings that the studies
-  equal-time and warm-start tuned for about this budget, and only its work is fitted here. The column
-  and the wall are draws that the tuning never saw.
+  equal-time and warm-start tuned for about this budget, and only its work is fitted here. pgs
+  held no set in that time, so it has those of si. The column and the wall are draws that the tuning
+  never saw.
 scenes: [stack:10, pyramid:20, column:2, wall:2]
 solvers:
   - {name: si, label: si, slop: 0.02, margin: 0.0016, keep: 0.0036}
   - {name: si-cold, label: si-cold, slop: 0, margin: 0.018, keep: 0.1, friction: split}
-  - {name: pgs, label: pgs, slop: 2.1e-05, max_push: 0.15, margin: 0.0023, keep: 0.00098, omega: 1.08}
+  - {name: pgs, label: pgs, slop: 0.02, margin: 0.0016, keep: 0.0036}
   - {name: nncg, label: nncg, margin: 0.00027, keep: 0.016}
   - {name: soft, label: soft, hertz: 1100, damping: 100, settle: 2.1}
   - {name: xpbd, label: xpbd, margin: 0.00065, keep: 0.0022}
