@@ -11,7 +11,7 @@ solvers:
   - {name: si-cold, label: si-cold, slop: 0, margin: 0.018, keep: 0.1, friction: split}
   - {name: pgs, label: pgs, slop: 0.02, margin: 0.0016, keep: 0.0036}
   - {name: nncg, label: nncg, margin: 0.00027, keep: 0.016}
-  - {name: soft, label: soft, hertz: 1100, damping: 100, settle: 2.1}
+  - {name: soft, label: soft, hertz: 1100, damping: 100, relaxed_substeps: 2, settle: 2.1}
   - {name: xpbd, label: xpbd, margin: 0.00065, keep: 0.0022}
   - {name: avbd, label: avbd, penalty: 94, beta: 8600000, max_growth: 0.19, alpha: 0.74, gamma: 0.969,
      slop: 0.00049, max_push: 0.71, margin: 0.0061, keep: 0.00087}

@@ -16,7 +16,7 @@
  * A gap is as soft as an overlap. Three more things differ from the published form. Arms stay fixed
  * through the step, so the impulses that a substep repeats are the change of velocity of the one
  * before: warm starting is a pass over bodies, not contacts. A manifold has one friction row, since
- * its two points slide along one line. And only the last substeps need relax.
+ * its two points slide along one line. And only the last substep needs relax.
  *
  * Settling is our addition, and off by default. A manifold's springs lengthen at a rate
  * proportional to its overlap: integral control, which takes the sag out of a resting stack. */
@@ -417,7 +417,7 @@ static const clab_parameter parameters[] = {
     [DAMPING] = {"damping", CLAB_PARAMETER_REAL, 12, 0, 1e4, "damping ratio of a contact", NULL},
     [RELAX] = {"relax", CLAB_PARAMETER_BOOLEAN, 1, 0, 1,
                "take the speed of pushing out away again, with a second sweep", NULL},
-    [RELAXED_SUBSTEPS] = {"relaxed_substeps", CLAB_PARAMETER_INTEGER, 2, 1, 1e4,
+    [RELAXED_SUBSTEPS] = {"relaxed_substeps", CLAB_PARAMETER_INTEGER, 1, 1, 1e4,
                           "how many of a step's last substeps relax", NULL},
     [MAX_PUSH] = {"max_push", CLAB_PARAMETER_REAL, 3, 0, 1e6, "greatest speed of pushing out, m/s",
                   NULL},
