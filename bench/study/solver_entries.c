@@ -22,11 +22,6 @@ typedef struct entry {
     sweep sweep;
 } entry;
 
-static const char *parameter_name_at(const void *solver, size_t index) {
-    const clab_solver *self = solver;
-    return index < self->parameter_count ? self->parameters[index].name : NULL;
-}
-
 /* If the entry gives the work, it stays as it is. */
 static int usual_fit(const clab_solver *solver, const double *given) {
     const int work = clab_solver_work(solver);
@@ -41,8 +36,8 @@ static clab_status choose_fit(const entry *self, const double *given, int *fitte
     if (!asked || strcasecmp(asked->text, "none") == 0)
         return CLAB_OK;
     size_t index = 0;
-    CLAB_TRY(
-        clab_find_name("parameter to fit", asked->text, parameter_name_at, solver, &index, error));
+    CLAB_TRY(clab_find_name("parameter to fit", asked->text, space_parameter_name_at, solver,
+                            &index, error));
     if (solver->parameters[index].type != CLAB_PARAMETER_INTEGER)
         return CLAB_FAIL(error, CLAB_INVALID, "%s cannot be fitted: it is no whole number",
                          asked->text);

@@ -34,7 +34,7 @@ static bool meets(const tuning_goal *goal, const tuned *who) {
 
 static bool is_listed(const tuned *list, size_t count, const clab_solver_config *setting) {
     for (size_t i = 0; i < count; i++)
-        if (strcmp(space_spec(&list[i].setting).text, space_spec(setting).text) == 0)
+        if (space_same(&list[i].setting, setting))
             return true;
     return false;
 }
@@ -151,7 +151,7 @@ static void keep_undominated(tuning *result) {
         const tuned point = result->front[i];
         if (kept == 0 || point.worst < result->front[kept - 1].worst)
             result->front[kept++] = point;
-        else if (is_listed(&point, 1, &result->winner.setting))
+        else if (space_same(&point.setting, &result->winner.setting))
             result->winner = result->front[kept - 1];
     }
     result->front_count = kept;

@@ -3,6 +3,7 @@
 
 #include "base/fields.h"
 #include "tune/race.h"
+#include "tune/space.h"
 
 /* A trial that has taken this many times the budget of a whole run has said enough. */
 static const double HOPELESS = 2;
@@ -35,13 +36,6 @@ static bool is_hopeless(const void *context, const racer *racers, double share_d
     return racers[FITTED].step_ms * share_done > HOPELESS * budget_ms_of(self->order, racers);
 }
 
-static bool same_solver(const clab_solver_config *a, const clab_solver_config *b) {
-    bool same = a->solver && a->solver == b->solver;
-    for (size_t i = 0; same && i < a->solver->parameter_count; i++)
-        same = a->values[i] == b->values[i];
-    return same;
-}
-
 static clab_status time_trial(void *context, double value, double *share, clab_error *error) {
     fitting *self = context;
     const fit_order *order = self->order;
@@ -51,7 +45,7 @@ static clab_status time_trial(void *context, double value, double *share, clab_e
     CLAB_TRY(race_run(self->request, racers, order->budget->ms > 0 ? 1 : RACERS, is_hopeless, self,
                       error));
     const double budget_ms = budget_ms_of(order, racers);
-    const bool is_reference = same_solver(&racers[FITTED].solver, &order->budget->reference);
+    const bool is_reference = space_same(&racers[FITTED].solver, &order->budget->reference);
     *share = strictness(order) * (is_reference ? 1 : racers[FITTED].step_ms / budget_ms);
     self->budget_ms += budget_ms;
     self->trials++;

@@ -215,17 +215,10 @@ static clab_solver_config neighbour(search *self) {
     return setting;
 }
 
-static bool is_best(const search *self, const clab_solver_config *setting) {
-    for (size_t i = 0; i < setting->solver->parameter_count; i++)
-        if (setting->values[i] != self->best.setting.values[i])
-            return false;
-    return true;
-}
-
 clab_status search_climb(search *self, int until, clab_error *error) {
     while (self->space->count > 0 && self->done < until) {
         clab_solver_config setting = neighbour(self);
-        for (int i = 0; i < MOST_REDRAWS && is_best(self, &setting); i++)
+        for (int i = 0; i < MOST_REDRAWS && space_same(&setting, &self->best.setting); i++)
             setting = neighbour(self);
         CLAB_TRY(search_try(self, &setting, error));
     }
@@ -256,9 +249,9 @@ clab_status search_simplify(search *self, clab_error *error) {
         const int parameter = self->space->dimensions[i].parameter;
         clab_solver_config setting = self->best.setting;
         setting.values[parameter] = self->space->start.values[parameter];
-        if (!is_best(self, &setting))
+        if (!space_same(&setting, &self->best.setting))
             CLAB_TRY(adopt_if_same(self, &setting, error));
-        if (!is_best(self, &setting))
+        if (!space_same(&setting, &self->best.setting))
             CLAB_TRY(challenge(self, &setting, fmin(to_beat, self->best.cost + PRICE_OF_SIMPLICITY),
                                error));
     }

@@ -78,7 +78,7 @@ tune_space space_of(const clab_registry *registry, const clab_solver_config *con
     return made;
 }
 
-static const char *parameter_name_at(const void *solver, size_t index) {
+const char *space_parameter_name_at(const void *solver, size_t index) {
     const clab_solver *self = solver;
     return index < self->parameter_count ? self->parameters[index].name : NULL;
 }
@@ -93,7 +93,8 @@ clab_status space_vary(tune_space *self, const char *text, clab_error *error) {
                          text);
     *low++ = *high++ = '\0';
     size_t index = 0;
-    if (clab_find_name("parameter", name.text, parameter_name_at, solver, &index, error) != CLAB_OK)
+    if (clab_find_name("parameter", name.text, space_parameter_name_at, solver, &index, error) !=
+        CLAB_OK)
         return CLAB_UNSUPPORTED;
     const clab_parameter *parameter = &solver->parameters[index];
     if (self->fixed[index])
@@ -165,6 +166,13 @@ bool space_on_edge(const tune_space *self, const dimension *along,
     return value != parameter->default_value &&
            ((value == along->low && value > parameter->minimum) ||
             (value == along->high && value < parameter->maximum));
+}
+
+bool space_same(const clab_solver_config *a, const clab_solver_config *b) {
+    bool same = a->solver == b->solver;
+    for (size_t i = 0; same && i < a->solver->parameter_count; i++)
+        same = a->values[i] == b->values[i];
+    return same;
 }
 
 plain_text space_spec(const clab_solver_config *setting) {

@@ -47,6 +47,12 @@ bool space_is_nominal(const tune_space *self, const dimension *along);
 bool space_on_edge(const tune_space *self, const dimension *along,
                    const clab_solver_config *setting);
 
+/* Whether two settings have the same solver and values. The second may be all zeros. */
+bool space_same(const clab_solver_config *a, const clab_solver_config *b);
+
+/* A clab_name_at over the parameters of a clab_solver. */
+const char *space_parameter_name_at(const void *solver, size_t index);
+
 plain_text space_spec(const clab_solver_config *setting);
 
 #endif
