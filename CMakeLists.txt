@@ -27,6 +27,7 @@ endif()
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 add_subdirectory(core)
+add_subdirectory(common)
 add_subdirectory(solvers)
 include(cmake/Library.cmake)
 if(CLAB_PROGRAMS)

@@ -33,13 +33,10 @@ add_library(clab_core STATIC
   dynamics/step_problem.c
   dynamics/validate_layout.c
   dynamics/world.c
-  support/memory.c
-  support/parameters.c
   support/processors.c
   support/sort.c
   support/status.c
   support/team.c
-  support/text.c
   support/variant.c
 )
 target_include_directories(clab_core PUBLIC include ${CMAKE_CURRENT_SOURCE_DIR})

@@ -4,7 +4,7 @@
 # Debian 12's names.
 declare -A PACKAGES=(
     [build]="gcc libc6-dev cmake make ninja-build pkgconf libyaml-dev libjansson-dev gnuplot-nox
-             libhdf5-dev libsuitesparse-dev"
+             libhdf5-dev libsuitesparse-dev libutf8proc-dev zlib1g-dev"
     [test]="libcmocka-dev python3 locales g++ libbenchmark-dev libbenchmark-tools python3-scipy
             libbox2d-dev libchipmunk-dev libfclib-dev libsiconos-numerics-dev
             chromium chromium-driver python3-selenium"

@@ -35,7 +35,7 @@ PLUGIN = """\
 #define clab_plugin_entry example_entry
 #include "examples/plugin.c"
 #undef clab_plugin_entry
-#include "support/clock.h"
+#include "common/clock.h"
 
 static clab_status changed_step(void *state, clab_step *step, clab_error *error) {
     double *values = state;

@@ -11,12 +11,12 @@
  * dynamics with inelastic collisions and Coulomb friction" (1996), and of Anitescu and Potra,
  * "Formulating dynamic multi-rigid-body contact problems with friction as solvable linear
  * complementarity problems" (1997). Lemke's method solves it, one connected part at a time. */
+#include "common/random.h"
 #include "dynamics/contact.h"
 #include "dynamics/matrix.h"
 #include "shared/by_solving.h"
 #include "shared/host.h"
 #include "shared/pivoting.h"
-#include "support/random.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 #include <contactlab/registry.h>
 
+#include "common/memory.h"
+#include "common/parameters.h"
+#include "common/text.h"
 #include "dynamics/abilities.h"
-#include "support/memory.h"
-#include "support/parameters.h"
-#include "support/text.h"
 
 #include <string.h>
 

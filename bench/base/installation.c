@@ -1,7 +1,7 @@
 #include "base/installation.h"
 
 #include "base/plain_text.h"
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "base/interruption.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <signal.h>
 

@@ -1,6 +1,6 @@
 #include "base/plain_text.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <ctype.h>
 #include <stdarg.h>

@@ -4,7 +4,7 @@
 #include "cases/excuses.h"
 #include "cases/measures.h"
 #include "cases/scenes.h"
-#include "support/memory.h"
+#include "common/memory.h"
 
 /* A steady force or speed has no error from the step. One per cent leaves room for a start that
  * takes a few steps, and for lever arms that an overlap of 1 cm shortens. */

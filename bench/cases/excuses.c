@@ -2,7 +2,7 @@
 
 #include "cases/case_run.h"
 #include "cases/scenes.h"
-#include "dynamics/abilities.h"
+#include "instrumentation.h"
 
 #include <math.h>
 

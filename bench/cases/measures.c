@@ -1,7 +1,7 @@
 #include "cases/measures.h"
 
 #include "cases/case_run.h"
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 
 static const double HALFWAY = 0.5;
 static const double THE_END = 1;

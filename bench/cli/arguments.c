@@ -1,8 +1,8 @@
 #include "cli/arguments.h"
 
-#include "support/memory.h"
-#include "support/parameters.h"
-#include "support/text.h"
+#include "common/memory.h"
+#include "common/parameters.h"
+#include "common/text.h"
 
 #include <string.h>
 

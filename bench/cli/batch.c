@@ -4,10 +4,10 @@
 #include "base/interruption.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
-#include "dynamics/engine.h"
+#include "common/clock.h"
+#include "instrumentation.h"
 #include "report/run_plots.h"
 #include "run/conformance.h"
-#include "support/clock.h"
 #include "tune/hint.h"
 
 #include <inttypes.h>

@@ -5,7 +5,7 @@
 #include "cases/cases.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <string.h>
 

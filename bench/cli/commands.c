@@ -1,10 +1,10 @@
 #include "cli/commands.h"
 
+#include "common/memory.h"
 #include "profile/profile_tables.h"
 #include "report/convergence_report.h"
 #include "report/run_tables.h"
 #include "report/tuning_report.h"
-#include "support/memory.h"
 
 #define COLLIDING                                                                                  \
     (FLAG_BIT(FLAG_NARROWPHASE) | FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_PRECISION) |              \

@@ -3,7 +3,7 @@
 #define CLAB_CLI_COMMANDS_H
 
 #include "cli/flags.h"
-#include "report/report_folder.h"
+#include "formats/report_folder.h"
 
 #include <contactlab/registry.h>
 

@@ -5,12 +5,12 @@
 #include "cli/freezing.h"
 #include "cli/settings.h"
 #include "cli/solving.h"
+#include "common/memory.h"
 #include "formats/problem_file.h"
 #include "report/convergence_report.h"
 #include "report/performance_profile.h"
 #include "run/frozen.h"
 #include "run/record.h"
-#include "support/memory.h"
 
 enum { CONVERGENCE_FORMAT = 1 };
 

@@ -1,7 +1,7 @@
 #include "cli/freezing.h"
 
 #include "cli/settings.h"
-#include "dynamics/engine.h"
+#include "instrumentation.h"
 #include "run/frozen.h"
 #include "run/record.h"
 

@@ -2,8 +2,8 @@
 #include "base/fields.h"
 #include "base/table.h"
 #include "cli/settings.h"
+#include "common/memory.h"
 #include "scenes/scenario.h"
-#include "support/memory.h"
 
 #include <stdlib.h>
 

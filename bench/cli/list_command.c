@@ -4,13 +4,13 @@
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/shipped_studies.h"
-#include "dynamics/abilities.h"
+#include "common/memory.h"
+#include "common/parameters.h"
+#include "common/text.h"
+#include "instrumentation.h"
 #include "metrics/figures.h"
 #include "plugins/peers.h"
 #include "scenes/scenario.h"
-#include "support/memory.h"
-#include "support/parameters.h"
-#include "support/text.h"
 
 #include <string.h>
 

@@ -1,3 +1,4 @@
+#include "base/arena.h"
 #include "base/interruption.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
@@ -14,10 +15,8 @@ enum { EXIT_FAULT = 1, EXIT_BAD_INPUT = 2, EXIT_DIVERGED = 3 };
 /* Without this, a document would silently lack whatever jansson could not allocate. */
 static void *allocate_or_exit(size_t size) {
     void *memory = malloc(size);
-    if (!memory) {
-        fputs("contactlab: out of memory\n", stderr);
-        exit(EXIT_BAD_INPUT);
-    }
+    if (!memory)
+        out_of_memory();
     return memory;
 }
 

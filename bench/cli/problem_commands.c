@@ -4,10 +4,10 @@
 #include "cli/freezing.h"
 #include "cli/settings.h"
 #include "cli/solving.h"
+#include "common/memory.h"
 #include "formats/output_file.h"
 #include "formats/problem_file.h"
 #include "report/convergence_report.h"
-#include "support/memory.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 #include "cli/progress.h"
 
 #include "base/interruption.h"
-#include "support/clock.h"
+#include "common/clock.h"
 
 #include <math.h>
 #include <sys/ioctl.h>

@@ -3,11 +3,11 @@
 #include "base/interruption.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
+#include "common/memory.h"
 #include "formats/output_file.h"
 #include "replay/picture.h"
 #include "replay/replay.h"
 #include "run/record.h"
-#include "support/memory.h"
 
 #define BODY_COLOR "#0072b2"
 

@@ -3,11 +3,11 @@
 #include "base/interruption.h"
 #include "cli/arguments.h"
 #include "cli/reporting.h"
+#include "common/memory.h"
 #include "formats/whole_file.h"
 #include "page/page.h"
 #include "results/gathering.h"
 #include "results/records_csv.h"
-#include "support/memory.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLAB_CLI_REPORTING_H
 #define CLAB_CLI_REPORTING_H
 
-#include "report/report_folder.h"
+#include "formats/report_folder.h"
 #include "results/results.h"
 
 /* Writes the tables and the page. The new document is what report_print takes. */

@@ -1,9 +1,8 @@
 #include "cli/settings.h"
 
-#include "dynamics/engine.h"
+#include "instrumentation.h"
 #include "plugins/named.h"
 #include "plugins/peers.h"
-#include "support/processors.h"
 
 clab_status settings_load_plugins(const invocation *call, clab_error *error) {
     for (size_t i = 0; i < arguments_count(call->arguments, FLAG_PLUGIN); i++) {

@@ -1,8 +1,8 @@
 #include "cli/shipped_studies.h"
 
 #include "base/installation.h"
+#include "common/text.h"
 #include "formats/yaml_file.h"
-#include "support/text.h"
 
 #include <dirent.h>
 #include <fnmatch.h>

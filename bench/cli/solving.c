@@ -2,7 +2,7 @@
 
 #include "base/interruption.h"
 #include "cli/settings.h"
-#include "dynamics/abilities.h"
+#include "instrumentation.h"
 #include "run/frozen.h"
 #include "run/record.h"
 

@@ -6,8 +6,8 @@
 #include "cli/reporting.h"
 #include "cli/settings.h"
 #include "cli/shipped_studies.h"
+#include "common/memory.h"
 #include "study/runner.h"
-#include "support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,14 +3,14 @@
 #include "base/interruption.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
+#include "common/memory.h"
+#include "common/parameters.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
 #include "plugins/peers.h"
 #include "report/tuning_report.h"
 #include "run/machine.h"
 #include "run/record.h"
-#include "support/memory.h"
-#include "support/parameters.h"
 #include "tune/search.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "diff/accuracy.h"
 
 #include "base/fields.h"
+#include "common/memory.h"
 #include "metrics/figures.h"
-#include "support/memory.h"
 
 #include <float.h>
 #include <string.h>

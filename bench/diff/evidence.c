@@ -1,7 +1,7 @@
 #include "diff/evidence.h"
 
 #include "base/fields.h"
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

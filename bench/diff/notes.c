@@ -1,7 +1,7 @@
 #include "diff/notes.h"
 
 #include "base/fields.h"
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <string.h>
 

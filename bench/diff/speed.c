@@ -3,7 +3,7 @@
 
 #include "base/fields.h"
 #include "base/quantile.h"
-#include "support/memory.h"
+#include "common/memory.h"
 
 /* Standard deviations, as measured on a shared virtual machine. */
 #define USUAL_NOISE 0.04        /* of one run; assumed until the repeats say otherwise */

@@ -5,11 +5,13 @@ target_sources(clab_bench PRIVATE
   fclib_matrix.c
   hdf5_input.c
   hdf5_output.c
+  html_files.c
   html_text.c
   output_file.c
   problem_extras.c
   problem_factors.c
   problem_file.c
+  report_folder.c
   series_file.c
   state_file.c
   trace_file.c
@@ -18,3 +20,4 @@ target_sources(clab_bench PRIVATE
   yaml_file.c
   yaml_value.c
 )
+clab_embed(clab_bench html_files_script html_files.js)

@@ -1,8 +1,8 @@
 #include "formats/contacts_file.h"
 
+#include "common/memory.h"
+#include "common/vec2.h"
 #include "formats/csv_numbers.h"
-#include "geometry/vec2.h"
-#include "support/memory.h"
 
 #include <stdbool.h>
 

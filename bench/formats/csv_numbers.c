@@ -1,6 +1,6 @@
 #include "formats/csv_numbers.h"
 
-#include "support/text.h"
+#include "common/text.h"
 
 #include <math.h>
 

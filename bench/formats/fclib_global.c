@@ -2,7 +2,7 @@
  * q = Y^T L^-1 P f + w. A block-diagonal M needs no case of its own: its factor stays so. */
 #include "formats/fclib_global.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <math.h>
 #include <string.h>

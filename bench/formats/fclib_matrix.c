@@ -1,6 +1,6 @@
 #include "formats/fclib_matrix.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "formats/hdf5_input.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "formats/hdf5_output.h"
 
+#include "common/memory.h"
 #include "formats/output_file.h"
-#include "support/memory.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "formats/html_text.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <ctype.h>
 

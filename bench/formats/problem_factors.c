@@ -1,7 +1,7 @@
 #include "formats/problem_factors.h"
 
+#include "common/vec2.h"
 #include "dynamics/problem_internal.h"
-#include "geometry/vec2.h"
 
 /* Relative to the size of the terms: some thousand roundings in double. */
 static const double AGREEMENT = 1e-12;

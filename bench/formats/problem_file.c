@@ -1,8 +1,8 @@
 #include "formats/problem_file.h"
 
+#include "common/memory.h"
 #include "formats/fclib_global.h"
 #include "formats/problem_extras.h"
-#include "support/memory.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "formats/series_file.h"
 
+#include "common/memory.h"
 #include "formats/csv_numbers.h"
-#include "support/memory.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "formats/state_file.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "formats/whole_file.h"
 
+#include "common/random.h"
 #include "formats/output_file.h"
-#include "support/random.h"
 
 #include <errno.h>
 #include <inttypes.h>

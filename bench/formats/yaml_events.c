@@ -1,6 +1,6 @@
 #include "formats/yaml_events.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <errno.h>
 #include <string.h>

@@ -3,8 +3,8 @@
  * aligned to cache lines. */
 #include "formats/yaml_file.h"
 
+#include "common/memory.h"
 #include "formats/yaml_events.h"
-#include "support/memory.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "formats/yaml_value.h"
 
-#include "support/text.h"
+#include "common/text.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -4,7 +4,7 @@
  * count, so the bits of a double bound the depth of the recursion. */
 #include "metrics/box_tree.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 enum { LEAF_ITEMS = 12 }; /* fewer cost more memory in nodes, and are no faster */
 

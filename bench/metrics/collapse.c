@@ -3,9 +3,9 @@
  * that rides on a turning neighbour would seem to slide. */
 #include "metrics/collapse.h"
 
+#include "common/memory.h"
 #include "metrics/shape_queries.h"
 #include "metrics/touching.h"
-#include "support/memory.h"
 
 #include <contactlab/world.h>
 

@@ -1,6 +1,6 @@
 #include "metrics/energy.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 /* Zeros for a body that is not dynamic. */
 typedef struct body_weight {

@@ -3,7 +3,7 @@
  * a hollow corner. After an escape it goes through the solid, between faces that look apart. */
 #include "metrics/escape.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 /* The cosine of a right angle, with room for the rounding of a scene's angles. The faces on either
  * side of the joint of two walls can be as little as a right angle apart. */

@@ -1,7 +1,7 @@
 #include "metrics/figures.h"
 
-#include "support/memory.h"
-#include "support/text.h"
+#include "common/memory.h"
+#include "common/text.h"
 
 #define AT(member) .offset = offsetof(metrics_summary, member)
 

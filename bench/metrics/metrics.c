@@ -1,11 +1,11 @@
 #include "metrics/metrics.h"
 
+#include "common/memory.h"
 #include "metrics/collapse.h"
 #include "metrics/energy.h"
 #include "metrics/escape.h"
 #include "metrics/motion.h"
 #include "metrics/touching.h"
-#include "support/memory.h"
 
 enum {
     WINDOW_DIVISOR = 5, /* the window is the last fifth */

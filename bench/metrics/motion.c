@@ -1,6 +1,6 @@
 #include "metrics/motion.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 clab_status motion_create(motion_meter *self, const clab_scene *scene, const clab_bodies *start,
                           clab_error *error) {

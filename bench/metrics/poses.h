@@ -2,8 +2,8 @@
 #ifndef CLAB_METRICS_POSES_H
 #define CLAB_METRICS_POSES_H
 
-#include "geometry/rotation.h"
-#include "geometry/vec2.h"
+#include "common/rotation.h"
+#include "common/vec2.h"
 
 #include <contactlab/scene.h>
 #include <contactlab/views.h>

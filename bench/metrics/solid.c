@@ -1,6 +1,6 @@
 #include "metrics/solid.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "micro/benchmarks.h"
 
+#include "common/memory.h"
 #include "micro/shape_pairs.h"
 #include "micro/shim.h"
-#include "support/memory.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "micro/shape_pairs.h"
 
+#include "common/memory.h"
+#include "common/text.h"
 #include "scenes/builder.h"
-#include "support/memory.h"
-#include "support/text.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 #include "page/entries.h"
 
 #include "base/phase_names.h"
+#include "common/memory.h"
 #include "metrics/figures.h"
 #include "page/rows.h"
 #include "page/sets.h"
 #include "run/conformance.h"
-#include "support/memory.h"
 
 static bool has_stood(const json_t *record) {
     return row_says(record, "status", "ok") && !(field_number(record, "escaped") > 0);

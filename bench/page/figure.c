@@ -1,10 +1,10 @@
 #include "page/figure.h"
 
+#include "common/memory.h"
 #include "formats/html_text.h"
 #include "page/rows.h"
 #include "page/svg_address.h"
 #include "page/wording.h"
-#include "support/memory.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #define CLAB_PAGE_FIGURE_H
 
 #include "page/sheet.h"
-#include "report/plot.h"
+#include "plot/plot.h"
 
 enum {
     FIGURE_MOST_OF_A_KIND = 12, /* each takes gnuplot some tenths of a second */

@@ -1,10 +1,10 @@
 #include "page/html_table.h"
 
+#include "common/memory.h"
 #include "formats/html_text.h"
 #include "page/rows.h"
 #include "page/wording.h"
-#include "report/plot_palette.h"
-#include "support/memory.h"
+#include "plot/plot_palette.h"
 
 #include <stdint.h>
 

@@ -1,11 +1,11 @@
 #include "page/page.h"
 
 #include "base/interruption.h"
+#include "common/memory.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
 #include "page/rows.h"
 #include "page/sections.h"
-#include "support/memory.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLAB_PAGE_PAGE_H
 #define CLAB_PAGE_PAGE_H
 
-#include "report/report_folder.h"
+#include "formats/report_folder.h"
 #include "results/results.h"
 
 /* Writes index.html and plots/ into the folder. `summary` gets a new document of the rankings. */

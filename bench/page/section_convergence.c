@@ -1,10 +1,10 @@
 /* The solvers on frozen problems. */
+#include "common/memory.h"
 #include "page/figure.h"
 #include "page/html_table.h"
 #include "page/rows.h"
 #include "page/sections.h"
 #include "page/wording.h"
-#include "support/memory.h"
 
 enum { MOST_PROBLEMS = FIGURE_MOST_OF_A_KIND / 2, MOST_ROWS = 300 };
 

@@ -1,9 +1,9 @@
 /* The plots that have a point for each entry. */
+#include "common/memory.h"
 #include "page/figure.h"
 #include "page/rows.h"
 #include "page/sections.h"
 #include "page/wording.h"
-#include "support/memory.h"
 
 /* An axis whose values span this factor is logarithmic. */
 static const double WIDE_SPAN = 8;
@@ -86,7 +86,8 @@ static clab_status add_curve(sheet *page, plot *figure, const json_t *rows, cons
         points[i] =
             (plot_estimate){{field_number(row, kind->x_key), y->scale * field_number(row, y->key)},
                             {y->scale * field_number(row, plain_format("%s_low", y->key).text),
-                             y->scale * field_number(row, plain_format("%s_high", y->key).text)}};
+                             y->scale * field_number(row, plain_format("%s_high", y->key).text)},
+                            NULL};
         absent += !row_has(row, y->key) && (row_has(row, "mishap") || row_has(row, "disqualified"));
     }
     plain_text label = plain_line(legend);

@@ -1,10 +1,10 @@
 /* Drift and jitter, step by step, from the series of one seed. */
+#include "common/memory.h"
 #include "page/figure.h"
 #include "page/rows.h"
 #include "page/sections.h"
 #include "page/wording.h"
 #include "report/series_reader.h"
-#include "support/memory.h"
 
 static const struct series_kind {
     const char *name, *title, *column;

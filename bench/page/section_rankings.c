@@ -1,9 +1,9 @@
 /* The summary's rankings, as tables. */
+#include "common/memory.h"
 #include "page/html_table.h"
 #include "page/rows.h"
 #include "page/sections.h"
 #include "page/wording.h"
-#include "support/memory.h"
 
 enum {
     MOST_RANKINGS = 40,

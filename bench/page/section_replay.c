@@ -1,11 +1,11 @@
 /* The solvers side by side on one scene. */
+#include "common/memory.h"
 #include "page/rows.h"
 #include "page/sections.h"
 #include "page/wording.h"
+#include "plot/plot_palette.h"
 #include "replay/player.h"
 #include "replay/replay.h"
-#include "report/plot_palette.h"
-#include "support/memory.h"
 
 enum { MOST_PANELS = 24 };
 

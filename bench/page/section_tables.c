@@ -1,9 +1,9 @@
 /* The entries as they are, and by narrowphase. */
+#include "common/memory.h"
 #include "metrics/figures.h"
 #include "page/html_table.h"
 #include "page/rows.h"
 #include "page/sections.h"
-#include "support/memory.h"
 
 enum { MOST_ROWS = 400 };
 

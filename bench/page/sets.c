@@ -1,8 +1,8 @@
 #include "page/sets.h"
 
+#include "common/random.h"
 #include "page/rows.h"
 #include "results/results.h"
-#include "support/random.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLAB_PAGE_SHEET_H
 #define CLAB_PAGE_SHEET_H
 
-#include "report/report_folder.h"
+#include "formats/report_folder.h"
 #include "results/results.h"
 
 typedef struct sheet {

@@ -1,9 +1,9 @@
 #include "page/page.h"
 
 #include "base/table.h"
+#include "common/memory.h"
 #include "page/rows.h"
 #include "page/wording.h"
-#include "support/memory.h"
 
 /* About two screens. */
 enum { MOST_RANKINGS = 8, MOST_ROWS = 20 };

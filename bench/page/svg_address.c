@@ -1,6 +1,6 @@
 #include "page/svg_address.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <ctype.h>
 #include <stdbool.h>

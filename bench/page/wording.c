@@ -1,8 +1,8 @@
 #include "page/wording.h"
 
+#include "common/memory.h"
 #include "metrics/figures.h"
 #include "page/rows.h"
-#include "support/memory.h"
 
 #include <stdlib.h>
 

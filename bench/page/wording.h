@@ -2,7 +2,7 @@
 #ifndef CLAB_PAGE_WORDING_H
 #define CLAB_PAGE_WORDING_H
 
-#include "report/plot.h"
+#include "plot/plot.h"
 
 /* Three significant digits, with an exponent only where that is shorter. */
 plain_text wording_number(double value);

@@ -1,9 +1,9 @@
 #include "plugins/peers.h"
 
 #include "base/installation.h"
+#include "common/memory.h"
+#include "common/text.h"
 #include "plugins/loader.h"
-#include "support/memory.h"
-#include "support/text.h"
 
 #include <stdio.h>
 #include <string.h>

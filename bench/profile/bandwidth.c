@@ -1,10 +1,10 @@
 #include "profile/bandwidth.h"
 
 #include "base/quantile.h"
+#include "common/clock.h"
+#include "common/text.h"
 #include "profile/read_kernel.h"
-#include "support/clock.h"
 #include "support/team.h"
-#include "support/text.h"
 
 #include <math.h>
 #include <stdio.h>

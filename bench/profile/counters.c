@@ -1,6 +1,6 @@
 #include "profile/counters.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>

@@ -1,11 +1,11 @@
 #include "profile/profile.h"
 
+#include "common/clock.h"
 #include "dynamics/world_internal.h"
 #include "formats/output_file.h"
 #include "profile/bandwidth.h"
 #include "profile/profile_record.h"
 #include "profile/timeline.h"
-#include "support/clock.h"
 
 #include <math.h>
 

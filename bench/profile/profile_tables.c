@@ -3,7 +3,7 @@
 #include "base/fields.h"
 #include "base/plain_text.h"
 #include "base/table.h"
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <string.h>
 

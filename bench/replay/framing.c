@@ -1,8 +1,8 @@
 #include "replay/framing.h"
 
 #include "base/quantile.h"
-#include "geometry/vec2.h"
-#include "support/memory.h"
+#include "common/memory.h"
+#include "common/vec2.h"
 
 #define STRAY_SHARE 0.03  /* of the shapes may lie beyond each side of the view after the start */
 #define ARENA_MARGIN 0.25 /* of the whole scene's size */

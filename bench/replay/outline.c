@@ -1,6 +1,6 @@
 #include "replay/outline.h"
 
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 #include "replay/format.h"
 
 #include <string.h>

@@ -1,12 +1,12 @@
 #include "replay/picture.h"
 
 #include "base/plain_text.h"
+#include "common/memory.h"
 #include "formats/html_text.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
+#include "plot/gnuplot.h"
 #include "replay/picture_script.h"
-#include "report/gnuplot.h"
-#include "support/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,10 +2,10 @@
 
 #include "base/fields.h"
 #include "base/plain_text.h"
-#include "geometry/vec2.h"
+#include "common/vec2.h"
+#include "plot/gnuplot.h"
 #include "replay/outline.h"
 #include "replay/reader.h"
-#include "report/gnuplot.h"
 
 #include <stdlib.h>
 

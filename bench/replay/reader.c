@@ -1,8 +1,8 @@
 #include "replay/reader.h"
 
+#include "common/memory.h"
 #include "replay/packed.h"
 #include "replay/replay.h"
-#include "support/memory.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "replay/recorder.h"
 
-#include "geometry/vec2.h"
+#include "common/memory.h"
+#include "common/vec2.h"
 #include "replay/format.h"
 #include "replay/framing.h"
 #include "replay/packed.h"
-#include "support/memory.h"
 
 #include <string.h>
 

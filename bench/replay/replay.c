@@ -1,8 +1,8 @@
 #include "replay/replay.h"
 
+#include "common/memory.h"
 #include "replay/format.h"
 #include "replay/recorder.h"
-#include "support/memory.h"
 
 /* A page holds many replays, and a pose with its share of the contacts takes 5 to 20 bytes. */
 enum { PAGE_POSES = 1800, PAGE_LEAST_FRAMES = 6, PAGE_MOST_FRAMES = 101 };

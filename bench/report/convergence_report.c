@@ -2,10 +2,10 @@
 
 #include "base/fields.h"
 #include "base/table.h"
+#include "common/memory.h"
+#include "common/text.h"
+#include "plot/plot.h"
 #include "report/performance_profile.h"
-#include "report/plot.h"
-#include "support/memory.h"
-#include "support/text.h"
 
 #include <string.h>
 

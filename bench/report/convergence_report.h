@@ -2,7 +2,7 @@
 #ifndef CLAB_REPORT_CONVERGENCE_REPORT_H
 #define CLAB_REPORT_CONVERGENCE_REPORT_H
 
-#include "report/report_folder.h"
+#include "formats/report_folder.h"
 
 /* One line on where the problem comes from, and its size. */
 plain_text convergence_describe_problem(const json_t *document);

@@ -3,8 +3,8 @@
 #include "base/fields.h"
 #include "base/quantile.h"
 #include "base/table.h"
-#include "report/plot.h"
-#include "support/memory.h"
+#include "common/memory.h"
+#include "plot/plot.h"
 
 /* A solver may start at the solution, so a cost counts as at least `least`, or no ratio would be
  * finite. For time that is a microsecond, about what reading the clock costs. */

@@ -4,7 +4,7 @@
 #ifndef CLAB_REPORT_PERFORMANCE_PROFILE_H
 #define CLAB_REPORT_PERFORMANCE_PROFILE_H
 
-#include "report/report_folder.h"
+#include "formats/report_folder.h"
 
 /* For each solver, how many problems it solved, and on how many it was the best. */
 void performance_profile_print(FILE *stream, const json_t *problems);

@@ -1,9 +1,9 @@
 #include "report/run_plots.h"
 
 #include "base/fields.h"
+#include "common/memory.h"
 #include "report/run_conditions.h"
 #include "report/series_reader.h"
-#include "support/memory.h"
 
 #include <string.h>
 

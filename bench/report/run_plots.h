@@ -2,7 +2,7 @@
 #ifndef CLAB_REPORT_RUN_PLOTS_H
 #define CLAB_REPORT_RUN_PLOTS_H
 
-#include "report/report_folder.h"
+#include "formats/report_folder.h"
 
 /* Draws drift, jitter and step times for each scene of an array of records. A record's "label"
  * names its solver, and its "series" is a file in the folder. */

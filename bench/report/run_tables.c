@@ -2,10 +2,10 @@
 
 #include "base/fields.h"
 #include "base/table.h"
+#include "common/memory.h"
 #include "metrics/figures.h"
 #include "report/run_conditions.h"
 #include "run/conformance.h"
-#include "support/memory.h"
 
 #include <string.h>
 

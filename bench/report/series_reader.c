@@ -1,6 +1,6 @@
 #include "report/series_reader.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <errno.h>
 #include <math.h>

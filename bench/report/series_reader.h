@@ -2,7 +2,7 @@
 #ifndef CLAB_REPORT_SERIES_READER_H
 #define CLAB_REPORT_SERIES_READER_H
 
-#include "report/plot.h"
+#include "plot/plot.h"
 
 /* One point for each row; an empty cell is NaN. Start as zeros. */
 typedef struct series_columns {

@@ -3,7 +3,7 @@
 #include "base/fields.h"
 #include "base/table.h"
 #include "metrics/figures.h"
-#include "report/plot.h"
+#include "plot/plot.h"
 
 #include <string.h>
 
@@ -106,7 +106,8 @@ static clab_status add_front(plot *picture, const json_t *row, size_t color, cla
     for (; count < json_array_size(front) && count < MOST_POINTS; count++) {
         const json_t *point = json_array_get(front, count);
         const double value = field_number(point, "value");
-        points[count] = (plot_estimate){{field_number(point, "step_ms"), value}, {value, value}};
+        points[count] =
+            (plot_estimate){{field_number(point, "step_ms"), value}, {value, value}, NULL};
     }
     return count > 0 ? plot_add_estimates(picture, field_text(row, "label"), (plot_style){color, 0},
                                           points, count, error)

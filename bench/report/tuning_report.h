@@ -2,7 +2,7 @@
 #ifndef CLAB_REPORT_TUNING_REPORT_H
 #define CLAB_REPORT_TUNING_REPORT_H
 
-#include "report/report_folder.h"
+#include "formats/report_folder.h"
 
 #include <stdio.h>
 

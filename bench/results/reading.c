@@ -1,8 +1,8 @@
 /* Reads folders of results, and merges them in memory. */
 #include "base/fields.h"
+#include "common/memory.h"
 #include "formats/whole_file.h"
 #include "results/results.h"
-#include "support/memory.h"
 
 #include <dirent.h>
 #include <errno.h>

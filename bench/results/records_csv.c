@@ -1,7 +1,7 @@
 #include "results/records_csv.h"
 
 #include "base/plain_text.h"
-#include "support/text.h"
+#include "common/text.h"
 
 #include <jansson.h>
 #include <stdlib.h>

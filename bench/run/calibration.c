@@ -2,7 +2,7 @@
 
 #include "base/quantile.h"
 #include "base/units.h"
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <string.h>
 #include <sys/resource.h>

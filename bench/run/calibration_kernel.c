@@ -3,7 +3,7 @@
  * lies between them. They share no code with the solvers, and CMakeLists.txt fixes their flags. */
 #include "run/calibration_kernel.h"
 
-#include "support/clock.h"
+#include "common/clock.h"
 
 #include <math.h>
 #include <stdint.h>

@@ -2,8 +2,8 @@
 
 #include "base/plain_text.h"
 #include "base/units.h"
-#include "support/clock.h"
-#include "support/memory.h"
+#include "common/clock.h"
+#include "common/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

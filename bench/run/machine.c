@@ -1,6 +1,6 @@
 #include "run/machine.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <link.h>
 #include <malloc.h>

@@ -2,11 +2,10 @@
 
 #include "base/fields.h"
 #include "base/phase_names.h"
-#include "dynamics/engine.h"
+#include "common/memory.h"
+#include "instrumentation.h"
 #include "metrics/figures.h"
 #include "run/machine.h"
-#include "support/memory.h"
-#include "support/processors.h"
 
 #include <inttypes.h>
 #include <math.h>

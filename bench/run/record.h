@@ -2,7 +2,7 @@
 #ifndef CLAB_RUN_RECORD_H
 #define CLAB_RUN_RECORD_H
 
-#include "dynamics/divergence.h"
+#include "instrumentation.h"
 #include "metrics/metrics.h"
 #include "metrics/step_times.h"
 #include "run/calibration.h"

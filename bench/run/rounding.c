@@ -1,9 +1,8 @@
 #include "run/rounding.h"
 
-#include "dynamics/abilities.h"
-#include "dynamics/engine.h"
-#include "geometry/rotation.h"
-#include "geometry/vec2.h"
+#include "common/rotation.h"
+#include "common/vec2.h"
+#include "instrumentation.h"
 #include "scenes/builder.h"
 
 #include <float.h>

@@ -1,15 +1,15 @@
 #include "run/run.h"
 
 #include "base/units.h"
-#include "dynamics/engine.h"
+#include "common/memory.h"
 #include "formats/contacts_file.h"
 #include "formats/series_file.h"
 #include "formats/state_file.h"
 #include "formats/trace_file.h"
+#include "instrumentation.h"
 #include "run/machine.h"
 #include "run/outputs.h"
 #include "run/record.h"
-#include "support/memory.h"
 
 #include <inttypes.h>
 #include <math.h>

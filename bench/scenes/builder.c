@@ -1,7 +1,7 @@
 #include "scenes/builder.h"
 
-#include "geometry/vec2.h"
-#include "support/memory.h"
+#include "common/memory.h"
+#include "common/vec2.h"
 
 /* m/s. Enough to send a chaotic run another way, too little to show in any figure. */
 static const double NUDGE_SPEED = 1e-3;

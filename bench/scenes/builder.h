@@ -3,8 +3,8 @@
 #ifndef CLAB_SCENES_BUILDER_H
 #define CLAB_SCENES_BUILDER_H
 
+#include "common/random.h"
 #include "scenes/scenario.h"
-#include "support/random.h"
 
 typedef struct scene_builder {
     scenario *target;

@@ -1,6 +1,6 @@
 /* Scenes whose contacts keep beginning and ending. */
+#include "common/memory.h"
 #include "scenes/builtin.h"
-#include "support/memory.h"
 
 #include <math.h>
 

@@ -4,8 +4,8 @@
  *
  * The draw alone fixes a scene, whatever the run's seed. Each random number has a statement of its
  * own, because C does not fix the order of arguments. */
+#include "common/memory.h"
 #include "scenes/builtin.h"
-#include "support/memory.h"
 
 static const double GROUND_WIDTH = 200;
 

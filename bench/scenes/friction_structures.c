@@ -1,8 +1,8 @@
 /* Scenes that only friction holds up, or drives. */
-#include "geometry/rotation.h"
-#include "geometry/vec2.h"
+#include "common/memory.h"
+#include "common/rotation.h"
+#include "common/vec2.h"
 #include "scenes/builtin.h"
-#include "support/memory.h"
 
 enum { SIZE, FRICTION };
 

@@ -1,9 +1,9 @@
 /* Scenes with a formula for their answer. Each figure comes from poses and velocities alone, and
  * places are taken relative to body 0, so that it means the same for any solver, step and shift. */
-#include "geometry/rotation.h"
-#include "geometry/vec2.h"
+#include "common/memory.h"
+#include "common/rotation.h"
+#include "common/vec2.h"
 #include "scenes/builtin.h"
-#include "support/memory.h"
 
 static const double GRAVITY = 10;       /* m/s^2, a new scene's */
 static const double RADIUS = 0.5;       /* m, of the discs here */

@@ -1,10 +1,10 @@
 /* Decides whether a spec names a file or a built-in scene, and opens it. */
 #include "scenes/scenario.h"
 
+#include "common/memory.h"
+#include "common/parameters.h"
 #include "scenes/builtin.h"
 #include "scenes/scene_file.h"
-#include "support/memory.h"
-#include "support/parameters.h"
 
 #include <stdio.h>
 #include <string.h>

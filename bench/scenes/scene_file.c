@@ -1,8 +1,8 @@
 #include "scenes/scene_file.h"
 
+#include "common/memory.h"
 #include "formats/yaml_file.h"
 #include "geometry/outline.h"
-#include "support/memory.h"
 
 #include <math.h>
 #include <strings.h>

@@ -1,10 +1,10 @@
 #include "study/plan.h"
 
 #include "base/fields.h"
-#include "dynamics/engine.h"
+#include "common/memory.h"
+#include "common/random.h"
+#include "instrumentation.h"
 #include "run/record.h"
-#include "support/memory.h"
-#include "support/random.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The keys of a record that say which run of a study it is. */
-#include "dynamics/engine.h"
+#include "instrumentation.h"
 #include "run/record.h"
 #include "study/plan.h"
 

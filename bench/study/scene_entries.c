@@ -1,9 +1,9 @@
+#include "common/memory.h"
+#include "common/random.h"
 #include "formats/problem_file.h"
 #include "scenes/builtin.h"
 #include "study/entries.h"
 #include "study/sweep.h"
-#include "support/memory.h"
-#include "support/random.h"
 
 #include <math.h>
 #include <string.h>

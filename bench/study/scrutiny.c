@@ -1,8 +1,8 @@
 #include "study/scrutiny.h"
 
 #include "base/fields.h"
+#include "common/random.h"
 #include "run/conformance.h"
-#include "support/random.h"
 
 #include <inttypes.h>
 #include <string.h>

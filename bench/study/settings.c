@@ -1,10 +1,10 @@
 #include "study/settings.h"
 
+#include "common/memory.h"
+#include "common/parameters.h"
+#include "common/text.h"
 #include "run/conditions.h"
 #include "study/sweep.h"
-#include "support/memory.h"
-#include "support/parameters.h"
-#include "support/text.h"
 #include "tune/tuning.h"
 
 #include <string.h>

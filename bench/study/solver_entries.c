@@ -1,9 +1,9 @@
-#include "dynamics/abilities.h"
+#include "common/memory.h"
+#include "common/text.h"
+#include "instrumentation.h"
 #include "plugins/peers.h"
 #include "study/entries.h"
 #include "study/sweep.h"
-#include "support/memory.h"
-#include "support/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "study/store.h"
 
 #include "base/fields.h"
+#include "common/memory.h"
 #include "formats/output_file.h"
 #include "plugins/peers.h"
 #include "results/results.h"
 #include "run/machine.h"
-#include "support/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,18 +1,18 @@
 /* The keys of a study file, and their defaults. */
 #include "study/study.h"
 
-#include "dynamics/engine.h"
+#include "common/memory.h"
+#include "formats/report_folder.h"
 #include "formats/yaml_file.h"
+#include "instrumentation.h"
 #include "plugins/peers.h"
 #include "replay/replay.h"
-#include "report/report_folder.h"
 #include "results/results.h"
 #include "run/conditions.h"
 #include "run/isolate.h"
 #include "study/entries.h"
 #include "study/settings.h"
 #include "study/sweep.h"
-#include "support/memory.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 #include "study/sweep.h"
 
+#include "common/parameters.h"
 #include "study/study.h"
-#include "support/parameters.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 /* The process ends with its task, so nothing here is freed. */
 #include "study/tasks.h"
 
+#include "common/memory.h"
 #include "formats/problem_file.h"
 #include "replay/replay.h"
 #include "run/frozen.h"
-#include "support/memory.h"
 #include "tune/fit.h"
 
 #include <string.h>

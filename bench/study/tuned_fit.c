@@ -1,8 +1,8 @@
 #include "study/tuned_fit.h"
 
 #include "base/fields.h"
+#include "common/memory.h"
 #include "run/record.h"
-#include "support/memory.h"
 #include "tune/tuning.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "tune/budget.h"
 
 #include "base/plain_text.h"
-#include "dynamics/abilities.h"
+#include "common/parameters.h"
+#include "instrumentation.h"
 #include "plugins/peers.h"
-#include "support/parameters.h"
 
 #include <string.h>
 #include <strings.h>

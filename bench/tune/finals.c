@@ -1,6 +1,6 @@
 #include "tune/finals.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 #include "tune/race.h"
 #include "tune/work.h"
 

@@ -1,8 +1,8 @@
 #include "tune/hint.h"
 
 #include "base/fields.h"
-#include "support/clock.h"
-#include "support/memory.h"
+#include "common/clock.h"
+#include "common/memory.h"
 #include "tune/space.h"
 
 #include <string.h>

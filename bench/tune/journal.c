@@ -1,7 +1,7 @@
 #include "tune/journal.h"
 
+#include "common/clock.h"
 #include "formats/whole_file.h"
-#include "support/clock.h"
 
 enum { JOURNAL_FORMAT = 1 };
 

@@ -3,7 +3,7 @@
  * ones can be given up after a few steps. */
 #include "tune/search.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <math.h>
 #include <string.h>

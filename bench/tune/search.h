@@ -4,7 +4,7 @@
 #ifndef CLAB_TUNE_SEARCH_H
 #define CLAB_TUNE_SEARCH_H
 
-#include "support/random.h"
+#include "common/random.h"
 #include "tune/tuning.h"
 
 /* The seeds of a tuning's scenes, in this order. None is among those that people type. */

@@ -1,7 +1,7 @@
 #include "tune/space.h"
 
-#include "support/parameters.h"
-#include "support/text.h"
+#include "common/parameters.h"
+#include "common/text.h"
 
 #include <math.h>
 #include <string.h>

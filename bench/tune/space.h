@@ -3,7 +3,7 @@
 #define CLAB_TUNE_SPACE_H
 
 #include "base/plain_text.h"
-#include "dynamics/abilities.h"
+#include "instrumentation.h"
 
 #include <contactlab/registry.h>
 

@@ -4,10 +4,10 @@
 
 #include "base/fields.h"
 #include "base/units.h"
+#include "common/memory.h"
+#include "common/random.h"
 #include "run/conformance.h"
 #include "scenes/builtin.h"
-#include "support/memory.h"
-#include "support/random.h"
 #include "tune/fit.h"
 #include "tune/race.h"
 

@@ -2,7 +2,7 @@
  * of the other. */
 #include "tune/tuning.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 #include "tune/finals.h"
 #include "tune/work.h"
 

@@ -1,7 +1,7 @@
 #include "collision/broadphase.h"
 
 #include "collision/crowding.h"
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 
 enum { BOUNDS_GRAIN = 1024, SEARCH_GRAIN = 32, PRUNE_GRAIN = 4096 };
 

@@ -2,7 +2,7 @@
 
 #include "collision/bounds.h"
 #include "collision/clip.h"
-#include "support/random.h"
+#include "common/random.h"
 
 CLAB_DECLARE_VARIANTS(clab_keep_kernel, clab_keep);
 

@@ -1,9 +1,9 @@
 #include "collision/crowding.h"
 
-#include "geometry/rotation.h"
-#include "geometry/vec2.h"
-#include "support/memory.h"
-#include "support/random.h"
+#include "common/memory.h"
+#include "common/random.h"
+#include "common/rotation.h"
+#include "common/vec2.h"
 
 #include <contactlab/world.h>
 #include <math.h>

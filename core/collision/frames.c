@@ -1,6 +1,6 @@
 #include "collision/frames.h"
 
-#include "geometry/rotation.h"
+#include "common/rotation.h"
 #include "support/lanes.h"
 
 #define TURN 6.283185307179586

@@ -4,7 +4,7 @@
 #ifndef CLAB_COLLISION_MINKOWSKI_H
 #define CLAB_COLLISION_MINKOWSKI_H
 
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 
 typedef struct clab_point_set {
     const clab_vec2 *points;

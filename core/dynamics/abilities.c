@@ -1,6 +1,6 @@
 #include "dynamics/abilities.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "dynamics/body_store.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "dynamics/capture.h"
 
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 
 static clab_status allocate(clab_problem *problem, const clab_world *world, clab_error *error) {
     problem->contact_count = world->view.order.count;

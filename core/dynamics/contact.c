@@ -1,6 +1,6 @@
 #include "dynamics/contact.h"
 
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 
 static clab_vec2 row_vector(const clab_pairs *pairs, size_t slot, int field) {
     return (clab_vec2){clab_row_get(pairs, slot, field), clab_row_get(pairs, slot, field + 1)};

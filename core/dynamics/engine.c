@@ -1,7 +1,7 @@
 #include "dynamics/engine.h"
 
+#include "common/clock.h"
 #include "dynamics/world_internal.h"
-#include "support/clock.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A counting sort of the touching pairs by group, colour, zone and number of points. */
 #include "dynamics/layout.h"
 
-#include "support/random.h"
+#include "common/random.h"
 
 enum {
     SLOTS_PER_PART = 4096, /* fewer are not worth a thread */

@@ -1,7 +1,7 @@
 #include "dynamics/matrix.h"
 
+#include "common/vec2.h"
 #include "dynamics/problem_internal.h"
-#include "geometry/vec2.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Running a solver on a frozen problem, and watching it from outside. */
+#include "common/clock.h"
 #include "dynamics/abilities.h"
 #include "dynamics/problem_internal.h"
 #include "dynamics/world_internal.h"
-#include "support/clock.h"
 
 #include <math.h>
 #include <string.h>

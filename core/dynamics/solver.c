@@ -1,6 +1,6 @@
 /* Configuring and starting a solver. */
+#include "common/parameters.h"
 #include "dynamics/world_internal.h"
-#include "support/parameters.h"
 
 clab_status clab_solver_configure(const clab_solver *solver, const char *parameters,
                                   clab_solver_config *config, clab_error *error) {

@@ -4,8 +4,8 @@
  *     x, y, angle, vx, vy and omega of all bodies, array by array, as doubles; the bodies' carry
  *     for each touching pair: a saved_contact, then the carry of two points
  *     a 64-bit hash of all that */
+#include "common/random.h"
 #include "dynamics/world_internal.h"
-#include "support/random.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* One step: the solver's advance, collision detection, the solver's step. */
+#include "common/clock.h"
 #include "dynamics/world_internal.h"
-#include "support/clock.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Making a world and reading it. */
 #include "collision/crowding.h"
+#include "common/random.h"
 #include "dynamics/world_internal.h"
-#include "support/random.h"
 
 #include <math.h>
 

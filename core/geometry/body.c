@@ -1,9 +1,9 @@
 #include "geometry/body.h"
 
+#include "common/rotation.h"
+#include "common/vec2.h"
 #include "geometry/range.h"
-#include "geometry/rotation.h"
 #include "geometry/shape.h"
-#include "geometry/vec2.h"
 
 /* kg; solvers multiply two inverse masses, and the product must be a normal float. */
 static const double MIN_MASS = 1e-15;

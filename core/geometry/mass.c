@@ -1,6 +1,6 @@
 #include "geometry/mass.h"
 
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 
 clab_mass clab_mass_of_circle(double radius, double density) {
     const double mass = density * M_PI * radius * radius;

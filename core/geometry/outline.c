@@ -1,7 +1,7 @@
 #include "geometry/outline.h"
 
-#include "geometry/vec2.h"
-#include "support/text.h"
+#include "common/text.h"
+#include "common/vec2.h"
 
 #include <float.h>
 #include <string.h>

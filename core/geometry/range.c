@@ -1,6 +1,6 @@
 #include "geometry/range.h"
 
-#include "support/text.h"
+#include "common/text.h"
 
 #include <math.h>
 

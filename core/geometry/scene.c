@@ -1,11 +1,11 @@
 #include <contactlab/scene.h>
 
+#include "common/memory.h"
+#include "common/vec2.h"
 #include "geometry/body.h"
 #include "geometry/range.h"
 #include "geometry/shape.h"
-#include "geometry/vec2.h"
 #include "geometry/vertex_pool.h"
-#include "support/memory.h"
 
 /* m/s^2; any more reaches CLAB_MAX_SPEED within a second. */
 static const double MAX_GRAVITY = CLAB_MAX_SPEED;

@@ -1,7 +1,7 @@
 /* Saved states and records hold this hash, so what it covers, and in what order, is fixed. */
 #include <contactlab/scene.h>
 
-#include "support/random.h"
+#include "common/random.h"
 
 static uint64_t hash_vector(uint64_t hash, clab_vec2 vector) {
     return clab_hash_double(clab_hash_double(hash, vector.x), vector.y);

@@ -1,9 +1,9 @@
 #include "geometry/shape.h"
 
+#include "common/memory.h"
+#include "common/rotation.h"
+#include "common/vec2.h"
 #include "geometry/range.h"
-#include "geometry/rotation.h"
-#include "geometry/vec2.h"
-#include "support/memory.h"
 
 /* m; products of four such lengths, as in an inertia, are still normal floats. */
 static const double MIN_SIZE = 1e-9;

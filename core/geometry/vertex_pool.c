@@ -1,6 +1,6 @@
 #include "geometry/vertex_pool.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 enum { CHUNK_VECTORS = 2048 };
 

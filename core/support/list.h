@@ -2,7 +2,7 @@
 #ifndef CLAB_SUPPORT_LIST_H
 #define CLAB_SUPPORT_LIST_H
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <stdint.h>
 

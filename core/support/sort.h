@@ -2,7 +2,7 @@
 #ifndef CLAB_SUPPORT_SORT_H
 #define CLAB_SUPPORT_SORT_H
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <stdbool.h>
 #include <stdint.h>

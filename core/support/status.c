@@ -1,6 +1,6 @@
 #include <contactlab/status.h>
 
-#include "support/c_locale.h"
+#include "common/c_locale.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "support/team.h"
 
-#include "support/clock.h"
+#include "common/clock.h"
 #include "support/probe.h"
 #include "support/processors.h"
 

@@ -2,7 +2,7 @@
 #ifndef CLAB_SUPPORT_TEAM_H
 #define CLAB_SUPPORT_TEAM_H
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <contactlab/execution.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 #include "support/variant.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 #include "support/processors.h"
 
 bool clab_isa_available(clab_isa isa) {

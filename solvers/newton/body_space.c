@@ -6,7 +6,7 @@
  * which is smaller and far sparser than the same step over the contacts. */
 #include "newton/space.h"
 
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 
 #include <string.h>
 

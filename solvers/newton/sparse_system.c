@@ -1,6 +1,6 @@
 #include "newton/sparse_system.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #define NCOMPLEX
 #include <cs.h>

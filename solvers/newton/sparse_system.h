@@ -1,5 +1,5 @@
 /* A square sparse system of equations, gathered entry by entry and solved by SuiteSparse's KLU.
- * SuiteSparse allocates with malloc, not through support/memory.h. */
+ * SuiteSparse allocates with malloc, not through common/memory.h. */
 #ifndef CLAB_NEWTON_SPARSE_SYSTEM_H
 #define CLAB_NEWTON_SPARSE_SYSTEM_H
 

@@ -1,6 +1,6 @@
 #include "shared/momentum.h"
 
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 
 typedef struct job {
     const clab_body_graph *graph;

@@ -1,6 +1,6 @@
 #include "shared/pivoting.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <math.h>
 #include <stdbool.h>

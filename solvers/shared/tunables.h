@@ -4,7 +4,7 @@
 #ifndef CLAB_SHARED_TUNABLES_H
 #define CLAB_SHARED_TUNABLES_H
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <contactlab/parameter.h>
 

@@ -2,7 +2,7 @@
 #include "narrowphases.h"
 #include "samples.h"
 
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 
 static const double TOLERANCE = 1e-12; /* m */
 

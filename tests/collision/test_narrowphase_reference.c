@@ -2,7 +2,7 @@
 #include "narrowphases.h"
 #include "samples.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <float.h>
 

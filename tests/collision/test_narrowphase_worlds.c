@@ -3,8 +3,8 @@
 #include "narrowphases.h"
 #include "samples.h"
 
-#include "support/memory.h"
-#include "support/random.h"
+#include "common/memory.h"
+#include "common/random.h"
 
 #include <contactlab/world.h>
 #include <float.h>

@@ -2,8 +2,8 @@
 #ifndef CLAB_TESTS_DYNAMICS_SIMULATION_H
 #define CLAB_TESTS_DYNAMICS_SIMULATION_H
 
+#include "common/memory.h"
 #include "scenes/builder.h"
-#include "support/memory.h"
 #include "testing.h"
 
 #include <contactlab/contactlab.h>

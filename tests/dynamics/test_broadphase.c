@@ -1,5 +1,5 @@
 /* A world's contacts against the narrowphase on all pairs, while bodies move and jump. */
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 #include "plug_ins.h"
 #include "simulation.h"
 

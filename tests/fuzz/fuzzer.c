@@ -1,6 +1,6 @@
 /* The entry points for libFuzzer. FUZZ_TARGET names the target. */
-#include "support/memory.h"
-#include "support/random.h"
+#include "common/memory.h"
+#include "common/random.h"
 #include "targets.h"
 
 #include <ctype.h>

@@ -4,10 +4,10 @@
  *     /fclib_local/vectors/q f64 1 -0.5 0.25
  *
  * The type `link` makes a soft link. The input's length chooses the solver and the precision. */
+#include "common/memory.h"
 #include "exercise.h"
 #include "formats/hdf5_output.h"
 #include "formats/problem_file.h"
-#include "support/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

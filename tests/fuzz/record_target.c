@@ -1,13 +1,13 @@
 /* The input is a folder of results. Each file follows a line such as "--- runs/1.json". A name that
  * comes twice has its first text in the folder `old` and its last in `new`, which gives `diff`
  * something to find and `report` something to merge. The page reads the series and the replays. */
+#include "common/memory.h"
 #include "diff/diff.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
 #include "page/page.h"
 #include "results/gathering.h"
 #include "results/records_csv.h"
-#include "support/memory.h"
 #include "targets.h"
 
 #include <fnmatch.h>

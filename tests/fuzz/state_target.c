@@ -5,9 +5,9 @@
  *     word 4 -1          the same, to an integer
  *     half 85 3          sets the 4-byte word number 85
  *     size 400           cuts the state, or pads it with zeros */
+#include "common/random.h"
 #include "exercise.h"
 #include "formats/state_file.h"
-#include "support/random.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* The input is a study file, which is read and planned. Beside it are scene.yaml and problem.h5. */
+#include "common/parameters.h"
 #include "formats/problem_file.h"
 #include "scenes/builtin.h"
 #include "study/plan.h"
-#include "support/parameters.h"
 #include "targets.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "targets.h"
 
 #include "base/plain_text.h"
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <ftw.h>
 #include <stdlib.h>

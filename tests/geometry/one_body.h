@@ -3,7 +3,7 @@
 
 #include "testing.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <contactlab/scene.h>
 

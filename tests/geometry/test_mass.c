@@ -1,7 +1,7 @@
 #include "one_body.h"
 
-#include "geometry/vec2.h"
-#include "support/random.h"
+#include "common/random.h"
+#include "common/vec2.h"
 
 static clab_body body_with(clab_body_def def, const clab_shape_def *shapes, size_t count) {
     clab_scene *scene = scene_with(def, shapes, count);

@@ -1,7 +1,7 @@
 #include "testing.h"
 
-#include "geometry/rotation.h"
-#include "support/random.h"
+#include "common/random.h"
+#include "common/rotation.h"
 
 static void assert_matches_libm(double angle) {
     const clab_pose pose = clab_pose_at(0, 0, angle);

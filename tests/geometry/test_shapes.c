@@ -1,6 +1,6 @@
 #include "one_body.h"
 
-#include "geometry/vec2.h"
+#include "common/vec2.h"
 
 static const clab_body_def GROUND = {.type = CLAB_BODY_STATIC};
 static const clab_vec2 RECTANGLE[] = {{-1, -2}, {1, -2}, {1, 2}, {-1, 2}};

@@ -5,9 +5,9 @@ import re
 import unittest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
-TREES = [ROOT / name for name in ("core", "solvers", "bench")]
+TREES = [ROOT / name for name in ("common", "core", "solvers", "bench")]
 PUBLIC = [ROOT / name for name in ("core/include", "solvers/include")]
-MAP = re.findall(r"^\| `((?:core|solvers|bench)(?:/\w+)?)/` \|",
+MAP = re.findall(r"^\| `((?:common|core|solvers|bench)(?:/\w+)?)/` \|",
                  (ROOT / "docs/internals.md").read_text(encoding="utf-8"), re.MULTILINE)
 
 
@@ -24,7 +24,7 @@ def headers_of(source):
     """The project's own headers that a source includes."""
     text = source.read_text(encoding="utf-8")
     for name in re.findall(r'^#\s*include ["<](.+)[">]', text, re.MULTILINE):
-        places = [folder / name for folder in (source.parent, *TREES, *PUBLIC)]
+        places = [folder / name for folder in (source.parent, ROOT, *TREES, *PUBLIC)]
         yield from [place.resolve() for place in places if place.is_file()][:1]
 
 

@@ -1,6 +1,6 @@
 #include "puppets.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 puppets puppets_create(void) {
     puppets self = {0};

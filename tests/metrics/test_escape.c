@@ -1,7 +1,7 @@
-#include "geometry/vec2.h"
+#include "common/memory.h"
+#include "common/random.h"
+#include "common/vec2.h"
 #include "puppets.h"
-#include "support/memory.h"
-#include "support/random.h"
 
 typedef struct route {
     size_t escapes;

@@ -1,6 +1,6 @@
+#include "common/random.h"
 #include "metrics/shape_queries.h"
 #include "puppets.h"
-#include "support/random.h"
 
 static double overlap_of(clab_shape_def a, double x, double y, clab_shape_def b) {
     puppets show = puppets_create();

@@ -1,9 +1,9 @@
 /* The engine interface and the loader, with a module that knows the public headers only. */
 #include "base/fields.h"
+#include "common/clock.h"
 #include "dynamics/simulation.h"
 #include "plugins/loader.h"
 #include "run/run.h"
-#include "support/clock.h"
 
 static clab_registry *registry;
 static const clab_solver *fake;

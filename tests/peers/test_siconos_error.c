@@ -3,8 +3,8 @@
 
 #ifdef HAVE_SICONOS
 
+#include "common/random.h"
 #include "siconos_problem.h"
-#include "support/random.h"
 
 #include <fc2d_compute_error.h>
 

@@ -1,6 +1,6 @@
 #include "problems/files.h"
 
-#include "support/random.h"
+#include "common/random.h"
 
 #include <stdio.h>
 #include <stdlib.h>

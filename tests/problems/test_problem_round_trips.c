@@ -1,6 +1,6 @@
 /* Reading what we wrote. */
+#include "common/random.h"
 #include "problems/files.h"
-#include "support/random.h"
 
 #include <stdlib.h>
 

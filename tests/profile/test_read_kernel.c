@@ -1,6 +1,6 @@
+#include "common/memory.h"
 #include "profile/bandwidth.h"
 #include "profile/read_kernel.h"
-#include "support/memory.h"
 #include "testing.h"
 
 enum { BYTES = 3 * READ_CHUNK_BYTES, PASSES = 5 };

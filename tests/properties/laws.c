@@ -1,6 +1,6 @@
 #include "laws.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

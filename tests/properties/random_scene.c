@@ -1,6 +1,6 @@
 #include "random_scene.h"
 
-#include "support/random.h"
+#include "common/random.h"
 #include "testing.h"
 
 enum { MOST_SHAPES = 3 };

@@ -1,8 +1,8 @@
+#include "common/memory.h"
 #include "replay/packed.h"
 #include "replay/reader.h"
 #include "replay/replay.h"
 #include "run/scratch.h"
-#include "support/memory.h"
 
 #include <contactlab/registry.h>
 

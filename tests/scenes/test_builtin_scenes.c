@@ -1,8 +1,8 @@
-#include "geometry/rotation.h"
-#include "geometry/vec2.h"
+#include "common/memory.h"
+#include "common/rotation.h"
+#include "common/vec2.h"
 #include "opening.h"
 #include "scenes/builtin.h"
-#include "support/memory.h"
 
 static const double ROUNDING = 1e-9; /* m */
 

@@ -1,5 +1,5 @@
+#include "common/memory.h"
 #include "opening.h"
-#include "support/memory.h"
 
 #define CLEAN                                                                                      \
     "format: 1\n"                                                                                  \

@@ -1,6 +1,6 @@
 /* What the scenes do when an accurate solver steps them. */
+#include "common/memory.h"
 #include "opening.h"
-#include "support/memory.h"
 
 #include <contactlab/registry.h>
 

@@ -1,7 +1,7 @@
 /* si, pgs, jacobi, nncg and apgd on bare matrices, and what sets the last three apart. */
+#include "common/random.h"
 #include "dynamics/matrix.h"
 #include "dynamics/simulation.h"
-#include "support/random.h"
 
 #include <stdlib.h>
 

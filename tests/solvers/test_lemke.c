@@ -1,6 +1,6 @@
 /* Pivoting against the contact law, and the iterative solvers against pivoting. */
+#include "common/random.h"
 #include "dynamics/simulation.h"
-#include "support/random.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The assembled matrix, and problems that come as nothing else. */
+#include "common/random.h"
 #include "dynamics/matrix.h"
 #include "dynamics/simulation.h"
-#include "support/random.h"
 
 #include <stdlib.h>
 

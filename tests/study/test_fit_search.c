@@ -1,5 +1,5 @@
 /* The search of a fit, on costs that are formulas. */
-#include "support/random.h"
+#include "common/random.h"
 #include "testing.h"
 #include "tune/fit.h"
 

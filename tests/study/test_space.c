@@ -1,5 +1,5 @@
 /* What a search may try, and what descriptors may declare. */
-#include "support/random.h"
+#include "common/random.h"
 #include "testing.h"
 #include "tune/space.h"
 

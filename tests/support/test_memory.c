@@ -1,6 +1,6 @@
 #include "testing.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 TEST(new_memory_is_zeroed_and_aligned) {
     for (size_t count = 0; count < 200; count++) {

@@ -1,7 +1,7 @@
 #include "testing.h"
 
-#include "support/memory.h"
-#include "support/parameters.h"
+#include "common/memory.h"
+#include "common/parameters.h"
 
 enum { COUNT = 4 };
 

@@ -1,8 +1,8 @@
 #include "testing.h"
 
-#include "support/memory.h"
-#include "support/random.h"
-#include "support/text.h"
+#include "common/memory.h"
+#include "common/random.h"
+#include "common/text.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* The colours, dashes and point shapes that tell series apart. */
-#ifndef CLAB_REPORT_PLOT_PALETTE_H
-#define CLAB_REPORT_PLOT_PALETTE_H
+#ifndef CLAB_PLOT_PLOT_PALETTE_H
+#define CLAB_PLOT_PLOT_PALETTE_H
 
-#include "report/plot.h"
+#include "plot/plot.h"
 
 /* The colour of a plot_style, as "#rrggbb". */
 const char *plot_color(size_t index);

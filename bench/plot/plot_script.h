@@ -1,8 +1,8 @@
 /* The gnuplot script of a plot. */
-#ifndef CLAB_REPORT_PLOT_SCRIPT_H
-#define CLAB_REPORT_PLOT_SCRIPT_H
+#ifndef CLAB_PLOT_PLOT_SCRIPT_H
+#define CLAB_PLOT_PLOT_SCRIPT_H
 
-#include "report/plot.h"
+#include "plot/plot.h"
 
 /* The report_writer of a plot. */
 void plot_write_script(FILE *script, const void *content);

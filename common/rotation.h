@@ -1,7 +1,7 @@
 /* Sine and cosine from additions and multiplications alone. Maths libraries differ in the last
  * bit, from one machine to the next, and a stack amplifies that into another result. */
-#ifndef CLAB_GEOMETRY_ROTATION_H
-#define CLAB_GEOMETRY_ROTATION_H
+#ifndef CLAB_COMMON_ROTATION_H
+#define CLAB_COMMON_ROTATION_H
 
 #include <contactlab/geometry.h>
 

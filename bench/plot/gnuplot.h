@@ -1,6 +1,6 @@
 /* Quoting text for gnuplot, and running it. */
-#ifndef CLAB_REPORT_GNUPLOT_H
-#define CLAB_REPORT_GNUPLOT_H
+#ifndef CLAB_PLOT_GNUPLOT_H
+#define CLAB_PLOT_GNUPLOT_H
 
 #include <contactlab/status.h>
 #include <stdio.h>

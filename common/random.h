@@ -1,7 +1,7 @@
 /* Seeded random numbers and hashing, the same on every machine. Both use the SplitMix64 mixer of
  * Steele, Lea and Flood, "Fast splittable pseudorandom number generators" (2014). */
-#ifndef CLAB_SUPPORT_RANDOM_H
-#define CLAB_SUPPORT_RANDOM_H
+#ifndef CLAB_COMMON_RANDOM_H
+#define CLAB_COMMON_RANDOM_H
 
 #include <stdint.h>
 #include <string.h>

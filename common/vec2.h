@@ -1,6 +1,6 @@
 /* Plane vectors in double. */
-#ifndef CLAB_GEOMETRY_VEC2_H
-#define CLAB_GEOMETRY_VEC2_H
+#ifndef CLAB_COMMON_VEC2_H
+#define CLAB_COMMON_VEC2_H
 
 #include <contactlab/geometry.h>
 #include <math.h>

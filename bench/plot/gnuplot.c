@@ -1,8 +1,8 @@
-#include "report/gnuplot.h"
+#include "plot/gnuplot.h"
 
 #include "base/interruption.h"
 #include "base/plain_text.h"
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

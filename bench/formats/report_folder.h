@@ -1,6 +1,6 @@
 /* The folder that a command's records, data and plots go to. */
-#ifndef CLAB_REPORT_REPORT_FOLDER_H
-#define CLAB_REPORT_REPORT_FOLDER_H
+#ifndef CLAB_FORMATS_REPORT_FOLDER_H
+#define CLAB_FORMATS_REPORT_FOLDER_H
 
 #include "base/plain_text.h"
 

@@ -1,7 +1,7 @@
-#include "support/parameters.h"
+#include "common/parameters.h"
 
-#include "support/memory.h"
-#include "support/text.h"
+#include "common/memory.h"
+#include "common/text.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Allocation. All of the library's memory comes from here, aligned to a cache line. */
-#ifndef CLAB_SUPPORT_MEMORY_H
-#define CLAB_SUPPORT_MEMORY_H
+#ifndef CLAB_COMMON_MEMORY_H
+#define CLAB_COMMON_MEMORY_H
 
 #include <contactlab/status.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "support/memory.h"
+#include "common/memory.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,12 +1,12 @@
-#include "report/plot.h"
+#include "plot/plot.h"
 
 #include "base/interruption.h"
 #include "base/quantile.h"
+#include "common/memory.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
-#include "report/gnuplot.h"
-#include "report/plot_script.h"
-#include "support/memory.h"
+#include "plot/gnuplot.h"
+#include "plot/plot_script.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,7 +1,7 @@
-#include "support/text.h"
+#include "common/text.h"
 
-#include "support/c_locale.h"
-#include "support/memory.h"
+#include "common/c_locale.h"
+#include "common/memory.h"
 
 #include <float.h>
 #include <math.h>

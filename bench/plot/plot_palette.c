@@ -1,6 +1,6 @@
-#include "report/plot_palette.h"
+#include "plot/plot_palette.h"
 
-#include "support/memory.h"
+#include "common/memory.h"
 
 /* Okabe and Ito's palette for colour-blind readers, without its faint yellow; then the darker
  * colours of Paul Tol's muted one. */

@@ -1,5 +1,5 @@
-#ifndef CLAB_SUPPORT_CLOCK_H
-#define CLAB_SUPPORT_CLOCK_H
+#ifndef CLAB_COMMON_CLOCK_H
+#define CLAB_COMMON_CLOCK_H
 
 #include <time.h>
 

@@ -1,6 +1,6 @@
 /* Reads and writes the values of a parameter table as "name=value,name=value". */
-#ifndef CLAB_SUPPORT_PARAMETERS_H
-#define CLAB_SUPPORT_PARAMETERS_H
+#ifndef CLAB_COMMON_PARAMETERS_H
+#define CLAB_COMMON_PARAMETERS_H
 
 #include <contactlab/parameter.h>
 

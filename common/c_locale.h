@@ -1,6 +1,6 @@
 /* Numbers have a decimal point, whatever locale the host program chose. */
-#ifndef CLAB_SUPPORT_C_LOCALE_H
-#define CLAB_SUPPORT_C_LOCALE_H
+#ifndef CLAB_COMMON_C_LOCALE_H
+#define CLAB_COMMON_C_LOCALE_H
 
 #include <locale.h>
 

@@ -1,9 +1,9 @@
-#include "report/plot_script.h"
+#include "plot/plot_script.h"
 
-#include "report/gnuplot.h"
-#include "report/plot_axis.h"
-#include "report/plot_palette.h"
-#include "support/memory.h"
+#include "common/memory.h"
+#include "plot/gnuplot.h"
+#include "plot/plot_axis.h"
+#include "plot/plot_palette.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "report/report_folder.h"
+#include "formats/report_folder.h"
 
 #include "formats/output_file.h"
 

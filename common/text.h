@@ -1,6 +1,6 @@
 /* Numbers and names as users type them. The locale changes nothing. */
-#ifndef CLAB_SUPPORT_TEXT_H
-#define CLAB_SUPPORT_TEXT_H
+#ifndef CLAB_COMMON_TEXT_H
+#define CLAB_COMMON_TEXT_H
 
 #include <contactlab/status.h>
 #include <stdbool.h>

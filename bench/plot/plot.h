@@ -1,9 +1,9 @@
 /* A plot is described here as data. Drawing it leaves NAME.dat, the script NAME.gp, and the
  * pictures NAME.svg and NAME.png that gnuplot makes of the two. */
-#ifndef CLAB_REPORT_PLOT_H
-#define CLAB_REPORT_PLOT_H
+#ifndef CLAB_PLOT_PLOT_H
+#define CLAB_PLOT_PLOT_H
 
-#include "report/report_folder.h"
+#include "formats/report_folder.h"
 
 typedef struct plot_point {
     double x, y;
@@ -16,6 +16,7 @@ typedef struct plot_interval {
 typedef struct plot_estimate {
     plot_point point;
     plot_interval interval; /* of y */
+    const char *setting;    /* what a reader is told of it beside its values; may be NULL */
 } plot_estimate;
 
 /* No figure is outside these, but a damaged record's may be, and gnuplot's axes would overflow. */

@@ -1,8 +1,8 @@
 /* The scale, range and ticks of an axis, chosen from the data. */
-#ifndef CLAB_REPORT_PLOT_AXIS_H
-#define CLAB_REPORT_PLOT_AXIS_H
+#ifndef CLAB_PLOT_PLOT_AXIS_H
+#define CLAB_PLOT_PLOT_AXIS_H
 
-#include "report/plot.h"
+#include "plot/plot.h"
 
 /* Writes the settings of axis 'x' or 'y'. They define on_x(v) or on_y(v): where a value is
  * drawn, which differs from v below the floor of a log axis. */
