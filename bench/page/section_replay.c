@@ -39,8 +39,9 @@ static void write_panels(const sheet *page, const json_t *solvers) {
             continue;
         const plain_text budget = wording_conditions(record, KEYS("budget"), NULL);
         json_t *title = json_string(wording_join(field_text(record, "label"), budget.text).text);
-        panels[count++] = (player_panel){title ? json_string_value(title) : "",
-                                         plot_color(sheet_family(page, record)), replay};
+        panels[count++] = (player_panel){
+            title ? json_string_value(title) : "", plot_color(sheet_family(page, record)), replay,
+            field_text(record, "scene"),           field_number(record, "collapse_time"),  NULL};
         json_array_append_new(owned, title);
         json_array_append_new(owned, replay);
     }
