@@ -1,50 +1,15 @@
 #include "page/figure.h"
 
 #include "common/memory.h"
-#include "formats/html_text.h"
 #include "page/rows.h"
-#include "page/svg_address.h"
 #include "page/wording.h"
-
-#include <stdlib.h>
+#include "plot/plot_html.h"
 
 /* A line of the page's plots is some 600 pixels long, and its spikes survive thinning. The lines
  * of a crowded plot share what five would have. */
 enum { LINE_POINTS = 160, LEAST_LINE_POINTS = 60, PLOT_POINTS = 5 * LINE_POINTS };
-
-/* For free; NULL if there is none. */
-static char *read_picture(const char *path) {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return NULL;
-    char *text = NULL;
-    size_t size = 0;
-    const bool read = getdelim(&text, &size, '\0', file) > 0;
-    (void)fclose(file);
-    if (!read)
-        free(text);
-    return read ? text : NULL;
-}
-
-static void embed(const sheet *page, const plot *figure) {
-    FILE *stream = page->stream;
-    const plain_text name = plain_format("%s.svg", figure->name);
-    char *picture = read_picture(report_path(&page->plots, name.text).text);
-    fputs("<figure>", stream);
-    if (picture) {
-        fputs("<img alt=\"", stream);
-        html_write_text(stream, plain_format("%s. %s", figure->title, figure->subtitle).text);
-        fputs("\" src=\"", stream);
-        svg_write_address(stream, picture);
-        fputs("\">\n", stream);
-    } else {
-        sheet_element(page, "p class=\"note\"", plain_format("Not drawn: %s", figure->title).text);
-    }
-    sheet_element(page, "figcaption",
-                  plain_format("plots/%s%s", figure->name, picture ? ".pdf" : ".gp").text);
-    fputs("</figure>\n", stream);
-    free(picture);
-}
+/* The first plots, which readers without scripts see too. */
+enum { STILLS = 2 };
 
 /* One row for each series of our own solvers: what an engine has of its own is no condition. */
 static json_t *leading_rows(const json_t *series) {
@@ -118,7 +83,8 @@ static void draw(sheet *page, const plot *figure) {
     const bool drawn = report_folder_prepare(&page->plots, &error) == CLAB_OK &&
                        plot_draw(figure, &page->plots, &error) == CLAB_OK;
     if (drawn)
-        embed(page, figure);
+        plot_write_html(page->stream, figure, &page->plots,
+                        json_object_size(page->stems) <= STILLS);
     else
         sheet_element(page, "p class=\"note\"", plain_format("Not drawn: %s", figure->title).text);
     if (!drawn && page->failure.status == CLAB_OK)

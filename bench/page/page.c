@@ -2,10 +2,12 @@
 
 #include "base/interruption.h"
 #include "common/memory.h"
+#include "formats/html_files.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
 #include "page/rows.h"
 #include "page/sections.h"
+#include "plot/plot_html.h"
 
 #include <stdlib.h>
 
@@ -99,7 +101,10 @@ static void write_header(const sheet *page, char *const *bodies) {
           "<link rel=\"icon\" href=\"data:,\">\n",
           page->stream);
     sheet_element(page, "title", name);
-    fprintf(page->stream, "<style>\n%s</style>\n</head>\n<body>\n<header>\n", page_style);
+    fprintf(page->stream, "<style>\n%s</style>\n", page_style);
+    html_files_write_assets(page->stream);
+    plot_write_assets(page->stream);
+    fputs("</head>\n<body>\n<header>\n", page->stream);
     sheet_element(page, "h1", name);
     if (field_text(study, "about")[0])
         sheet_element(page, "p class=\"about\"", field_text(study, "about"));
