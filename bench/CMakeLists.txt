@@ -26,6 +26,7 @@ target_include_directories(clab_bench SYSTEM PRIVATE ${CXSPARSE_INCLUDE_DIR})
 target_link_libraries(clab_bench PUBLIC PkgConfig::HDF5 PRIVATE ${CXSPARSE_LIBRARY})
 target_link_libraries(clab_bench PRIVATE PkgConfig::ZLIB PkgConfig::UTF8PROC resolv)
 
+add_subdirectory(system)
 add_subdirectory(base)
 add_subdirectory(cases)
 add_subdirectory(formats)

@@ -2,10 +2,10 @@
 
 #include "base/plain_text.h"
 #include "common/memory.h"
+#include "system/system.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* From the program's folder. */
 static const char *const WAYS[][2] = {[INSTALLED_PEERS] = {"peers", CLAB_WAY_TO_PEERS},
@@ -13,7 +13,7 @@ static const char *const WAYS[][2] = {[INSTALLED_PEERS] = {"peers", CLAB_WAY_TO_
 
 bool installation_folder(installed_part part, char folder[PATH_MAX]) {
     char program[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0)
+    if (!system_program_path(program))
         return false;
     const int length = (int)(strrchr(program, '/') - program);
     for (size_t i = 0; i < CLAB_COUNT_OF(WAYS[part]); i++)

@@ -4,6 +4,7 @@
 #include "cli/help.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -108,6 +109,7 @@ static int run_command_line(arguments *given, int argc, char **argv) {
 
 int main(int argc, char **argv) {
     arguments given = {0};
+    system_start(argv[0]);
     set_up_process();
     const int code = run_command_line(&given, argc, argv);
     arguments_release(&given);

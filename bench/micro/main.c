@@ -60,6 +60,7 @@ int main(int argc, char **argv) {
     clab_registry *registry = NULL;
     replay_stage stage = {0};
     clab_error error;
+    system_start(argv[0]);
     const clab_status status = run(argc, argv, &registry, &stage, &error);
     replay_stage_clear(&stage);
     clab_registry_destroy(registry);

@@ -1,6 +1,5 @@
 target_sources(clab_bench PRIVATE
   bandwidth.c
-  counters.c
   layout_census.c
   profile.c
   profile_record.c

@@ -2,23 +2,19 @@
 
 #include "base/quantile.h"
 #include "common/clock.h"
-#include "common/text.h"
 #include "profile/read_kernel.h"
 #include "support/team.h"
+#include "system/system.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     TRIALS = 5,
     TRIAL_BYTES = 64 << 20, /* at least; about a millisecond, far above the clock's step */
     LEAST_MEMORY_BYTES = 128 << 20,
-    UNKNOWN_CACHE_BYTES = 64 << 20, /* few cores reach more */
-    CACHES_IN_MEMORY_SIZE = 4,      /* the rule of the STREAM benchmark */
-    FILLER = 0x3f                   /* makes an ordinary number in either precision */
+    CACHES_IN_MEMORY_SIZE = 4, /* the rule of the STREAM benchmark */
+    FILLER = 0x3f              /* makes an ordinary number in either precision */
 };
 
 typedef struct reading {
@@ -74,21 +70,7 @@ double bandwidth_measure(clab_execution execution, size_t bytes) {
     return mean_rate(&self);
 }
 
-/* sysconf gives the L3 of a whole socket, of which a core may reach only a small part. */
-static size_t reachable_cache_bytes(int threads) {
-    const long socket = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    const size_t whole = socket > 0 ? (size_t)socket : 0;
-    char kib[CLAB_NUMBER_SIZE] = "";
-    FILE *file = fopen("/sys/devices/system/cpu/cpu0/cache/index3/size", "re");
-    size_t own = UNKNOWN_CACHE_BYTES;
-    if (file && fgets(kib, sizeof kib, file))
-        own = strtoul(kib, NULL, 10) << 10;
-    if (file)
-        (void)fclose(file);
-    return clab_min_size(whole, own * (size_t)threads);
-}
-
 size_t bandwidth_memory_bytes(int threads) {
-    const size_t beyond_cache = CACHES_IN_MEMORY_SIZE * reachable_cache_bytes(threads);
+    const size_t beyond_cache = CACHES_IN_MEMORY_SIZE * system_cache_bytes(threads);
     return clab_max_size(beyond_cache, LEAST_MEMORY_BYTES) / (size_t)threads;
 }

@@ -2,10 +2,10 @@
 #ifndef CLAB_PROFILE_PROFILE_RECORD_H
 #define CLAB_PROFILE_PROFILE_RECORD_H
 
-#include "profile/counters.h"
 #include "profile/layout_census.h"
 #include "profile/profile.h"
 #include "support/probe.h"
+#include "system/system.h"
 
 /* Of one thread. */
 typedef struct read_rate {

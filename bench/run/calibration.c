@@ -3,9 +3,9 @@
 #include "base/quantile.h"
 #include "base/units.h"
 #include "common/memory.h"
+#include "system/system.h"
 
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
 
 /* Of the steps' time: enough to follow the machine, and too little to disturb it. A slice takes
@@ -29,17 +29,11 @@ static double thread_seconds(void) {
     return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
 }
 
-static long thread_sleeps(void) {
-    struct rusage usage = {0};
-    (void)getrusage(RUSAGE_THREAD, &usage);
-    return usage.ru_nvcsw;
-}
-
 void calibration_before_step(calibration *self) {
     self->cpu_seconds = NAN;
     if (self->steps > 0 && self->last_step_seconds < LONG_STEP_SECONDS)
         return;
-    self->sleeps = thread_sleeps();
+    self->sleeps = system_thread_sleeps();
     self->cpu_seconds = thread_seconds();
 }
 
@@ -49,7 +43,8 @@ static double without_preemption(const calibration *self, double step_seconds) {
     if (isnan(self->cpu_seconds))
         return step_seconds;
     const double used = thread_seconds() - self->cpu_seconds;
-    return used > 0 && thread_sleeps() == self->sleeps ? fmin(used, step_seconds) : step_seconds;
+    return used > 0 && system_thread_sleeps() == self->sleeps ? fmin(used, step_seconds)
+                                                              : step_seconds;
 }
 
 /* A few at most, so that a team's other threads do not fall asleep meanwhile. */

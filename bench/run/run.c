@@ -7,9 +7,9 @@
 #include "formats/state_file.h"
 #include "formats/trace_file.h"
 #include "instrumentation.h"
-#include "run/machine.h"
 #include "run/outputs.h"
 #include "run/record.h"
+#include "system/system.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -123,7 +123,7 @@ static void write_series(const run *self, double step_ms) {
 static clab_status start(run *self, clab_error *error) {
     CLAB_TRY(check_request(self->request, error));
     CLAB_TRY(outputs_open(&self->outputs, self->request, error));
-    self->memory_watch = memory_watch();
+    self->memory_watch = system_memory_watch();
     CLAB_TRY(create_world(self, error));
     CLAB_TRY(create_metrics(self, error));
     watch_answer(self);
@@ -245,7 +245,7 @@ static void summarise(run *self) {
     outcome->answer = self->watch.answer;
     outcome->metrics.answer_error =
         outcome->answer.quantity ? fabs(outcome->answer.measured - outcome->answer.expected) : NAN;
-    outcome->peak_memory_mb = memory_peak_mb(self->memory_watch);
+    outcome->peak_memory_mb = system_memory_peak_mb(self->memory_watch);
 }
 
 static clab_status write_last_step(run *self, clab_error *error) {

@@ -1,6 +1,6 @@
 /* The first write to a fresh page is one page fault, so that counter has a known answer. It takes
  * the same path as the hardware's, which many machines lack. */
-#include "profile/counters.h"
+#include "system/system.h"
 #include "testing.h"
 
 #include <errno.h>
