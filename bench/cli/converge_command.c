@@ -27,8 +27,6 @@ typedef struct study {
     freezing freezing;
     clab_problem *problem;
     double *impulses;
-    clab_iterate *iterates; /* of the present solver; made beforehand, so that measuring is light */
-    size_t iterate_count;
     progress progress;
     json_t *stems; /* of the files stored so far */
     size_t refusal_count;
@@ -79,7 +77,6 @@ static clab_status prepare(study *self, clab_error *error) {
     for (size_t i = 0; i < self->solver_count; i++)
         CLAB_TRY(solving_find(&self->solvers[i], self->call, i, error));
     CLAB_TRY(solving_options(self->call, &self->solve_options, error));
-    CLAB_TRY(CLAB_ALLOCATE(self->iterates, (size_t)self->solve_options.max_iterations + 1, error));
     if (count_scenes(self->given) == 0)
         CLAB_TRY(refuse_flags_for_scenes(self->given, error));
     /* Backwards, so that the first stays open and is read only once. */
@@ -88,19 +85,9 @@ static clab_status prepare(study *self, clab_error *error) {
     return settings_prepare_out(self->call, error);
 }
 
-static bool keep_iterate(void *context, const clab_iterate *seen) {
+static bool show_progress(void *context, const clab_iterate *seen) {
     study *self = context;
-    const int most = self->solve_options.max_iterations;
-    if (self->iterate_count <= (size_t)most)
-        self->iterates[self->iterate_count++] = *seen;
-    return progress_update(&self->progress, seen->iteration, most);
-}
-
-static json_t *describe_history(const study *self) {
-    json_t *history = json_array();
-    for (size_t i = 0; i < self->iterate_count; i++)
-        json_array_append_new(history, frozen_describe_iterate(&self->iterates[i]));
-    return history;
+    return progress_update(&self->progress, seen->iteration, self->solve_options.max_iterations);
 }
 
 static double solve_weight(const study *self) {
@@ -108,28 +95,26 @@ static double solve_weight(const study *self) {
 }
 
 static json_t *describe_refusal(const solving *solver, const char *reason) {
-    return json_pack("{so ss ss sn sn sn sb sn ss}", "solver", record_solver(&solver->solver),
-                     "label", plain_line(solver->label).text, "status", "refused", "iterations",
-                     "residual", "fclib_error", "converged", false, "ms", "refusal",
-                     plain_line(reason).text);
+    return json_pack("{so ss ss sn sn sn sb sb sn ss s[]}", "solver",
+                     record_solver(&solver->solver), "label", plain_line(solver->label).text,
+                     "status", "refused", "iterations", "residual", "fclib_error", "converged",
+                     false, "busy", false, "ms", "refusal", plain_line(reason).text, "history");
 }
 
 /* One solver's refusal should not cost the others' rows. */
 static clab_status solve(study *self, const solving *solver, json_t *results, clab_error *error) {
     clab_solve_options recorded = self->solve_options;
-    recorded.observer = keep_iterate;
+    recorded.observer = show_progress;
     recorded.context = self;
-    self->iterate_count = 0;
     json_t *figures = NULL;
     progress_next_task(&self->progress, solver->label, solve_weight(self));
     CLAB_TRY(CLAB_RESERVE(self->impulses, 2 * clab_problem_point_count(self->problem), error));
-    const clab_status status =
-        solving_run(solver, self->problem, &recorded, self->impulses, &figures, error);
+    const clab_status status = solving_run(solver, self->problem, &recorded, HISTORY_WHOLE,
+                                           self->impulses, &figures, error);
     if (status != CLAB_OK && self->refusal_count++ == 0)
         self->first_refusal = *error;
     if (status != CLAB_OK)
         figures = describe_refusal(solver, error->message);
-    json_object_set_new(figures, "history", describe_history(self));
     json_array_append_new(results, figures);
     return interruption_check(error);
 }
@@ -216,7 +201,6 @@ clab_status converge_execute(invocation *call, json_t **document, clab_error *er
     json_decref(problems);
     json_decref(self.stems);
     clab_free(self.impulses);
-    clab_free(self.iterates);
     clab_free(self.solvers);
     return status;
 }

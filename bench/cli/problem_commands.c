@@ -97,8 +97,8 @@ static clab_status iterate(solution *self, json_t **figures, clab_error *error) 
     self->options.context = self;
     progress_start(&self->progress, 1);
     progress_next_task(&self->progress, self->solver.label, 1);
-    const clab_status status =
-        solving_run(&self->solver, self->problem, &self->options, self->impulses, figures, error);
+    const clab_status status = solving_run(&self->solver, self->problem, &self->options,
+                                           HISTORY_NONE, self->impulses, figures, error);
     progress_clear(&self->progress);
     return status;
 }

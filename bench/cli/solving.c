@@ -3,7 +3,6 @@
 #include "base/interruption.h"
 #include "cli/settings.h"
 #include "instrumentation.h"
-#include "run/frozen.h"
 #include "run/record.h"
 
 clab_status solving_find(solving *self, const invocation *call, size_t index, clab_error *error) {
@@ -22,10 +21,10 @@ clab_status solving_options(const invocation *call, clab_solve_options *options,
 }
 
 clab_status solving_run(const solving *self, const clab_problem *problem,
-                        const clab_solve_options *options, double *impulses, json_t **figures,
-                        clab_error *error) {
+                        const clab_solve_options *options, frozen_history history, double *impulses,
+                        json_t **figures, clab_error *error) {
     json_t *measured = NULL;
-    CLAB_TRY(frozen_solve(problem, &self->solver, options, impulses, &measured, error));
+    CLAB_TRY(frozen_solve(problem, &self->solver, options, history, impulses, &measured, error));
     *figures = json_pack("{so ss}", "solver", record_solver(&self->solver), "label",
                          plain_line(self->label).text);
     json_object_update_new(*figures, measured);

@@ -3,8 +3,7 @@
 #define CLAB_CLI_SOLVING_H
 
 #include "cli/arguments.h"
-
-#include <contactlab/problem.h>
+#include "run/frozen.h"
 
 typedef struct solving {
     const char *label; /* the spec as it was typed */
@@ -17,11 +16,10 @@ clab_status solving_find(solving *self, const invocation *call, size_t index, cl
 /* The options that the flags give, without an observer. */
 clab_status solving_options(const invocation *call, clab_solve_options *options, clab_error *error);
 
-/* Leaves the last iterate in `impulses`, and its figures in a new object. Only the solve that
- * counts is observed. One that was interrupted has that as its status. */
+/* frozen_solve, with the solver named. A solve that was interrupted has that as its status. */
 clab_status solving_run(const solving *self, const clab_problem *problem,
-                        const clab_solve_options *options, double *impulses, json_t **figures,
-                        clab_error *error);
+                        const clab_solve_options *options, frozen_history history, double *impulses,
+                        json_t **figures, clab_error *error);
 
 /* The fields that say how problems were solved. */
 json_t *solving_describe(const clab_solve_options *options);

@@ -6,8 +6,10 @@
 #include "profile/bandwidth.h"
 #include "profile/profile_record.h"
 #include "profile/timeline.h"
+#include "run/cpu_time.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef struct profile {
     const profile_request *request;
@@ -15,6 +17,8 @@ typedef struct profile {
     counters counters;
     clab_world *world;
     timeline timeline;
+    median_steps medians;
+    arena memory;
     profile_totals totals;
 } profile;
 
@@ -38,23 +42,27 @@ static clab_status start(profile *self, clab_error *error) {
     totals->engine = self->world->engine != NULL;
     totals->threads = totals->engine ? 1 : self->world->team.threads;
     CLAB_TRY(CLAB_ALLOCATE(totals->probes, (size_t)totals->threads, error));
-    CLAB_TRY(CLAB_ALLOCATE(totals->section_seconds, (size_t)totals->threads, error));
+    median_steps_start(&self->medians, totals->threads, &self->memory);
     return self->request->timeline ? open_timeline(self, error) : CLAB_OK;
 }
 
-static void add_clocks(profile_totals *totals, const clab_team *team) {
-    for (int rank = 0; rank < totals->threads; rank++)
-        for (int section = 0; section < CLAB_SECTION_COUNT; section++)
-            totals->section_seconds[rank][section] += team->workers[rank].seconds[section];
-    totals->layouts_made += team->workers->seconds[CLAB_SECTION_LAYOUT] > 0;
+/* Leaves the probe's waits at zero for the next step. */
+static void take_clocks(thread_times *own, const double *section_seconds, clab_probe *probe) {
+    memcpy(own->sections, section_seconds, sizeof own->sections);
+    memcpy(own->waited_in, probe->waited_in, sizeof own->waited_in);
+    memcpy(own->waits, probe->wait_seconds, sizeof own->waits);
+    memset(probe->waited_in, 0, sizeof probe->waited_in);
+    memset(probe->wait_seconds, 0, sizeof probe->wait_seconds);
 }
 
-static void add_step(profile_totals *totals, const clab_world *world) {
-    totals->seconds += world->stats.seconds;
-    for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
-        totals->phase_seconds[phase] += world->stats.phase_seconds[phase];
-    if (!totals->engine)
-        add_clocks(totals, &world->team);
+static void add_step(profile_totals *totals, step_times *step, const clab_world *world) {
+    const clab_world_stats *stats = clab_world_statistics(world);
+    step->seconds = stats->seconds;
+    memcpy(step->phase_seconds, stats->phase_seconds, sizeof step->phase_seconds);
+    for (int rank = 0; !totals->engine && rank < totals->threads; rank++)
+        take_clocks(&step->threads[rank], world->team.workers[rank].seconds, &totals->probes[rank]);
+    totals->all_seconds += step->seconds;
+    totals->layouts_made += step->threads->sections[CLAB_SECTION_LAYOUT] > 0;
     if (totals->probes->layout)
         census_add_step(&totals->layout, totals->probes->layout);
 }
@@ -70,7 +78,7 @@ static clab_status measure_step(profile *self, clab_error *error) {
     const double ended = clab_now();
     counters_switch(&self->counters, false);
     CLAB_TRY(status);
-    add_step(&self->totals, self->world);
+    add_step(&self->totals, median_steps_next(&self->medians), self->world);
     if (self->request->timeline)
         timeline_end_step(&self->timeline, (long)self->world->stats.steps, began, ended);
     return CLAB_OK;
@@ -126,6 +134,8 @@ static void measure_bandwidth(profile *self, int sweepers) {
 
 static void summarise(profile *self) {
     profile_totals *totals = &self->totals;
+    median_steps_end_batch(&self->medians);
+    totals->times = self->medians.sum;
     totals->contacts = self->world->stats.manifolds;
     totals->state_hash = clab_world_hash(self->world);
     totals->timeline_steps = self->timeline.steps;
@@ -143,7 +153,9 @@ static clab_status perform(profile *self, json_t **record, clab_error *error) {
     CLAB_TRY(start(self, error));
     CLAB_TRY(take_steps(self, self->request->skip, skip_step, error));
     attach_probes(self);
+    const cpu_watch watch = cpu_watch_start();
     CLAB_TRY(take_steps(self, self->request->run.steps, measure_step, error));
+    self->totals.busy = cpu_watch_busy(watch);
     summarise(self);
     if (self->request->timeline) {
         timeline_write(&self->timeline, self->file.stream);
@@ -157,7 +169,7 @@ clab_status profile_measure(const profile_request *request, json_t **record, cla
     const clab_status status = perform(&self, record, error);
     clab_world_destroy(self.world);
     timeline_release(&self.timeline);
-    clab_free(self.totals.section_seconds);
+    arena_release(&self.memory);
     clab_free(self.totals.probes);
     counters_close(&self.counters);
     output_abandon(&self.file);

@@ -40,7 +40,7 @@ static double ms_per_step(const source *from, double seconds) {
 
 static json_t *add_time(const source *from, json_t *row, double seconds) {
     const figure figures[] = {{"ms", ms_per_step(from, seconds)},
-                              {"share", seconds / from->totals->seconds}};
+                              {"share", seconds / from->totals->times.seconds}};
     return add_figures(row, figures, CLAB_COUNT_OF(figures));
 }
 
@@ -48,12 +48,13 @@ static json_t *phases(const source *from) {
     json_t *rows = json_array();
     for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
         json_array_append_new(rows, add_time(from, json_pack("{ss}", "name", phase_name(phase)),
-                                             from->totals->phase_seconds[phase]));
+                                             from->totals->times.phase_seconds[phase]));
     return rows;
 }
 
 static double busy_seconds(const profile_totals *totals, int rank, int section) {
-    return totals->section_seconds[rank][section] - totals->probes[rank].waited_in[section];
+    return totals->times.threads[rank].sections[section] -
+           totals->times.threads[rank].waited_in[section];
 }
 
 static double all_busy_seconds(const profile_totals *totals, int section) {
@@ -70,7 +71,7 @@ static json_t *sections(const source *from) {
     for (int section = 0; section < CLAB_SECTION_COUNT; section++) {
         json_t *row = json_pack("{ss ss}", "name", clab_sections[section].name, "phase",
                                 phase_name(clab_sections[section].phase));
-        add_time(from, row, from->totals->section_seconds[0][section]);
+        add_time(from, row, from->totals->times.threads[0].sections[section]);
         json_object_set_new(
             row, "busy_ms",
             field_from_number(ms_per_step(from, all_busy_seconds(from->totals, section))));
@@ -84,7 +85,7 @@ static json_t *sweeps(const source *from) {
     const clab_sweep_tally *swept = &totals->swept;
     if (swept->contacts == 0)
         return json_null();
-    const double ns = NS_PER_SECOND * totals->section_seconds[0][CLAB_SECTION_SWEEPS];
+    const double ns = NS_PER_SECOND * totals->times.threads[0].sections[CLAB_SECTION_SWEEPS];
     const double busy_ns = NS_PER_SECOND * all_busy_seconds(totals, CLAB_SECTION_SWEEPS);
     const figure figures[] = {
         {"per_step", swept->contacts / totals->layout.contacts},
@@ -153,25 +154,26 @@ static json_t *colors(const source *from) {
     return rows;
 }
 
-static double waited_seconds(const clab_probe *probe) {
+static double waited_seconds(const thread_times *own) {
     double seconds = 0;
     for (int wait = 0; wait < CLAB_WAIT_COUNT; wait++)
-        seconds += probe->wait_seconds[wait];
+        seconds += own->waits[wait];
     return seconds;
 }
 
 static json_t *describe_worker(const source *from, int rank) {
     const clab_probe *probe = &from->totals->probes[rank];
+    const thread_times *own = &from->totals->times.threads[rank];
     double busy = 0;
     for (int section = 0; section < CLAB_SECTION_COUNT; section++)
         busy += busy_seconds(from->totals, rank, section);
-    const double idle = from->totals->seconds - busy - waited_seconds(probe);
+    const double idle = from->totals->times.seconds - busy - waited_seconds(own);
     const figure figures[] = {
         {"busy_ms", ms_per_step(from, busy)},
-        {"busy_share", busy / from->totals->seconds},
-        {"barrier_wait_ms", ms_per_step(from, probe->wait_seconds[CLAB_WAIT_BARRIER])},
-        {"start_wait_ms", ms_per_step(from, probe->wait_seconds[CLAB_WAIT_START])},
-        {"end_wait_ms", ms_per_step(from, probe->wait_seconds[CLAB_WAIT_END])},
+        {"busy_share", busy / from->totals->times.seconds},
+        {"barrier_wait_ms", ms_per_step(from, own->waits[CLAB_WAIT_BARRIER])},
+        {"start_wait_ms", ms_per_step(from, own->waits[CLAB_WAIT_START])},
+        {"end_wait_ms", ms_per_step(from, own->waits[CLAB_WAIT_END])},
         {"idle_ms", ms_per_step(from, idle)},
         {"barriers", (double)probe->wait_counts[CLAB_WAIT_BARRIER] / from->steps},
         {"loops", (double)probe->wait_counts[CLAB_WAIT_END] / from->steps},
@@ -222,8 +224,8 @@ static bool mostly_waiting(const profile_totals *totals) {
         return false;
     double seconds = 0;
     for (int rank = 0; rank < totals->threads; rank++)
-        seconds += waited_seconds(&totals->probes[rank]);
-    return seconds > MOSTLY_WAITING * totals->threads * totals->seconds;
+        seconds += waited_seconds(&totals->times.threads[rank]);
+    return seconds > MOSTLY_WAITING * totals->threads * totals->times.seconds;
 }
 
 static json_t *notes(const source *from) {
@@ -250,10 +252,10 @@ static const struct {
 static clab_status describe_as_run(const source *from, json_t **run, clab_error *error) {
     const profile_totals *totals = from->totals;
     run_outcome outcome = {.contacts = totals->contacts,
-                           .step_ms = {.mean = ms_per_step(from, totals->seconds)},
+                           .step_ms = {.mean = ms_per_step(from, totals->times.seconds)},
                            .state_hash = totals->state_hash};
     for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
-        outcome.phase_ms[phase] = ms_per_step(from, totals->phase_seconds[phase]);
+        outcome.phase_ms[phase] = ms_per_step(from, totals->times.phase_seconds[phase]);
     return record_create(&from->request->run, &outcome, run, error);
 }
 
@@ -262,7 +264,9 @@ clab_status profile_record_create(const profile_request *request, const profile_
     const source from = {request, totals, (double)request->run.steps};
     json_t *run = NULL;
     CLAB_TRY(describe_as_run(&from, &run, error));
-    *record = json_pack("{si sI}", "format", PROFILE_FORMAT, "skip", (json_int_t)request->skip);
+    *record =
+        json_pack("{si sI sb sf}", "format", PROFILE_FORMAT, "skip", (json_int_t)request->skip,
+                  "busy", totals->busy, "mean_step_ms", ms_per_step(&from, totals->all_seconds));
     for (size_t i = 0; i < CLAB_COUNT_OF(RUN_KEYS); i++)
         json_object_set(*record, RUN_KEYS[i], json_object_get(run, RUN_KEYS[i]));
     json_decref(run);

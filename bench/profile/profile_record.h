@@ -3,8 +3,8 @@
 #define CLAB_PROFILE_PROFILE_RECORD_H
 
 #include "profile/layout_census.h"
+#include "profile/median_steps.h"
 #include "profile/profile.h"
-#include "support/probe.h"
 #include "system/system.h"
 
 /* Of one thread. */
@@ -16,11 +16,12 @@ typedef struct read_rate {
 /* Sums over the measured steps. */
 typedef struct profile_totals {
     bool engine;
-    double seconds, phase_seconds[CLAB_PHASE_COUNT];
+    step_times times;   /* each step as the median one of its kind */
+    double all_seconds; /* each step as it was */
+    bool busy;
 
     int threads;
-    clab_probe *probes;                            /* of each thread */
-    double (*section_seconds)[CLAB_SECTION_COUNT]; /* likewise */
+    clab_probe *probes; /* of each thread */
 
     clab_sweep_tally swept; /* by all threads */
     read_rate working_set, memory;

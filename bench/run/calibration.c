@@ -3,10 +3,10 @@
 #include "base/quantile.h"
 #include "base/units.h"
 #include "common/memory.h"
+#include "run/cpu_time.h"
 #include "system/system.h"
 
 #include <string.h>
-#include <time.h>
 
 /* Of the steps' time: enough to follow the machine, and too little to disturb it. A slice takes
  * about twice the time that it reports. */
@@ -22,19 +22,12 @@ static double median(const double *values, size_t count) {
     return quantile_of(sorted, count, 0.5);
 }
 
-static double thread_seconds(void) {
-    struct timespec used;
-    if (clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used) != 0)
-        return NAN;
-    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
-}
-
 void calibration_before_step(calibration *self) {
     self->cpu_seconds = NAN;
     if (self->steps > 0 && self->last_step_seconds < LONG_STEP_SECONDS)
         return;
     self->sleeps = system_thread_sleeps();
-    self->cpu_seconds = thread_seconds();
+    self->cpu_seconds = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* On a crowded machine every long step loses its core for a while, and a slice hardly ever does.
@@ -42,7 +35,7 @@ void calibration_before_step(calibration *self) {
 static double without_preemption(const calibration *self, double step_seconds) {
     if (isnan(self->cpu_seconds))
         return step_seconds;
-    const double used = thread_seconds() - self->cpu_seconds;
+    const double used = cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - self->cpu_seconds;
     return used > 0 && system_thread_sleeps() == self->sleeps ? fmin(used, step_seconds)
                                                               : step_seconds;
 }

@@ -11,13 +11,17 @@
 clab_status frozen_step_up(const run_request *request, bool push_out, clab_problem **problem,
                            clab_error *error);
 
-/* Leaves the last iterate in `impulses`, and its figures in a new object. Only the solve that
- * counts is observed. */
-clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *solver,
-                         const clab_solve_options *options, double *impulses, json_t **figures,
-                         clab_error *error);
+typedef enum frozen_history {
+    HISTORY_NONE,
+    HISTORY_WHOLE,
+    HISTORY_THINNED /* to what looks whole on a logarithmic axis */
+} frozen_history;
 
-/* A new entry of a solve's `history`. */
-json_t *frozen_describe_iterate(const clab_iterate *iterate);
+/* Leaves the last iterate in `impulses`, and its figures in a new object. A short solve is
+ * repeated, and each iteration counts with its median time. The observer sees the first solve, and
+ * then its last iterate over and over, so that it can stop the repeats too. It sees no impulses. */
+clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *solver,
+                         const clab_solve_options *options, frozen_history history,
+                         double *impulses, json_t **figures, clab_error *error);
 
 #endif

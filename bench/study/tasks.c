@@ -9,11 +9,6 @@
 
 #include <string.h>
 
-/* A history keeps iterations that are this much apart, which looks whole on a logarithmic axis.
- * There are fewer than MOST_ITERATES of them up to the most iterations. */
-static const double HISTORY_GROWTH = 1.04;
-enum { MOST_ITERATES = 400 };
-
 /* Its records would carry the hash of a study that they do not belong to. */
 static clab_status refuse_changed(const study_scene *scene, clab_error *error) {
     char hash[FILE_HASH_SIZE] = "";
@@ -69,29 +64,6 @@ clab_status task_fit(const void *task, run_progress *progress, void *context, js
     return fit_to_budget(&self.request, &order, result, error);
 }
 
-/* The last iterate is the latest, whether or not it will stay. */
-typedef struct history {
-    clab_iterate iterates[MOST_ITERATES];
-    size_t count;
-} history;
-
-static bool keep_iterate(void *context, const clab_iterate *seen) {
-    history *self = context;
-    const clab_iterate *end = self->iterates + self->count;
-    if (self->count == MOST_ITERATES ||
-        (self->count >= 2 && end[-1].iteration < HISTORY_GROWTH * end[-2].iteration))
-        self->count--;
-    self->iterates[self->count++] = *seen;
-    return true;
-}
-
-static json_t *describe_history(const history *self) {
-    json_t *list = json_array();
-    for (const clab_iterate *seen = self->iterates; seen < self->iterates + self->count; seen++)
-        json_array_append_new(list, frozen_describe_iterate(seen));
-    return list;
-}
-
 clab_status task_solve(const void *task, run_progress *progress, void *context, json_t **result,
                        clab_error *error) {
     const study_task *given = task;
@@ -102,19 +74,16 @@ clab_status task_solve(const void *task, run_progress *progress, void *context, 
     CLAB_TRY(given->run->scene->is_problem
                  ? problem_file_read(given->run->scene->path, &problem, error)
                  : frozen_step_up(&self.request, false, &problem, error));
-    history seen = {.count = 0};
     clab_solve_options options = CLAB_SOLVE_DEFAULTS;
     options.execution = self.request.options.execution;
     options.seed = self.request.options.seed;
     options.tolerance = convergence->tolerance;
     options.max_iterations = (int)convergence->max_iterations;
-    options.observer = keep_iterate;
-    options.context = &seen;
     const size_t points = clab_problem_point_count(problem);
     double *impulses = NULL;
     CLAB_TRY(CLAB_ALLOCATE(impulses, 2 * points, error));
-    CLAB_TRY(frozen_solve(problem, &given->run->solver->config, &options, impulses, result, error));
-    json_object_update_new(*result, json_pack("{sI so}", "contacts", (json_int_t)points, "history",
-                                              describe_history(&seen)));
+    CLAB_TRY(frozen_solve(problem, &given->run->solver->config, &options, HISTORY_THINNED, impulses,
+                          result, error));
+    json_object_set_new(*result, "contacts", json_integer((json_int_t)points));
     return CLAB_OK;
 }

@@ -1,9 +1,9 @@
 #include "tune/race.h"
 
 #include "base/units.h"
+#include "run/cpu_time.h"
 
 #include <math.h>
-#include <time.h>
 
 enum { SLICE = 12 }; /* steps */
 
@@ -15,19 +15,12 @@ typedef struct race {
     bool diverged;
 } race;
 
-static double processor_seconds(void) {
-    struct timespec now;
-    return clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now) == 0
-               ? (double)now.tv_sec + 1e-9 * (double)now.tv_nsec
-               : NAN;
-}
-
 /* A median would hide a solver's own slow steps; what other programs took
  * is left out by counting no more than the processor time of this one. */
 static clab_status take_steps(race *self, size_t index, long steps, double *mean_ms,
                               clab_error *error) {
     clab_world *world = self->worlds[index];
-    const double before = processor_seconds();
+    const double before = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID);
     double seconds = 0;
     long done = 0;
     for (clab_status status = CLAB_OK; done < steps && status == CLAB_OK; done++) {
@@ -38,7 +31,7 @@ static clab_status take_steps(race *self, size_t index, long steps, double *mean
         self->diverged |= status == CLAB_DIVERGED;
         seconds += clab_world_statistics(world)->seconds;
     }
-    const double used = processor_seconds() - before;
+    const double used = cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) - before;
     *mean_ms = MS_PER_SECOND * (used > 0 ? fmin(seconds, used) : seconds) / (double)done;
     return CLAB_OK;
 }

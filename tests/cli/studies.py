@@ -11,7 +11,7 @@ SMALL = {"format": 1, "name": "small", "scenes": ["stack:2"], "solvers": ["si"],
 
 
 def is_measured(column):
-    return "_ms" in column or column in ("ms", "peak_memory_mb")
+    return "_ms" in column or column in ("ms", "busy", "solves", "peak_memory_mb")
 
 
 class StudyTest(ProgramTest):

@@ -119,7 +119,10 @@ class ProfileTest(ProgramTest):
             self.assert_nested(track)
             waits = [event["dur"] for event in track if event["name"] == "wait at barrier"]
             self.assertAlmostEqual(len(waits) / 3, worker["barriers"])
-            self.assertAlmostEqual(sum(waits) / 3e3, worker["barrier_wait_ms"], places=3)
+        profile = self.profile(*ONE_ISLAND, "--timeline", "t.json", steps=1)
+        for track, worker in zip(self.tracks("t.json"), profile["workers"]):
+            waits = [event["dur"] for event in track if event["name"] == "wait at barrier"]
+            self.assertAlmostEqual(sum(waits) / 1e3, worker["barrier_wait_ms"], places=3)
 
     def test_a_long_timeline_keeps_its_first_whole_steps(self):
         profile = self.profile("stack:1", "--solver", "si:iterations=1", "--timeline", "t.json",

@@ -1,3 +1,7 @@
 clab_test(test_counters clab_bench)
 clab_test(test_probes clab_bench)
 clab_test(test_read_kernel clab_bench)
+if(TARGET contactlab_program)
+  clab_add_module(napping napping.c)
+  set_target_properties(napping PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()
