@@ -27,7 +27,6 @@ budgets:
 tune: {trials: 60}
 seeds: [2, 3, 4, 5, 6, 7]
 steps: 300
-replay: column:1
 converge:
   problems: [pyramid:20]
   at: 30

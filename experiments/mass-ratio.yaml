@@ -15,4 +15,3 @@ budgets: [si:iterations=300]
 tune: true
 seeds: [2, 3, 4, 5, 6, 7]
 steps: 300
-replay: mass-ratio:ratio=1000

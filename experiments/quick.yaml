@@ -4,8 +4,8 @@ about: >-
   Seven solvers at equal time on four standing scenes. Each has the settings that the studies
   equal-time and warm-start tuned for about this budget, and only its work is fitted here. pgs
   held no set in that time, so it has those of si. The column and the wall are draws that the tuning
-  never saw.
-scenes: [stack:10, pyramid:20, column:2, wall:2]
+  never saw; the column was picked because some of the solvers drop it.
+scenes: [stack:10, pyramid:20, column:4, wall:2]
 solvers:
   - {name: si, label: si, slop: 0.02, margin: 0.0016, keep: 0.0036}
   - {name: si-cold, label: si-cold, slop: 0, margin: 0.018, keep: 0.1, friction: split}

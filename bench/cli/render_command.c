@@ -54,7 +54,9 @@ static clab_status draw(rendering *self, const char *path, clab_error *error) {
     CLAB_TRY(replay_capture(&self->run, frames_wanted(self), &self->replay, error));
     const plain_text title =
         plain_format("%s, %s", self->scene.name, arguments_text(self->given, FLAG_SOLVER, 0));
-    const player_panel panel = {title.text, BODY_COLOR, self->replay, "", NAN, NULL};
+    const player_panel panel = {
+        title.text, BODY_COLOR, self->replay, "", field_number(self->replay, "collapse_time"),
+        NULL};
     CLAB_TRY(picture_write(self->file.stream, self->format, &panel, error));
     CLAB_TRY(interruption_check(error));
     return output_commit(&self->file, error);

@@ -1,5 +1,6 @@
 /* The solvers side by side on one scene. */
-#include "common/memory.h"
+#include "base/arena.h"
+#include "formats/html_files.h"
 #include "page/rows.h"
 #include "page/sections.h"
 #include "page/wording.h"
@@ -7,7 +8,7 @@
 #include "replay/player.h"
 #include "replay/replay.h"
 
-enum { MOST_PANELS = 24 };
+#include <string.h>
 
 static bool has_replay(const json_t *record) {
     return row_has(record, "replay");
@@ -26,44 +27,39 @@ static json_t *read_replay(const sheet *page, const json_t *record) {
     return NULL;
 }
 
-/* `solvers` holds an array of records for each panel: merged folders may repeat a replay. */
-static void write_panels(const sheet *page, const json_t *solvers) {
-    const size_t wanted = clab_min_size(json_array_size(solvers), MOST_PANELS);
-    player_panel panels[MOST_PANELS];
-    json_t *owned = json_array();
+/* Merged folders may repeat a replay, so the first of each group stands for it. */
+void section_replay(sheet *page) {
+    json_t *records = rows_where(page->set->runs, has_replay);
+    json_t *groups = results_group(records, KEYS("scene", "label", "budget"));
+    json_t *replays = json_array();
+    arena memory = {0};
+    player_panel *panels = arena_take(&memory, (json_array_size(groups) + 1) * sizeof *panels);
     size_t count = 0;
-    for (size_t i = 0; i < wanted; i++) {
-        const json_t *record = json_array_get(json_array_get(solvers, i), 0);
+    for (size_t i = 0; i < json_array_size(groups); i++) {
+        const json_t *record = json_array_get(json_array_get(groups, i), 0);
         json_t *replay = read_replay(page, record);
         if (!replay)
             continue;
-        const plain_text budget = wording_conditions(record, KEYS("budget"), NULL);
-        json_t *title = json_string(wording_join(field_text(record, "label"), budget.text).text);
+        const plain_text budget = wording_conditions(record, KEYS("budget"), records);
+        const char *status = field_text(record, "status");
         panels[count++] = (player_panel){
-            title ? json_string_value(title) : "", plot_color(sheet_family(page, record)), replay,
-            field_text(record, "scene"),           field_number(record, "collapse_time"),  NULL};
-        json_array_append_new(owned, title);
-        json_array_append_new(owned, replay);
+            arena_format(&memory, "%s",
+                         wording_join(field_text(record, "label"), budget.text).text),
+            plot_color(sheet_family(page, record)),
+            replay,
+            arena_format(&memory, "%s",
+                         wording_conditions(record, KEYS("scene", "seed"), NULL).text),
+            field_number(record, "collapse_time"),
+            strcmp(status, "ok") == 0 ? NULL : status};
+        json_array_append_new(replays, replay);
     }
     if (count > 0) {
+        html_files_write_assets(page->stream);
         player_write_assets(page->stream);
         player_write(page->stream, panels, count);
     }
-    sheet_left_out(page, json_array_size(solvers) - wanted, "more solvers");
-    json_decref(owned);
-}
-
-void section_replay(sheet *page) {
-    json_t *records = rows_where(page->set->runs, has_replay);
-    json_t *scenes = results_group(records, KEYS("scene"));
-    json_t *solvers = results_group(json_array_get(scenes, 0), KEYS("label", "budget"));
-    if (json_array_size(solvers) > 0) {
-        sheet_element(
-            page, "h3",
-            wording_conditions(json_array_get(records, 0), KEYS("scene", "seed"), NULL).text);
-        write_panels(page, solvers);
-    }
-    json_decref(solvers);
-    json_decref(scenes);
+    arena_release(&memory);
+    json_decref(replays);
+    json_decref(groups);
     json_decref(records);
 }

@@ -2,6 +2,7 @@
 
 #include "base/plain_text.h"
 #include "common/memory.h"
+#include "formats/html_files.h"
 #include "formats/html_text.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
@@ -104,6 +105,7 @@ static void write_page(FILE *page, const player_panel *panel) {
     fputs("</title>\n<style>body { max-width: 64em; margin: auto; padding: 1em; "
           "font-family: sans-serif; }</style>\n",
           page);
+    html_files_write_assets(page);
     player_write_assets(page);
     player_write(page, panel, 1);
     fputs("</html>\n", page);

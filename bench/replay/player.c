@@ -1,13 +1,29 @@
 #include "replay/player.h"
 
+#include "base/arena.h"
+#include "formats/html_files.h"
 #include "formats/html_text.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
 
 extern const char player_decoder[], player_drawing[], player_script[], player_style[];
 
+enum {
+    MOST_PANELS = 24,   /* of a scene; more cannot be seen side by side */
+    MOST_BYTES = 280000 /* of all panels; with the script, 300 kB of a page that is to be mailed */
+};
+
 static const char CONTROLS[] =
+    "<label>Scene <select autocomplete=\"off\"></select></label>\n"
+    "<span class=\"player-solvers\" role=\"group\" aria-label=\"Solvers\"></span></div>\n"
     "<div class=\"player-controls\">\n"
     "<button type=\"button\" class=\"player-play\">Play</button>\n"
-    "<input type=\"range\" min=\"0\" value=\"0\" aria-label=\"Time\" autocomplete=\"off\">\n"
+    "<div class=\"player-track\">"
+    "<input type=\"range\" min=\"0\" value=\"0\" aria-label=\"Time\" autocomplete=\"off\">"
+    "<div class=\"player-marks\"></div></div>\n"
     "<span class=\"player-time\"></span>\n"
     "<button type=\"button\" class=\"player-in\" aria-label=\"Zoom in\">+</button>\n"
     "<button type=\"button\" class=\"player-out\" aria-label=\"Zoom out\">&minus;</button>\n"
@@ -15,13 +31,22 @@ static const char CONTROLS[] =
     "<label><input type=\"checkbox\" checked> Impulses</label>\n"
     "<span class=\"player-legend\"><span class=\"player-bar\"></span> "
     "<span class=\"player-impulse\"></span></span>\n"
-    "</div>\n";
+    "</div>\n<div class=\"player-panels\">\n";
 
 static const char HINT[] =
-    "<p class=\"player-hint\">Each red bar is a contact's impulse over one step, to one scale in "
-    "all panels. Drag to pan; double-click, or Ctrl and the wheel, to zoom. Close up, grey "
-    "outlines "
-    "mark where the bodies started.</p>\n";
+    "<p class=\"player-hint\">A triangle under the slider marks a collapse; click it, or the words "
+    "under the panel, to go there. Each red bar is a contact's impulse over one step, to one scale "
+    "in all panels. Drag to pan; double-click, or Ctrl and the wheel, to zoom. Close up, grey "
+    "outlines mark where the bodies started.</p>\n";
+
+/* The panels of one scene, and how much of them the page has room for. */
+typedef struct scene {
+    const char *name;
+    const player_panel *panels[MOST_PANELS];
+    size_t count, failed; /* of all its panels, also those past MOST_PANELS */
+    size_t shown, bare_bytes;
+    bool impulses;
+} scene;
 
 /* A module keeps its names from the page's other scripts, and runs once the page is read. */
 void player_write_assets(FILE *page) {
@@ -29,23 +54,151 @@ void player_write_assets(FILE *page) {
             player_decoder, player_drawing, player_script);
 }
 
-static void write_panel(FILE *page, const player_panel *panel) {
-    fputs("<figure class=\"player-panel\" data-color=\"", page);
-    html_write_text(page, panel->color);
+static void write_data(FILE *page, const char *key, const char *text) {
+    fprintf(page, " data-%s=\"", key);
+    html_write_text(page, text);
+    fputc('"', page);
+}
+
+static void remove_impulses(json_t *replay) {
+    json_t *frames = json_object_get(replay, "frames");
+    for (size_t i = 0; i < json_array_size(frames); i++)
+        json_object_set_new(json_array_get(frames, i), "points", json_string(""));
+    json_object_update_new(replay, json_pack("{si sn}", "layers", 0, "typical_impulse"));
+}
+
+static void write_replay(FILE *page, const json_t *replay, bool impulses) {
+    json_t *copy = json_deep_copy(replay);
+    if (!impulses)
+        remove_impulses(copy);
+    char *text = json_dumps(copy, JSON_COMPACT);
+    if (!text)
+        out_of_memory();
+    html_write_packed(page, text, strlen(text));
+    free(text);
+    json_decref(copy);
+}
+
+static void write_panel(FILE *page, const player_panel *panel, bool impulses) {
+    fputs("<figure class=\"player-panel\" hidden", page);
+    write_data(page, "scene", panel->scene);
+    write_data(page, "color", panel->color);
+    if (isfinite(panel->collapse_time))
+        fprintf(page, " data-collapse=\"%.17g\"", panel->collapse_time);
+    else if (panel->mishap)
+        write_data(page, "mishap", panel->mishap);
+    fputs(" data-packed=\"", page);
+    write_replay(page, panel->replay, impulses);
     fputs("\"><canvas></canvas><figcaption><span class=\"player-title\">", page);
     html_write_text(page, panel->title);
-    fputs("</span> <span class=\"player-note\"></span></figcaption>\n"
-          "<script type=\"application/json\">",
+    fputs("</span> <button type=\"button\"></button> <span class=\"player-note\"></span>"
+          "</figcaption></figure>\n",
           page);
-    html_write_json(page, panel->replay);
-    fputs("</script></figure>\n", page);
+}
+
+static size_t bytes_of(const player_panel *panel, bool impulses) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        out_of_memory();
+    write_panel(stream, panel, impulses);
+    (void)fclose(stream);
+    free(text);
+    return size;
+}
+
+/* Returns the number of scenes, which are in the order of their first panels. */
+static size_t group(const player_panel *panels, size_t count, scene *scenes) {
+    scene *end = scenes;
+    for (const player_panel *panel = panels; panel < panels + count; panel++) {
+        scene *own = scenes;
+        while (own < end && strcmp(own->name, panel->scene) != 0)
+            own++;
+        end += own == end;
+        own->name = panel->scene;
+        own->failed += isfinite(panel->collapse_time) || panel->mishap;
+        if (own->count++ < MOST_PANELS)
+            own->panels[own->count - 1] = panel;
+    }
+    return (size_t)(end - scenes);
+}
+
+/* The pairs of panels of which one fails and the other does not. */
+static size_t contrast(const scene *self) {
+    return self->failed * (self->count - self->failed);
+}
+
+/* Only the opening scene is shown in part for want of room. */
+static void fit_bodies(scene *self, bool opens, size_t *room) {
+    for (; self->shown < self->count && self->shown < MOST_PANELS; self->shown++) {
+        const size_t bytes = self->bare_bytes + bytes_of(self->panels[self->shown], false);
+        if (bytes > *room && !opens)
+            self->shown = self->bare_bytes = 0;
+        if (bytes > *room)
+            break;
+        self->bare_bytes = bytes;
+    }
+    *room -= self->bare_bytes;
+}
+
+static void fit_impulses(scene *self, size_t *room) {
+    size_t bytes = 0;
+    for (size_t i = 0; i < self->shown; i++)
+        bytes += bytes_of(self->panels[i], true);
+    self->impulses = bytes <= *room + self->bare_bytes;
+    if (self->impulses)
+        *room = *room + self->bare_bytes - bytes;
+}
+
+/* The bodies of all scenes go before the impulses of any, and the opening scene before the rest. */
+static void share_room(scene *scenes, size_t count, size_t opening, size_t room) {
+    for (size_t i = 0; i < count; i++)
+        fit_bodies(&scenes[(opening + i) % count], i == 0, &room);
+    for (size_t i = 0; i < count; i++)
+        fit_impulses(&scenes[(opening + i) % count], &room);
+}
+
+static void write_left_out(FILE *page, const scene *self) {
+    if (self->shown == self->count && self->impulses)
+        return;
+    fputs("<p class=\"player-left-out\">", page);
+    html_write_text(page, self->name);
+    fputs(": to keep the page small, it leaves out ", page);
+    if (self->shown < self->count)
+        fprintf(page, "%zu of the %zu replays%s", self->count - self->shown, self->count,
+                self->impulses ? "" : " and ");
+    fprintf(page, "%s.</p>\n", self->impulses ? "" : "the impulses");
+}
+
+static void write_player(FILE *page, const scene *scenes, size_t count, const scene *opening) {
+    fputs("<div class=\"player\" aria-busy=\"true\"", page);
+    write_data(page, "opening", opening->name);
+    fprintf(page, ">\n<div class=\"player-choices\"%s>%s", opening->name[0] ? "" : " hidden",
+            CONTROLS);
+    for (const scene *each = scenes; each < scenes + count; each++)
+        for (size_t i = 0; i < each->shown; i++)
+            write_panel(page, each->panels[i], each->impulses);
+    fprintf(page, "</div>\n%s</div>\n", HINT);
 }
 
 void player_write(FILE *page, const player_panel *panels, size_t count) {
     if (count == 0)
         return;
-    fprintf(page, "<div class=\"player\">\n%s<div class=\"player-panels\">\n", CONTROLS);
-    for (size_t i = 0; i < count; i++)
-        write_panel(page, &panels[i]);
-    fprintf(page, "</div>\n%s</div>\n", HINT);
+    arena memory = {0};
+    scene *scenes = arena_take(&memory, count * sizeof *scenes);
+    const size_t scene_count = group(panels, count, scenes);
+    size_t opening = 0;
+    for (size_t i = 1; i < scene_count; i++)
+        if (contrast(&scenes[i]) > contrast(&scenes[opening]))
+            opening = i;
+    if (count == 1)
+        *scenes = (scene){panels->scene, {panels}, .count = 1, .shown = 1, .impulses = true};
+    else
+        share_room(scenes, scene_count, opening, MOST_BYTES);
+    if (scenes[opening].shown > 0)
+        write_player(page, scenes, scene_count, &scenes[opening]);
+    for (size_t i = 0; i < scene_count; i++)
+        write_left_out(page, &scenes[i]);
+    arena_release(&memory);
 }

@@ -1,5 +1,5 @@
-// The controls of each player on the page: one clock and one camera for all of its panels.
-/* global decodeReplay, drawPanel, roundDown */
+// The controls of each player on the page: one clock and one camera for the panels of a scene.
+/* global decodeReplay, drawPanel, roundDown, unpack */
 
 const ZOOM_STEP = 2;
 const WHEEL_PIXELS_PER_STEP = 100;
@@ -17,13 +17,34 @@ function median(values, direction = 1) {
     return [...values].sort((a, b) => direction * (a - b))[Math.floor(values.length / 2)];
 }
 
+function element(tag, properties, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+}
+
+// A panel as the page has it: `scene`, `title`, `color`, `packed`, and maybe `collapse`, `mishap`.
 function readPanel(figure) {
-    return {
-        canvas: figure.querySelector("canvas"),
-        note: figure.querySelector(".player-note"),
-        color: figure.dataset.color,
-        replay: decodeReplay(JSON.parse(figure.querySelector("script").textContent)),
-    };
+    const [canvas, jump, note] =
+        ["canvas", "button", ".player-note"].map((selector) => figure.querySelector(selector));
+    const title = figure.querySelector(".player-title").textContent;
+    return {...figure.dataset, title, figure, canvas, jump, note};
+}
+
+// A record's clock adds up its steps, so it is rounded to the time that a frame would have.
+async function unpackPanel(panel) {
+    const replay = decodeReplay(await (await unpack(panel.packed)).json());
+    return {...panel, replay, collapseTime: Math.round(panel.collapse / replay.dt) * replay.dt};
+}
+
+function describeScene(scene, panels) {
+    const fallen = panels.filter((panel) => panel.collapse).length;
+    return fallen ? `${scene} (${fallen} of ${panels.length} collapsed)` : scene;
+}
+
+function describeCollapse({collapseTime}, time) {
+    const verb = time >= collapseTime ? "collapsed" : "collapses";
+    return `${verb} at ${Number(collapseTime.toPrecision(3))} s`;
 }
 
 // The last frame that is not after `time`.
@@ -32,8 +53,9 @@ function frameAt(frames, time) {
 }
 
 // A run that diverged has a last frame of its own, at which the others have none.
-function noteOn(replay, frame, time) {
-    const notes = replay.has_contacts ? [] : ["this engine shows no impulses"];
+function noteOn({replay, mishap}, frame, time) {
+    const notes = mishap ? [`status: ${mishap}`] : [];
+    if (!replay.has_contacts) notes.push("this engine shows no impulses");
     if (replay.diverged && frame === last(replay.frames)) {
         notes.push(`diverged after step ${frame.step}`);
     } else if (frame.time !== time) {
@@ -44,17 +66,85 @@ function noteOn(replay, frame, time) {
 
 class Player {
     constructor(root) {
+        this.root = root;
         this.find = (selector) => root.querySelector(selector);
-        this.panels = [...root.querySelectorAll(".player-panel")].map(readPanel);
+        this.all = [...root.querySelectorAll(".player-panel")].map(readPanel);
+        this.panels = []; // of the scene shown, unpacked
+        this.unticked = new Set(); // titles
+        this.scenes = this.find("select");
         this.slider = this.find("input[type=range]");
-        this.impulseSwitch = this.find("input[type=checkbox]");
+        this.impulseSwitch = this.find(".player-controls input[type=checkbox]");
         this.impulseColor = getComputedStyle(root).getPropertyValue("--player-impulse");
         this.animation = null;
-        this.measure(this.panels.map((panel) => panel.replay));
+        for (const scene of new Set(this.all.map((panel) => panel.scene))) {
+            this.scenes.add(new Option(describeScene(scene, this.panelsOf(scene)), scene));
+        }
+        this.scenes.value = root.dataset.opening;
+        this.showScene().then(() => this.listen());
+    }
+
+    panelsOf(scene) {
+        return this.all.filter((panel) => panel.scene === scene);
+    }
+
+    // A scene with a collapse opens at its end, so that a glance or a printed page shows it.
+    async showScene() {
+        const scene = this.scenes.value;
+        this.root.setAttribute("aria-busy", true);
+        const panels = await Promise.all(this.panelsOf(scene).map(unpackPanel));
+        if (scene !== this.scenes.value) return;
+        this.pause();
+        this.panels = panels;
+        this.measure(panels.map((panel) => panel.replay));
         this.slider.max = this.moments.length - 1;
-        this.listen();
+        this.slider.value = panels.some((panel) => panel.collapse) ? this.slider.max : 0;
+        const titles = [...new Set(panels.map((panel) => panel.title))];
+        this.find(".player-solvers").replaceChildren(...titles.map((title) => this.tick(title)));
+        for (const panel of panels) panel.jump.onclick = () => this.jumpTo(panel);
+        this.showTicked();
         this.fit();
-        new ResizeObserver(() => this.draw()).observe(this.panels[0].canvas);
+        this.root.setAttribute("aria-busy", false);
+    }
+
+    tick(title) {
+        const checked = !this.unticked.has(title);
+        const onchange = ({target}) => {
+            this.unticked[target.checked ? "delete" : "add"](title);
+            this.showTicked();
+            this.draw();
+        };
+        const box = element("input", {type: "checkbox", checked, onchange});
+        return element("label", {}, box, ` ${title}`);
+    }
+
+    showTicked() {
+        this.shown = this.panels.filter((panel) => !this.unticked.has(panel.title));
+        for (const {figure} of this.all) {
+            figure.hidden = !this.shown.some((panel) => panel.figure === figure);
+        }
+        const fallen = this.shown.filter((panel) => panel.collapse);
+        this.find(".player-marks").replaceChildren(...fallen.map((panel) => this.mark(panel)));
+    }
+
+    // The slider's first position at which the panel has collapsed.
+    collapsePosition({collapseTime}) {
+        const before = this.moments.filter((moment) => moment.time < collapseTime).length;
+        return Math.min(before, this.moments.length - 1);
+    }
+
+    mark(panel) {
+        const title = `${panel.title} ${describeCollapse(panel, 0)}`;
+        const onclick = () => this.jumpTo(panel);
+        const mark = element("button", {type: "button", title, ariaLabel: title, onclick}, "▲");
+        mark.style.left = `${100 * this.collapsePosition(panel) / this.slider.max}%`;
+        mark.style.color = panel.color;
+        return mark;
+    }
+
+    jumpTo(panel) {
+        this.pause();
+        this.slider.value = this.collapsePosition(panel);
+        this.draw();
     }
 
     // Medians keep one solver that explodes from shrinking the picture for all.
@@ -81,7 +171,9 @@ class Player {
             this.pause();
             this.draw();
         });
-        for (const {canvas} of this.panels) this.listenToPointer(canvas);
+        this.scenes.addEventListener("change", () => this.showScene());
+        for (const {canvas} of this.all) this.listenToPointer(canvas);
+        new ResizeObserver(() => this.draw()).observe(this.root);
     }
 
     // The wheel alone is left to scroll the page.
@@ -106,7 +198,7 @@ class Player {
     // Pixels per metre at which the view fills a panel. A hidden panel has no size.
     fittedScale() {
         const [left, bottom, right, top] = this.view;
-        const {clientWidth, clientHeight} = this.panels[0].canvas;
+        const {clientWidth, clientHeight} = (this.shown[0] || this.panels[0]).canvas;
         return Math.min((clientWidth || 1) / (right - left), (clientHeight || 1) / (top - bottom));
     }
 
@@ -180,10 +272,12 @@ class Player {
             impulses: this.impulseStyle(),
             showStart: this.zoom >= CLOSE_UP_ZOOM,
         };
-        for (const panel of this.panels) {
+        for (const panel of this.shown) {
             const frame = frameAt(panel.replay.frames, time);
             drawPanel(panel, frame, look);
-            panel.note.textContent = noteOn(panel.replay, frame, time);
+            panel.note.textContent = noteOn(panel, frame, time);
+            panel.jump.textContent = panel.collapse ? describeCollapse(panel, time) : "";
+            panel.figure.classList.toggle("player-collapsed", time >= panel.collapseTime);
         }
         this.drawLegend(look.impulses);
         this.find(".player-time").textContent = `${Number(time.toPrecision(4))} s, step ${step}`;

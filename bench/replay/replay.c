@@ -1,8 +1,11 @@
 #include "replay/replay.h"
 
+#include "base/fields.h"
 #include "common/memory.h"
 #include "replay/format.h"
 #include "replay/recorder.h"
+
+#include <limits.h>
 
 /* A page holds many replays, and a pose with its share of the contacts takes 5 to 20 bytes. */
 enum { PAGE_POSES = 1800, PAGE_LEAST_FRAMES = 6, PAGE_MOST_FRAMES = 101 };
@@ -14,6 +17,7 @@ typedef struct capture {
     bool diverged;
     clab_world *world;
     recorder *recorder;
+    metrics *metrics; /* NULL unless the scene is meant to stand */
 } capture;
 
 static bool has_contacts(const run_request *request) {
@@ -37,6 +41,9 @@ static clab_status take_step(capture *self, clab_error *error) {
         clab_error_prefix(error, "step %ld", self->steps_done + 1);
         return status;
     }
+    if (self->metrics)
+        CLAB_TRY(metrics_observe(self->metrics, clab_world_bodies(self->world),
+                                 clab_world_statistics(self->world)->time, error));
     if (++self->steps_done % self->stride == 0 || self->steps_done == self->last_step)
         CLAB_TRY(add_frame(self, error));
     if (request->progress &&
@@ -49,6 +56,8 @@ static clab_status take_step(capture *self, clab_error *error) {
 static void release(capture *self) {
     recorder_destroy(self->recorder);
     clab_world_destroy(self->world);
+    metrics_destroy(self->metrics);
+    self->metrics = NULL;
     self->recorder = NULL;
     self->world = NULL;
 }
@@ -61,6 +70,11 @@ static clab_status simulate(capture *self, long last_step, clab_error *error) {
     self->last_step = last_step;
     CLAB_TRY(clab_world_create(scene, &request->solver, &request->options, &self->world, error));
     CLAB_TRY(recorder_create(scene, clab_world_bodies(self->world), &self->recorder, error));
+    /* The last steps, in which overlaps are sampled at some cost, never come. */
+    const metrics_plan plan = {
+        .scene = scene, .stands = true, .steps = LONG_MAX, .dt = request->dt};
+    if (request->scenario->stands)
+        CLAB_TRY(metrics_create(&plan, clab_world_bodies(self->world), &self->metrics, error));
     CLAB_TRY(add_frame(self, error));
     while (self->steps_done < last_step)
         CLAB_TRY(take_step(self, error));
@@ -77,6 +91,9 @@ static clab_status record(capture *self, json_t *replay, clab_error *error) {
     if (status != CLAB_OK && status != CLAB_DIVERGED)
         return status;
     json_object_set_new(replay, "diverged", json_boolean(self->diverged));
+    const double collapse_time =
+        self->metrics ? metrics_summarise(self->metrics).collapse_time : NAN;
+    json_object_set_new(replay, "collapse_time", field_from_number(collapse_time));
     return recorder_describe(self->recorder, replay, error);
 }
 

@@ -4,9 +4,6 @@
 
 #include "run/run.h"
 
-/* The most bodies of a scene that a study replays. */
-enum { REPLAY_MOST_STUDY_BODIES = 2000 };
-
 /* Simulates the request anew, without measuring or writing its files. There are at most `frames`
  * frames: the start, the last good step, and others between. With 0, it takes as many as suit a
  * page. A run that diverges succeeds. The caller owns the document. */

@@ -15,7 +15,8 @@ typedef struct planning {
     plan *plan;
     const study *study;
     clab_isa isa;
-    size_t variants, samples, replays;
+    size_t variants, samples;
+    size_t replays; /* of the present scene */
 } planning;
 
 static clab_status append(planning *self, planned_run run, clab_error *error) {
@@ -87,11 +88,12 @@ static clab_status add_variant(planning *self, planned_run run, size_t variant, 
 /* The variants take turns, so that a slow spell of the machine falls on all alike. */
 static clab_status add_scene(planning *self, const study_scene *scene, clab_error *error) {
     const study *source = self->study;
+    self->replays = 0;
     for (size_t i = 0; i < (size_t)source->repeats * source->seeds.count; i++, self->samples++) {
         planned_run run = {.scene = scene,
                            .options = CLAB_WORLD_DEFAULTS,
                            .repeat = (long)(i / source->seeds.count) + 1,
-                           .replayed = i == 0 && scene == source->replayed};
+                           .replayed = i == 0 && scene->replayed};
         run.options.seed = (uint64_t)source->seeds.items[i % source->seeds.count];
         for (size_t variant = 0; variant < self->variants; variant++)
             CLAB_TRY(add_variant(self, run, variant, error));

@@ -6,7 +6,6 @@
 #include "formats/yaml_file.h"
 #include "instrumentation.h"
 #include "plugins/peers.h"
-#include "replay/replay.h"
 #include "results/results.h"
 #include "run/conditions.h"
 #include "run/isolate.h"
@@ -16,6 +15,9 @@
 
 #include <string.h>
 #include <strings.h>
+
+/* Over all the scenes that a study replays. Their files then take a few MB at most. */
+enum { MOST_REPLAYED_SCENES = 8, MOST_REPLAYED_BODIES = 2000 };
 
 enum {
     KEY_FORMAT,
@@ -153,21 +155,25 @@ static clab_status read_tuning(study *self, yaml_field field, clab_error *error)
     return setting_read(fields[1], SETTING_SEARCH_SEED, &self->search_seed, error);
 }
 
+/* The scene that is named, or else the first ones that fit together. */
 static clab_status choose_replayed(study *self, yaml_field field, clab_error *error) {
     CLAB_TRY(yaml_expect(field, YAML_TEXT, error));
     if (field.value && strcasecmp(field.value->text, "none") == 0)
         return CLAB_OK;
-    for (size_t i = self->scenes.count; i-- > 0;) {
-        const study_scene *scene = &self->scenes.items[i];
-        if (scene->bodies <= REPLAY_MOST_STUDY_BODIES &&
-            (!field.value || strcasecmp(scene->name, field.value->text) == 0))
-            self->replayed = scene;
+    const size_t most = field.value ? 1 : MOST_REPLAYED_SCENES;
+    size_t chosen = 0, bodies = 0;
+    for (size_t i = 0; i < self->scenes.count && chosen < most; i++) {
+        study_scene *scene = &self->scenes.items[i];
+        scene->replayed = bodies + scene->bodies <= MOST_REPLAYED_BODIES &&
+                          (!field.value || strcasecmp(scene->name, field.value->text) == 0);
+        chosen += scene->replayed;
+        bodies += scene->replayed ? scene->bodies : 0;
     }
-    if (field.value && !self->replayed)
+    if (field.value && chosen == 0)
         return YAML_FAIL(
             field.value, error,
             "replay must be 'none', or a scene of up to %d bodies as --dry-run names it",
-            REPLAY_MOST_STUDY_BODIES);
+            MOST_REPLAYED_BODIES);
     return CLAB_OK;
 }
 

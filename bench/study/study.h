@@ -30,7 +30,7 @@ typedef struct study_scene {
     char file_hash[FILE_HASH_SIZE];
     uint64_t hash; /* of what it holds, however that is written */
     size_t bodies; /* or contact points */
-    bool is_problem;
+    bool is_problem, replayed;
 } study_scene;
 
 typedef struct study_solver {
@@ -69,9 +69,8 @@ typedef struct study {
     STUDY_LIST(const clab_narrowphase *) narrowphases;
     study_numbers threads, dts, precisions, seeds;
     double repeats, steps;
-    double duration;             /* s; unless it is 0, it sets the steps for each dt */
-    const study_scene *replayed; /* may be NULL */
-    bool tunes;                  /* each solver, for each budget, on all the scenes at once */
+    double duration; /* s; unless it is 0, it sets the steps for each dt */
+    bool tunes;      /* each solver, for each budget, on all the scenes at once */
     double trials, search_seed;
     double most_seconds, most_memory_mb;
     study_convergence convergence;
