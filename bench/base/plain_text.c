@@ -1,12 +1,10 @@
 #include "base/plain_text.h"
 
-#include "common/memory.h"
-
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
+#include <utf8proc.h>
 
 enum {
     LONGEST_CHARACTER = 4, /* bytes of UTF-8 */
@@ -14,58 +12,29 @@ enum {
 };
 
 typedef struct character {
-    uint32_t code;
+    utf8proc_int32_t code;
     size_t size;
     bool valid;
 } character;
 
-typedef struct code_range {
-    uint32_t first, last;
-} code_range;
-
-static const code_range CONTROLS[] = {{0, 0x1f}, {0x7f, 0x9f}, {0x2028, 0x202e}};
-static const code_range NOT_CHARACTERS[] = {
-    {0xd800, 0xdfff}, {0xfffe, 0xffff}, {0x110000, UINT32_MAX}};
-static const code_range COMBINING[] = {
-    {0x300, 0x36f}, {0x200b, 0x200f}, {0x3099, 0x309a}, {0xfe00, 0xfe0f}};
-/* The East Asian scripts and emoji, which take two columns. */
-static const code_range WIDE[] = {{0x1100, 0x115f}, {0x2e80, 0xa4cf},   {0xac00, 0xd7a3},
-                                  {0xf900, 0xfaff}, {0xfe30, 0xfe6f},   {0xff00, 0xff60},
-                                  {0xffe0, 0xffe6}, {0x1f300, 0x1faff}, {0x20000, 0x3fffd}};
-
-static bool in_ranges(uint32_t code, const code_range *ranges, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (code >= ranges[i].first && code <= ranges[i].last)
-            return true;
-    return false;
-}
-
-#define IS_AMONG(code, ranges) in_ranges(code, ranges, CLAB_COUNT_OF(ranges))
-
+/* XML, and so SVG, forbids U+FFFE and U+FFFF. */
 static character decode(const char *text) {
-    static const uint32_t LEAST_CODE_OF_SIZE[] = {0, 0, 0x80, 0x800, 0x10000};
-    const character stray = {'?', 1, false};
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return (character){bytes[0], 1, true};
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-        return stray;
-    const size_t size = (size_t)2 + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t code = bytes[0] & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return stray;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    if (code < LEAST_CODE_OF_SIZE[size] || IS_AMONG(code, NOT_CHARACTERS))
-        return stray;
-    return (character){code, size, true};
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t size = utf8proc_iterate(
+        (const utf8proc_uint8_t *)text, (utf8proc_ssize_t)strnlen(text, LONGEST_CHARACTER), &code);
+    if (size <= 0 || code == 0xfffe || code == 0xffff)
+        return (character){'?', 1, false};
+    return (character){code, (size_t)size, true};
 }
 
-static int width_of(character next) {
-    if (IS_AMONG(next.code, COMBINING))
-        return 0;
-    return IS_AMONG(next.code, WIDE) ? 2 : 1;
+/* The range holds those that end a line, or turn the rest of it around. */
+static bool is_control(character next) {
+    return utf8proc_category(next.code) == UTF8PROC_CATEGORY_CC ||
+           (next.code >= 0x2028 && next.code <= 0x202e);
+}
+
+static int width_at(const char *text) {
+    return utf8proc_charwidth(decode(text).code);
 }
 
 plain_text plain_format(const char *format, ...) {
@@ -82,7 +51,7 @@ plain_text plain_line(const char *text) {
     size_t length = 0;
     while (*text && length + LONGEST_CHARACTER < sizeof line.text) {
         const character next = decode(text);
-        if (next.valid && !IS_AMONG(next.code, CONTROLS)) {
+        if (next.valid && !is_control(next)) {
             memcpy(line.text + length, text, next.size);
             length += next.size;
         } else {
@@ -97,15 +66,15 @@ plain_text plain_line(const char *text) {
 int plain_width(const char *line) {
     int width = 0;
     for (; *line; line += decode(line).size)
-        width += width_of(decode(line));
+        width += width_at(line);
     return width;
 }
 
 /* The bytes of the longest start of a line that takes at most `width` columns. */
 static int bytes_within(const char *line, int width) {
     const char *end = line;
-    for (; *end && width_of(decode(end)) <= width; end += decode(end).size)
-        width -= width_of(decode(end));
+    for (; *end && width_at(end) <= width; end += decode(end).size)
+        width -= width_at(end);
     return (int)(end - line);
 }
 
@@ -122,9 +91,7 @@ plain_text plain_shorten(const char *text, int width) {
 }
 
 static bool belongs_in_stem(character next) {
-    if (next.code < 0x80)
-        return isalnum((int)next.code);
-    return !IS_AMONG(next.code, CONTROLS);
+    return next.size == 1 ? isalnum(next.code) : !is_control(next);
 }
 
 plain_text plain_file_stem(const char *text) {

@@ -2,14 +2,10 @@
 #ifndef CLAB_FORMATS_HTML_TEXT_H
 #define CLAB_FORMATS_HTML_TEXT_H
 
-#include <jansson.h>
 #include <stdio.h>
 
 /* Writes valid UTF-8, escaped for an element's text and for a quoted attribute. A stray byte
  * becomes '?', and a control character other than a line feed becomes a space. */
 void html_write_text(FILE *stream, const char *text);
-
-/* Writes compact JSON as the content of a <script> element, which no string in it can end. */
-void html_write_json(FILE *stream, const json_t *value);
 
 #endif

@@ -24,24 +24,10 @@ TEST(what_is_not_text_is_replaced) {
     assert_written_as("\xf4\x90\x80\x80", "????"); /* past the last character */
 }
 
-TEST(json_has_no_tag_and_reads_back_the_same) {
-    json_t *value = json_pack("{s[s]}", "<!--", "\\</script><script>積");
-    char written[ROOM] = "";
-    FILE *stream = fmemopen(written, sizeof written, "w");
-    html_write_json(stream, value);
-    assert_int_equal(fclose(stream), 0);
-    assert_null(strchr(written, '<'));
-    json_t *read = json_loads(written, 0, NULL);
-    assert_true(json_equal(read, value));
-    json_decref(read);
-    json_decref(value);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(markup_is_escaped_and_other_text_kept),
         cmocka_unit_test(what_is_not_text_is_replaced),
-        cmocka_unit_test(json_has_no_tag_and_reads_back_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
