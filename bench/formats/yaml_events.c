@@ -16,20 +16,18 @@ static bool token_is_too_long(const yaml_events *events) {
     return events->bytes_read - events->bytes_at_current > YAML_MAX_TOKEN_MB * MEGABYTE;
 }
 
-/* People write comment lines in JSON with //, which YAML would take for a key. Before the slashes
- * there may be blanks and a byte-order mark, and in UTF-16 a zero goes with each character. */
+/* People write comment lines in JSON with //, which YAML would take for a key. libyaml decodes the
+ * text after this, so a byte-order mark and the zeros of UTF-16 are passed over like blanks. */
 static void convert_comment_line(unsigned char *line, size_t size) {
-    static const char BEFORE[] = " \t\xef\xbb\xbf\xfe\xff";
     size_t at = 0;
-    while (at < size && memchr(BEFORE, line[at], sizeof BEFORE))
+    while (at < size && strchr(" \t\xef\xbb\xbf\xfe\xff", line[at]))
         at++;
-    const size_t next = at + 1 + (at + 1 < size && line[at + 1] == 0);
-    if (next < size && line[at] == '/' && line[next] == '/')
+    if (at + 1 < size && line[at] == '/' && line[at + 1 + !line[at + 1]] == '/')
         line[at] = '#';
 }
 
 /* Notes what pasting leaves behind, to explain a syntax error that may follow. */
-static void note_suspects(yaml_events *events, const unsigned char *line, size_t size) {
+static void note_suspects(yaml_events *events, const char *line) {
     static const struct {
         const char *bytes, *name;
     } suspects[] = {{"\xc2\xa0", "a no-break space"},
@@ -38,7 +36,7 @@ static void note_suspects(yaml_events *events, const unsigned char *line, size_t
                     {"/*", "a /* comment"},
                     {" // ", "a // comment after a value"}};
     for (size_t i = 0; i < CLAB_COUNT_OF(suspects); i++) {
-        if (memmem(line, size, suspects[i].bytes, strlen(suspects[i].bytes))) {
+        if (strstr(line, suspects[i].bytes)) {
             events->suspect = suspects[i].name;
             events->suspect_line = events->lines_read;
         }
@@ -52,11 +50,12 @@ static int read_line(void *context, unsigned char *buffer, size_t capacity, size
     size_t count = 0;
     int byte = 0;
     events->lines_read += events->at_line_start;
-    while (count < capacity && byte != '\n' && (byte = getc_unlocked(events->file)) != EOF)
+    while (count + 1 < capacity && byte != '\n' && (byte = getc_unlocked(events->file)) != EOF)
         buffer[count++] = (unsigned char)byte;
+    buffer[count] = 0;
     if (events->at_line_start)
         convert_comment_line(buffer, count);
-    note_suspects(events, buffer, count);
+    note_suspects(events, (const char *)buffer);
     events->at_line_start = byte == '\n';
     events->read_errno = ferror(events->file) ? errno : 0;
     events->bytes_read += count;

@@ -258,10 +258,6 @@ static clab_status read_documents(reader *self) {
     return CLAB_OK;
 }
 
-static void leave_to_file(void *held) {
-    (void)held;
-}
-
 clab_status yaml_file_read(const char *path, const yaml_stream *stream, yaml_file *file,
                            clab_error *error) {
     *file = (yaml_file){0};
@@ -270,7 +266,8 @@ clab_status yaml_file_read(const char *path, const yaml_stream *stream, yaml_fil
     if (status == CLAB_OK)
         status = read_documents(&self);
     yaml_events_close(&self.events);
-    tdestroy(self.anchors, leave_to_file);
+    while (self.anchors)
+        tdelete(*(yaml_held **)self.anchors, &self.anchors, compare_anchors);
     if (status != CLAB_OK)
         yaml_file_close(file);
     return status;
