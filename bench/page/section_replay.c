@@ -1,6 +1,5 @@
 /* The solvers side by side on one scene. */
 #include "base/arena.h"
-#include "formats/html_files.h"
 #include "page/rows.h"
 #include "page/sections.h"
 #include "page/wording.h"
@@ -54,7 +53,6 @@ void section_replay(sheet *page) {
         json_array_append_new(replays, replay);
     }
     if (count > 0) {
-        html_files_write_assets(page->stream);
         player_write_assets(page->stream);
         player_write(page->stream, panels, count);
     }

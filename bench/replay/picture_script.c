@@ -199,11 +199,13 @@ static void write_frame(const drawing *self, bool last) {
     const json_t *replay = self->panel->replay;
     const json_int_t step = self->reader.step;
     const bool diverged = last && json_is_true(json_object_get(replay, "diverged"));
-    write_label(self, TAG_CAPTION,
-                plain_format("%.4g s, step %lld%s", (double)step * field_number(replay, "dt"), step,
-                             diverged ? "; the next step diverged" : "")
-                    .text,
-                LEFT, CAPTION_FROM_TOP);
+    const double dt = field_number(replay, "dt"), collapse = self->panel->collapse_time;
+    plain_text caption = plain_format("%.4g s, step %lld", (double)step * dt, step);
+    if (diverged)
+        caption = plain_format("%s; the next step diverged", caption.text);
+    else if ((double)step >= round(collapse / dt))
+        caption = plain_format("%s; collapsed at %.3g s", caption.text, collapse);
+    write_label(self, TAG_CAPTION, caption.text, LEFT, CAPTION_FROM_TOP);
     write_bodies(self, "$fixed", false);
     write_bodies(self, "$dynamic", true);
     write_impulses(self);

@@ -1,3 +1,4 @@
+import base64
 import itertools
 import json
 import math
@@ -6,6 +7,7 @@ import signal
 import string
 import subprocess
 import time
+import zlib
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -59,7 +61,8 @@ class Page(HTMLParser):
 class Replays(ProgramTest):
     def replay(self, *words, **options):
         self.call("render", *words, "--out", "page.html", **options)
-        return json.loads(re.search('"application/json">(.*)</script>', self.read("page.html"))[1])
+        packed, = re.findall('data-packed="[^",]*,([^"]*)"', self.read("page.html"))
+        return json.loads(zlib.decompress(base64.b64decode(packed)))
 
     def assert_follows_the_trace(self, replay, *words, **options):
         self.call("run", *words, "--trace", "trace.csv", **options)
@@ -100,6 +103,13 @@ class Replays(ProgramTest):
         self.assertTrue(replay["diverged"])
         self.assertEqual([frame["step"] for frame in replay["frames"]], [0, 6])
         self.assert_follows_the_trace(replay, scene, code=3)
+
+    def test_the_time_of_a_collapse_is_that_of_the_record(self):
+        for solver, falls in (("si-cold:iterations=2", True), ("soft:substeps=200,hertz=1000", False)):
+            words = ("column:4", "--solver", solver, "--steps=60")
+            expected = self.document("run", *words)["collapse_time"]
+            self.assertEqual(expected is not None, falls)
+            self.assertEqual(self.replay(*words)["collapse_time"], expected)
 
     def test_the_view_leaves_out_most_of_the_ground_and_a_body_that_is_long_gone(self):
         scene = self.scene(bodies=[GROUND, BOX, {**BOX, "position": [0, -3]}])
@@ -147,6 +157,12 @@ class Pictures(ProgramTest):
         self.assertEqual(len(picture.findall(".//{*}polygon[@fill='rgb(179, 213, 232)']")), 1)
         bars = picture.find(".//{*}g[@id='gnuplot_plot_5']//{*}path").get("d")
         self.assertEqual(bars.count("L"), 2)
+
+    def test_a_still_says_when_the_scene_collapsed(self):
+        words = ("column:4", "--solver=si-cold:iterations=2", "--steps=60")
+        self.call("render", *words, "--out=a.svg")
+        collapse = self.document("run", *words)["collapse_time"]
+        self.assertIn(f"1 s, step 60; collapsed at {collapse:.3g} s", self.read("a.svg"))
 
 
 class Refusals(ProgramTest):
