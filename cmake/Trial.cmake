@@ -18,7 +18,7 @@ endfunction()
 # Configures again when a header or library changes that -H or --trace names in `output`, and
 # leaves the rest of that in VARIABLE.
 function(clab_watch_files variable output)
-  set(listed "\n(\\.+ /[^\n]+|/[^\n:]+\\.(a|so[.0-9]*)\n)")
+  set(listed "\n(\\.+ /[^\n]+|/[^\n:]+\\.(a|dylib|so[.0-9]*)\n)")
   string(REPLACE "\n" "\n\n" output "${output}")
   string(REGEX MATCHALL "${listed}" files "${output}")
   list(TRANSFORM files REPLACE "^\n(\\.+ )?([^\n]+)\n?$" "\\2")
@@ -43,19 +43,23 @@ function(clab_try_module variable)
   list(TRANSFORM arg_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
   get_directory_property(warnings COMPILE_OPTIONS)
   string(GENEX_STRIP "${warnings}" warnings)
+  set(checks --no-undefined,--trace)
+  if(APPLE)
+    set(checks -undefined,error,-t)
+  endif()
   # try_compile links a program, so the flags turn that into a shared object with nothing undefined.
   set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
   try_compile(CLAB_TRIAL_PASSED "${folder}" SOURCES ${arg_SOURCES} "${folder}/program.c"
     CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${arg_INCLUDES}"
     COMPILE_DEFINITIONS ${warnings} ${arg_FLAGS} -D_GNU_SOURCE -fPIC -fno-sanitize=all -H
-    LINK_OPTIONS -shared -fno-sanitize=all LINKER:--no-undefined,--trace
+    LINK_OPTIONS -shared -fno-sanitize=all LINKER:${checks}
     LINK_LIBRARIES ${arg_LIBRARIES} m
     OUTPUT_VARIABLE output)
   clab_watch_files(output "${output}")
   file(WRITE "${folder}/log.txt" "${output}")
   set(failure "")
   if(NOT CLAB_TRIAL_PASSED)
-    string(REGEX MATCH "[^\n]*(error:|undefined reference|can not be used)[^\n]*" cause "${output}")
+    string(REGEX MATCH "[^\n]*(error:|undefined reference|Undefined symbols|can not be used)[^\n]*" cause "${output}")
     set(failure "it does not compile or link.\n   ${cause}\n   The whole log is ${folder}/log.txt")
   endif()
   unset(CLAB_TRIAL_PASSED CACHE)

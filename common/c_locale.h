@@ -3,6 +3,9 @@
 #define CLAB_COMMON_C_LOCALE_H
 
 #include <locale.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 /* Puts the calling thread in the C locale, and returns the locale that it had. */
 static inline locale_t clab_enter_c_locale(void) {

@@ -1,3 +1,8 @@
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  message(STATUS "The tests need Linux and a GNU linker: they are left out")
+  return()
+endif()
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(NOT CMOCKA_FOUND)

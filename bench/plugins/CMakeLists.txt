@@ -9,8 +9,14 @@ target_link_libraries(clab_bench PUBLIC ${CMAKE_DL_LIBS})
 # itself does not use. All other symbols are hidden.
 function(clab_export_interface program)
   set_target_properties(${program} PROPERTIES ENABLE_EXPORTS ON)
-  target_link_options(${program} PRIVATE
-    "LINKER:--whole-archive,$<TARGET_FILE:clab_solvers>,$<TARGET_FILE:clab_core>,--no-whole-archive")
+  set(solvers $<TARGET_FILE:clab_solvers>)
+  set(core $<TARGET_FILE:clab_core>)
+  if(APPLE)
+    target_link_options(${program} PRIVATE "LINKER:-force_load,${solvers},-force_load,${core}")
+  else()
+    target_link_options(${program} PRIVATE
+      "LINKER:--whole-archive,${solvers},${core},--no-whole-archive")
+  endif()
 endfunction()
 
 # clab_add_module(NAME SOURCE...) builds NAME.so, which sees the public headers only.
@@ -18,5 +24,8 @@ function(clab_add_module name)
   add_library(${name} MODULE ${ARGN})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/core/include)
   target_link_libraries(${name} PRIVATE m)
+  if(APPLE)
+    target_link_options(${name} PRIVATE LINKER:-undefined,dynamic_lookup)
+  endif()
   set_target_properties(${name} PROPERTIES PREFIX "")
 endfunction()

@@ -4,22 +4,27 @@
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
 
-#include <fts.h>
+#include <dirent.h>
 #include <string.h>
+#include <sys/stat.h>
 
+/* Copies what `out` lacks of a file or a whole folder, but no link. */
 static clab_status copy_missing(const char *folder, const char *part, const char *out,
                                 clab_error *error) {
-    plain_text root = plain_format("%s/%s", folder, part);
-    FTS *tree = fts_open((char *const[]){root.text, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
-    if (!tree)
-        return CLAB_FAIL(error, CLAB_IO, "cannot read '%s'", root.text);
+    const plain_text path = plain_format("%s/%s", folder, part);
+    const plain_text copy = plain_format("%s/%s", out, part);
+    struct stat about = {0};
+    (void)lstat(path.text, &about);
+    if (S_ISREG(about.st_mode) && !file_exists(copy.text))
+        return file_copy(path.text, copy.text, error);
+    DIR *listing = S_ISDIR(about.st_mode) ? opendir(path.text) : NULL;
+    if (!listing)
+        return CLAB_OK;
     clab_status status = CLAB_OK;
-    for (const FTSENT *entry; status == CLAB_OK && (entry = fts_read(tree));) {
-        const plain_text copy = plain_format("%s%s", out, entry->fts_path + strlen(folder));
-        if (entry->fts_info == FTS_F && !file_exists(copy.text))
-            status = file_copy(entry->fts_path, copy.text, error);
-    }
-    (void)fts_close(tree);
+    for (const struct dirent *entry; status == CLAB_OK && (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            status = copy_missing(path.text, entry->d_name, copy.text, error);
+    (void)closedir(listing);
     return status;
 }
 
