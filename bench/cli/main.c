@@ -113,10 +113,7 @@ int main(int argc, char **argv) {
     set_up_process();
     const int code = run_command_line(&given, argc, argv);
     arguments_release(&given);
-    /* Ending by the signal itself tells a calling shell to stop its loop too. */
-    if (interruption_signal()) {
-        (void)signal(interruption_signal(), SIG_DFL);
-        (void)raise(interruption_signal());
-    }
+    folder_leave();
+    interruption_end();
     return code;
 }

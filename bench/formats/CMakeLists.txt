@@ -3,6 +3,7 @@ target_sources(clab_bench PRIVATE
   csv_numbers.c
   fclib_global.c
   fclib_matrix.c
+  folder_lock.c
   hdf5_input.c
   hdf5_output.c
   html_files.c

@@ -1,5 +1,8 @@
 #include "formats/output_file.h"
 
+#include "base/interruption.h"
+#include "base/plain_text.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +17,8 @@ enum {
     MAX_LINKS = 40,             /* as many as the kernel follows */
     MAX_TEMPORARY_NAMES = 1000, /* far more than one process has open in one folder */
     FILE_MODE = 0666,           /* before the umask */
-    FOLDER_MODE = 0777
+    FOLDER_MODE = 0777,
+    PERMISSIONS = S_IRWXU | S_IRWXG | S_IRWXO
 };
 
 /* The helpers below fail as the C library does, with errno set. */
@@ -26,9 +30,8 @@ static int folder_length(const char *path) {
 
 /* The path of `name` in the folder that holds `sibling`. */
 static char *beside(const char *sibling, const char *name) {
-    char *joined = NULL;
     const int length = name[0] == '/' ? 0 : folder_length(sibling);
-    return asprintf(&joined, "%.*s%s", length, sibling, name) < 0 ? NULL : joined;
+    return strdup(plain_format("%.*s%s", length, sibling, name).text);
 }
 
 /* Unlike realpath, this also follows a link to a file that does not exist yet. */
@@ -49,9 +52,9 @@ static char *resolve(const char *path) {
     char *followed = follow_links(path);
     char *folder = followed ? beside(followed, ".") : NULL;
     char *absolute = folder ? realpath(folder, NULL) : NULL;
-    char *resolved = NULL;
-    if (absolute && asprintf(&resolved, "%s/%s", absolute, followed + folder_length(followed)) < 0)
-        resolved = NULL;
+    char *resolved =
+        absolute ? strdup(plain_format("%s/%s", absolute, followed + folder_length(followed)).text)
+                 : NULL;
     free(absolute);
     free(folder);
     free(followed);
@@ -64,6 +67,18 @@ static bool is_open_as(const struct stat *found, int descriptor) {
            opened.st_ino == found->st_ino;
 }
 
+/* A temporary file is locked while it is open, which tells a sweep that it is somebody's. */
+static bool lock_temporary(int descriptor, short type) {
+    struct flock whole = {.l_type = type, .l_whence = SEEK_SET};
+    return fcntl(descriptor, F_SETLK, &whole) == 0;
+}
+
+static void forget_temporary(output_file *file) {
+    interruption_forget_temporary(file->temporary);
+    free(file->temporary);
+    file->temporary = NULL;
+}
+
 /* The temporary name is short, since the target's may be as long as a name can be. */
 static int create_temporary(output_file *file) {
     for (int attempt = 0; attempt < MAX_TEMPORARY_NAMES; attempt++) {
@@ -73,6 +88,8 @@ static int create_temporary(output_file *file) {
         const int descriptor =
             path ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE) : -1;
         if (descriptor >= 0) {
+            (void)lock_temporary(descriptor, F_WRLCK);
+            interruption_note_temporary(path);
             file->temporary = path;
             return descriptor;
         }
@@ -90,7 +107,7 @@ static int open_replacement(output_file *file, const struct stat *old) {
         return -1;
     const int descriptor = create_temporary(file);
     if (descriptor >= 0 && old)
-        (void)fchmod(descriptor, old->st_mode & ACCESSPERMS);
+        (void)fchmod(descriptor, old->st_mode & PERMISSIONS);
     return descriptor;
 }
 
@@ -131,7 +148,7 @@ clab_status output_check(const output_file *file, clab_error *error) {
 static bool close_stream(output_file *file) {
     bool written = !ferror(file->stream);
     if (written && file->durable && file->temporary)
-        written = fflush(file->stream) == 0 && fdatasync(fileno(file->stream)) == 0;
+        written = fflush(file->stream) == 0 && fsync(fileno(file->stream)) == 0;
     const bool closed = fclose(file->stream) == 0;
     file->stream = NULL;
     return written && closed;
@@ -139,12 +156,10 @@ static bool close_stream(output_file *file) {
 
 clab_status output_commit(output_file *file, clab_error *error) {
     clab_status status = CLAB_OK;
-    if (close_stream(file) && (!file->temporary || rename(file->temporary, file->target) == 0)) {
-        free(file->temporary);
-        file->temporary = NULL;
-    } else {
+    if (close_stream(file) && (!file->temporary || rename(file->temporary, file->target) == 0))
+        forget_temporary(file);
+    else
         status = cannot_write(file->path, error);
-    }
     output_abandon(file);
     return status;
 }
@@ -154,7 +169,7 @@ void output_abandon(output_file *file) {
         (void)fclose(file->stream);
     if (file->temporary)
         (void)unlink(file->temporary);
-    free(file->temporary);
+    forget_temporary(file);
     free(file->target);
     free(file->path);
     *file = (output_file){0};
@@ -172,13 +187,22 @@ bool output_overwrites(const output_file *file, const char *path) {
     return same;
 }
 
+static void remove_if_unlocked(int folder, const char *name) {
+    const int descriptor = openat(folder, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return;
+    if (lock_temporary(descriptor, F_RDLCK))
+        (void)unlinkat(folder, name, 0);
+    (void)close(descriptor);
+}
+
 void output_sweep(const char *folder) {
     DIR *listing = opendir(folder);
     if (!listing)
         return;
     for (const struct dirent *entry; (entry = readdir(listing));)
         if (fnmatch(".contactlab-*-*.part", entry->d_name, 0) == 0)
-            (void)unlinkat(dirfd(listing), entry->d_name, 0);
+            remove_if_unlocked(dirfd(listing), entry->d_name);
     (void)closedir(listing);
 }
 

@@ -31,7 +31,8 @@ void output_abandon(output_file *file);
 /* Whether an open file would write over the file at `path`, which need not exist yet. */
 bool output_overwrites(const output_file *file, const char *path);
 
-/* Removes the temporary files that killed processes left. Nobody may be writing in the folder. */
+/* Removes the temporary files that killed processes left. This process must have none open there.
+ */
 void output_sweep(const char *folder);
 
 /* Makes a folder and its parents, if they are missing. */

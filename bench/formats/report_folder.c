@@ -3,15 +3,17 @@
 #include "formats/output_file.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 clab_status report_folder_prepare(const report_folder *folder, clab_error *error) {
-    CLAB_TRY(output_make_folder(folder->path, error));
-    if (access(folder->path, W_OK | X_OK) != 0)
-        return CLAB_FAIL(error, CLAB_IO, "cannot write in the folder '%s': %s", folder->path,
-                         strerror(errno));
+    if (folder_is_entered())
+        return output_make_folder(folder->path, error);
+    CLAB_TRY(folder_enter(folder->path, error));
+    if (!folder_try_lock(FOLDER_REPORT_LOCK))
+        return CLAB_FAIL(error, CLAB_IO,
+                         "the folder '%s' is in use by another contactlab command. Wait for it to "
+                         "end, or choose another --out",
+                         folder->path);
     return CLAB_OK;
 }
 

@@ -3,6 +3,7 @@
 #define CLAB_FORMATS_REPORT_FOLDER_H
 
 #include "base/plain_text.h"
+#include "formats/folder_lock.h"
 
 #include <contactlab/status.h>
 #include <jansson.h>
@@ -13,7 +14,9 @@ typedef struct report_folder {
     bool gnuplot_missing; /* some plot has its data and script, but no pictures */
 } report_folder;
 
-/* Makes the folder if it is missing, and checks that files can be made in it. */
+/* Makes the folder if it is missing, and has it to itself until folder_leave. It fails if another
+ * process is writing there. In a process that is in a folder already, it only makes a part of it.
+ */
 clab_status report_folder_prepare(const report_folder *folder, clab_error *error);
 
 plain_text report_path(const report_folder *folder, const char *name);

@@ -16,6 +16,11 @@ set_property(SOURCE calibration_kernel.c TARGET_DIRECTORY clab_bench PROPERTY CO
              -O2 -fno-fast-math -ffp-contract=off -fno-unroll-loops -fno-lto -fno-sanitize=all
              $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-mno-avx>)
 
+# For MAP_ANONYMOUS, which is in POSIX since 2024.
+set_property(SOURCE isolate.c TARGET_DIRECTORY clab_bench PROPERTY COMPILE_DEFINITIONS _DEFAULT_SOURCE)
+find_package(Threads REQUIRED)
+target_link_libraries(clab_bench PRIVATE Threads::Threads)
+
 # A record names the compiler and the flags of the program that made it.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(JOIN " " flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${CLAB_MATH_FLAGS})

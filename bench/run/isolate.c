@@ -1,20 +1,21 @@
 #include "run/isolate.h"
 
+#include "base/interruption.h"
 #include "base/plain_text.h"
 #include "base/units.h"
 #include "common/clock.h"
 #include "common/memory.h"
+#include "system/system.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -24,12 +25,12 @@ enum {
     CHUNK = 65536
 };
 
-static const double MB_PER_KIB = 1.024e-3;
 static const double USUAL_MEMORY_SHARE = 0.75;
 
 /* Memory that both processes see. */
 typedef struct shared {
     atomic_long done, total;
+    _Atomic double peak_mb;
     bool returned; /* unlike work that called exit */
     clab_status status;
     clab_error error;
@@ -40,7 +41,7 @@ typedef enum ending { ENDED_BY_ITSELF, ENDED_LATE, ENDED_TOO_LARGE, ENDED_ON_REQ
 typedef struct child {
     const isolation *limits;
     shared *shared;
-    pid_t id;
+    pid_t id, parent;
     int pipe[2];
     char *text; /* what came through the pipe */
     size_t length;
@@ -60,22 +61,32 @@ static bool share_progress(void *context, long done, long total) {
     return true;
 }
 
-static void restore_signals(void) {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < CLAB_COUNT_OF(SIGNALS); i++)
-        if (signal(SIGNALS[i], SIG_DFL) == SIG_IGN)
-            (void)signal(SIGNALS[i], SIG_IGN);
+/* A thread of the child, since no portable call gives another process's memory, or ends a process
+ * with its parent. */
+static void *keep_watch(void *context) {
+    const child *self = context;
+    while (getppid() == self->parent) {
+        self->shared->peak_mb = system_resident_mark_mb();
+        (void)poll(NULL, 0, WATCH_PERIOD_MS);
+    }
+    _exit(EXIT_FAILURE);
 }
 
-/* The process dies with its parent, and what a plug-in prints stays out of the parent's JSON. */
-static _Noreturn void be_child(child *self, pid_t parent, isolated_work *work, const void *task) {
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
-        _exit(EXIT_FAILURE);
-    restore_signals();
+static clab_status cannot_start(clab_error *error) {
+    return CLAB_FAIL(error, CLAB_IO, "cannot start a process for the run: %s", strerror(errno));
+}
+
+/* What a plug-in prints stays out of the parent's JSON. */
+static _Noreturn void be_child(child *self, isolated_work *work, const void *task) {
+    interruption_release();
     (void)dup2(STDERR_FILENO, STDOUT_FILENO);
     json_t *result = NULL;
     shared *out = self->shared;
-    out->status = work(task, share_progress, out, &result, &out->error);
+    pthread_t watcher;
+    errno = pthread_create(&watcher, NULL, keep_watch, self);
+    out->status =
+        errno ? cannot_start(&out->error) : work(task, share_progress, out, &result, &out->error);
+    out->peak_mb = system_resident_mark_mb();
     FILE *stream = fdopen(self->pipe[1], "w");
     if (!stream || (out->status == CLAB_OK && json_dumpf(result, stream, JSON_COMPACT) != 0))
         _exit(EXIT_FAILURE);
@@ -84,14 +95,8 @@ static _Noreturn void be_child(child *self, pid_t parent, isolated_work *work, c
     _exit(EXIT_SUCCESS);
 }
 
-static double resident_mb(pid_t process) {
-    char line[NAME_MAX] = "";
-    FILE *file = fopen(plain_format("/proc/%ld/statm", (long)process).text, "re");
-    if (!file)
-        return 0;
-    const char *second = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
-    (void)fclose(file);
-    return second ? strtod(second, NULL) * (double)sysconf(_SC_PAGESIZE) / BYTES_PER_MB : 0;
+static bool is_too_large(const child *self) {
+    return self->shared->peak_mb > self->limits->most_memory_mb;
 }
 
 static bool may_go_on(const child *self) {
@@ -104,7 +109,7 @@ static ending judge(const child *self, double start) {
         return ENDED_ON_REQUEST;
     if (clab_now() - start > self->limits->most_seconds)
         return ENDED_LATE;
-    return resident_mb(self->id) > self->limits->most_memory_mb ? ENDED_TOO_LARGE : ENDED_BY_ITSELF;
+    return is_too_large(self) ? ENDED_TOO_LARGE : ENDED_BY_ITSELF;
 }
 
 /* The pipe closes when the child ends. */
@@ -130,13 +135,12 @@ static bool killed_from_outside(int wait_status) {
 
 /* The peak is checked too, so that the verdict does not depend on when the watch looked. */
 static void reap(child *self) {
-    struct rusage usage = {0};
     (void)kill(self->id, SIGKILL);
-    while (wait4(self->id, &self->wait_status, 0, &usage) < 0 && errno == EINTR)
+    while (waitpid(self->id, &self->wait_status, 0) < 0 && errno == EINTR)
         ;
     if (self->ending != ENDED_BY_ITSELF)
         return;
-    if ((double)usage.ru_maxrss * MB_PER_KIB > self->limits->most_memory_mb)
+    if (is_too_large(self))
         self->ending = ENDED_TOO_LARGE;
     if (!self->shared->returned && killed_from_outside(self->wait_status))
         (void)poll(NULL, 0, GRACE_MS);
@@ -174,17 +178,13 @@ static json_t *describe_ending(const child *self) {
     return result ? result : failure("crashed", "its result was garbled");
 }
 
-static clab_status cannot_start(clab_error *error) {
-    return CLAB_FAIL(error, CLAB_IO, "cannot start a process for the run: %s", strerror(errno));
-}
-
 static clab_status supervise(child *self, isolated_work *work, const void *task, json_t **result,
                              clab_error *error) {
-    const pid_t parent = getpid();
+    (void)fcntl(self->pipe[1], F_SETFD, FD_CLOEXEC);
     (void)fflush(NULL);
     self->id = fork();
     if (self->id == 0)
-        be_child(self, parent, work, task);
+        be_child(self, work, task);
     clab_status status = self->id < 0 ? cannot_start(error) : CLAB_OK;
     (void)close(self->pipe[1]);
     CLAB_TRY(status);
@@ -201,12 +201,12 @@ static clab_status supervise(child *self, isolated_work *work, const void *task,
 
 clab_status isolate(const isolation *limits, isolated_work *work, const void *task, json_t **result,
                     clab_error *error) {
-    child self = {.limits = limits};
+    child self = {.limits = limits, .parent = getpid()};
     self.shared =
         mmap(NULL, sizeof(shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (self.shared == MAP_FAILED)
         return cannot_start(error);
-    clab_status status = pipe2(self.pipe, O_CLOEXEC) == 0 ? CLAB_OK : cannot_start(error);
+    clab_status status = pipe(self.pipe) == 0 ? CLAB_OK : cannot_start(error);
     if (status == CLAB_OK) {
         status = supervise(&self, work, task, result, error);
         (void)close(self.pipe[0]);

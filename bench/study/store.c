@@ -1,22 +1,15 @@
 #include "study/store.h"
 
 #include "base/fields.h"
+#include "base/interruption.h"
 #include "common/memory.h"
+#include "formats/folder_lock.h"
 #include "formats/output_file.h"
 #include "plugins/peers.h"
 #include "results/results.h"
 #include "run/machine.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
-
-enum {
-    LOCK_KINDS = LOCK_FOLDER + 1,
-    PRESENCE = 1, /* the number of the folder's lock that every process at work holds, shared */
-    FILE_MODE = 0666
-};
 
 static const char *const FOLDERS[] = {"runs", "series", "replays", "fits", "checks", "inputs"};
 
@@ -126,33 +119,19 @@ clab_status store_check(store *self, const char *path, const plan *whole, const 
     return path ? check_description(self, error) : CLAB_OK;
 }
 
-/* Each lock is one byte of the lock file. */
-static int set_lock(const store *self, int command, short type, store_lock kind, size_t number) {
-    struct flock range = {.l_type = type,
-                          .l_whence = SEEK_SET,
-                          .l_start = (off_t)(number * LOCK_KINDS + kind),
-                          .l_len = 1};
-    return fcntl(self->lock_file, command, &range);
+static size_t lock_number(store_lock kind, size_t number) {
+    return kind == LOCK_FOLDER ? FOLDER_REPORT_LOCK
+                               : FOLDER_FIRST_FREE_LOCK + number * LOCK_FOLDER + kind;
 }
 
-/* On a file system without locks, the work goes on without them. */
 clab_status store_take(const store *self, store_lock kind, size_t number, clab_error *error) {
-    if (set_lock(self, F_SETLKW, F_WRLCK, kind, number) != 0 && errno == EINTR)
-        return CLAB_FAIL(error, CLAB_IO, "interrupted");
-    return CLAB_OK;
+    (void)self;
+    return folder_lock(lock_number(kind, number), error);
 }
 
 void store_give_back(const store *self, store_lock kind, size_t number) {
-    (void)set_lock(self, F_SETLK, F_UNLCK, kind, number);
-}
-
-/* Only a process that is alone in the folder can tell that a temporary file is nobody's. */
-static void sweep_if_alone(const store *self) {
-    if (set_lock(self, F_SETLK, F_WRLCK, LOCK_FOLDER, PRESENCE) != 0)
-        return;
-    output_sweep(self->path);
-    for (size_t i = 0; i < CLAB_COUNT_OF(FOLDERS); i++)
-        output_sweep(store_path(self, FOLDERS[i]).text);
+    (void)self;
+    folder_unlock(lock_number(kind, number));
 }
 
 /* A file within the study's folder keeps its place, so that the copy of the study runs as it is. */
@@ -184,14 +163,8 @@ static clab_status fill(store *self, const study *source, clab_error *error) {
 
 clab_status store_open(store *self, const study *source, const char *command, clab_error *error) {
     json_object_set_new(self->description, "command", json_string(plain_line(command).text));
-    CLAB_TRY(output_make_folder(self->path, error));
-    self->lock_file = open(store_path(self, ".lock").text, O_RDWR | O_CREAT | O_CLOEXEC, FILE_MODE);
-    if (self->lock_file < 0)
-        return CLAB_FAIL(error, CLAB_IO, "cannot write in the folder '%s': %s", self->path,
-                         strerror(errno));
-    self->opened = true;
-    sweep_if_alone(self);
-    (void)set_lock(self, F_SETLKW, F_RDLCK, LOCK_FOLDER, PRESENCE);
+    interruption_catch();
+    CLAB_TRY(folder_enter(self->path, error));
     CLAB_TRY(store_take(self, LOCK_FOLDER, 0, error));
     const clab_status status = fill(self, source, error);
     store_give_back(self, LOCK_FOLDER, 0);
@@ -199,10 +172,6 @@ clab_status store_open(store *self, const study *source, const char *command, cl
 }
 
 void store_close(store *self) {
-    if (self->opened) {
-        sweep_if_alone(self);
-        (void)close(self->lock_file);
-    }
     json_decref(self->description);
     *self = (store){0};
 }

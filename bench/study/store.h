@@ -9,8 +9,6 @@
 typedef struct store {
     const char *path;
     json_t *description; /* study.json */
-    int lock_file;
-    bool opened;
 } store;
 
 /* Describes the study, and refuses a folder that holds another study or build. It changes nothing
@@ -18,7 +16,7 @@ typedef struct store {
 clab_status store_check(store *self, const char *path, const plan *whole, const json_t *plugins,
                         clab_error *error);
 
-/* Makes the folder, and stores the description and a copy of each file of the study. */
+/* Enters the folder, and stores the description and a copy of each file of the study. */
 clab_status store_open(store *self, const study *source, const char *command, clab_error *error);
 void store_close(store *self);
 

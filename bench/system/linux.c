@@ -96,10 +96,14 @@ size_t system_cache_bytes(int threads) {
     return clab_min_size(whole, own * (size_t)threads);
 }
 
-long system_thread_sleeps(void) {
+static struct rusage own_usage(void) {
     struct rusage usage = {0};
     (void)getrusage(RUSAGE_THREAD, &usage);
-    return usage.ru_nvcsw;
+    return usage;
+}
+
+long system_thread_sleeps(void) {
+    return own_usage().ru_nvcsw;
 }
 
 static double memory_field_mb(const char *name) {
@@ -108,7 +112,7 @@ static double memory_field_mb(const char *name) {
 }
 
 double system_resident_mark_mb(void) {
-    return memory_field_mb("VmHWM");
+    return (double)own_usage().ru_maxrss * MB_PER_KIB;
 }
 
 double system_memory_watch(void) {
@@ -121,13 +125,13 @@ double system_memory_watch(void) {
         (void)fputs("5", control);
         (void)fclose(control);
     }
-    return system_resident_mark_mb();
+    return memory_field_mb("VmHWM");
 }
 
 /* A mark that has not risen may be an earlier run's, on a system that cannot reset it. A run keeps
  * its memory to the end, so what is resident then is the better figure. */
 double system_memory_peak_mb(double watch) {
-    const double mark = system_resident_mark_mb();
+    const double mark = memory_field_mb("VmHWM");
     return mark > watch ? mark : memory_field_mb("VmRSS");
 }
 

@@ -2,20 +2,31 @@
  * On a frozen problem it diverges. */
 #include <contactlab/plugin.h>
 #include <contactlab/problem.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { CRASH, EXIT, HANG, HOG, REFUSE, PRINT, WAIT, DIVERGE };
+enum { CRASH, EXIT, HANG, HOG, REFUSE, PRINT, WAIT, DIVERGE, STALL };
 enum { HOGGED_BYTES = 300000000, NAP_MICROSECONDS = 1000 };
 
 static const clab_parameter PARAMETERS[] = {
     {"fault", CLAB_PARAMETER_CHOICE, PRINT, 0, 0, "wait lasts while there is a file named wait",
-     "crash|exit|hang|hog|refuse|print|wait|diverge"},
+     "crash|exit|hang|hog|refuse|print|wait|diverge|stall"},
     {"work", CLAB_PARAMETER_INTEGER, 1, 1, 100, "changes nothing", NULL},
 };
+
+/* Hangs, and tells a test so by a file named after its process. */
+static void stall(void) {
+    char name[FILENAME_MAX];
+    (void)snprintf(name, sizeof name, "stalled-%ld", (long)getpid());
+    (void)close(creat(name, S_IRUSR));
+    for (;;)
+        (void)pause();
+}
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
@@ -23,6 +34,8 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     const int fault = (int)setup->values[0];
     if (fault == CRASH)
         abort();
+    if (fault == STALL)
+        stall();
     if (fault == EXIT)
         _exit(0);
     if (fault == REFUSE)
