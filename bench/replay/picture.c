@@ -1,5 +1,6 @@
 #include "replay/picture.h"
 
+#include "base/interruption.h"
 #include "base/plain_text.h"
 #include "common/memory.h"
 #include "formats/html_files.h"
@@ -12,6 +13,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #define SCRIPT "draw.gp"
@@ -75,12 +77,14 @@ static clab_status draw(FILE *stream, const picture_format *format, const player
     if (!mkdtemp(folder.text))
         return CLAB_FAIL(error, CLAB_IO, "cannot make a scratch folder in '%s': %s", parent,
                          strerror(errno));
+    interruption_note_temporary(folder.text);
     clab_status status = run_script(folder.text, format, panel, error);
     if (status == CLAB_OK && panel)
         status = copy_picture(stream, folder.text, format, error);
     (void)unlink(inside(folder.text, SCRIPT).text);
     (void)unlink(inside(folder.text, PICTURE).text);
     (void)rmdir(folder.text);
+    interruption_forget_temporary(folder.text);
     return status;
 }
 
