@@ -31,7 +31,9 @@ function column(values, index, count) {
 }
 
 function decodePoses(replay, values, count) {
-    const scaled = (index, unit) => column(values, index, count).map((value) => value * unit);
+    const {coarsening = 1} = replay; // player.c abridges a replay that is too large for its page
+    const scaled = (index, unit) =>
+        column(values, index, count).map((value) => value * unit * coarsening);
     return {
         x: scaled(0, replay.length_unit),
         y: scaled(1, replay.length_unit),

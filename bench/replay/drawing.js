@@ -6,7 +6,7 @@ const CIRCLE_NUMBERS = 3;
 const STATIC_COLOR = "#888";
 const START_COLOR = "#999";
 const FILL_OPACITY = 0.3;
-const RULER = {margin: 8, longest: 80, tick: 4, color: "#333"}; // pixels
+const RULER = {margin: 8, longest: 80, share: 0.25, tick: 4, color: "#333"}; // pixels
 const LENGTH_UNITS = [[1e3, "km"], [1, "m"], [1e-3, "mm"], [1e-6, "µm"]];
 const LONGEST_BAR = 1e4; // pixels; past any canvas, yet short enough to be drawn exactly
 
@@ -65,9 +65,9 @@ function drawImpulses(context, screen, points, {color, pixelsPerImpulse}) {
     context.stroke();
 }
 
-function drawRuler(context, scale) {
-    const {margin, longest, tick, color} = RULER;
-    const length = roundDown(longest / scale);
+function drawRuler(context, scale, width) {
+    const {margin, longest, share, tick, color} = RULER;
+    const length = roundDown(Math.min(longest, width * share) / scale);
     const [unit, name] =
         LENGTH_UNITS.find(([size]) => length >= size) || LENGTH_UNITS[LENGTH_UNITS.length - 1];
     context.fillStyle = color;
@@ -94,5 +94,5 @@ function drawPanel({canvas, replay, color}, frame, {camera, impulses, showStart}
     if (showStart) draw(replay.frames[0].poses, {dynamic: true, color: START_COLOR, opacity: 0});
     draw(frame.poses, {dynamic: true, color, opacity: FILL_OPACITY});
     if (impulses) drawImpulses(context, screen, frame.points, impulses);
-    drawRuler(context, scale);
+    drawRuler(context, scale, width);
 }

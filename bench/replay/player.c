@@ -3,6 +3,8 @@
 #include "base/arena.h"
 #include "formats/html_files.h"
 #include "formats/html_text.h"
+#include "replay/packed.h"
+#include "replay/reader.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -12,6 +14,7 @@
 extern const char player_decoder[], player_drawing[], player_script[], player_style[];
 
 enum {
+    COARSENING = 20,    /* to 2 mm and 2 mrad at most, which is under a pixel of a heap */
     MOST_PANELS = 24,   /* of a scene; more cannot be seen side by side */
     MOST_BYTES = 280000 /* of all panels; with the script, 300 kB of a page that is to be mailed */
 };
@@ -45,7 +48,7 @@ typedef struct scene {
     const player_panel *panels[MOST_PANELS];
     size_t count, failed; /* of all its panels, also those past MOST_PANELS */
     size_t shown, bare_bytes;
-    bool impulses;
+    bool detailed; /* or abridged, which takes `bare_bytes` */
 } scene;
 
 /* A module keeps its names from the page's other scripts, and runs once the page is read. */
@@ -60,17 +63,32 @@ static void write_data(FILE *page, const char *key, const char *text) {
     fputc('"', page);
 }
 
-static void remove_impulses(json_t *replay) {
-    json_t *frames = json_object_get(replay, "frames");
-    for (size_t i = 0; i < json_array_size(frames); i++)
-        json_object_set_new(json_array_get(frames, i), "points", json_string(""));
-    json_object_update_new(replay, json_pack("{si sn}", "layers", 0, "typical_impulse"));
+/* Removes the impulses, and makes the poses coarser. The decoder scales them back. */
+static void abridge(json_t *replay) {
+    replay_reader reader;
+    arena memory = {0};
+    const bool readable = replay_open(&reader, replay, NULL) == CLAB_OK;
+    const size_t count = POSE_COLUMNS * reader.body_count;
+    const int64_t *before = arena_take(&memory, (count + 1) * sizeof *before);
+    while (readable && replay_next(&reader, NULL) == CLAB_OK) {
+        int64_t *now = arena_take(&memory, (count + 1) * sizeof *now);
+        for (size_t i = 0; i < count; i++)
+            now[i] = llround((double)reader.poses[i] / COARSENING);
+        json_object_update_new(
+            json_array_get(reader.frames, reader.frames_read - 1),
+            json_pack("{so ss}", "poses", packed_changes(before, now, count), "points", ""));
+        before = now;
+    }
+    json_object_update_new(
+        replay, json_pack("{si si sn}", "coarsening", COARSENING, "layers", 0, "typical_impulse"));
+    replay_close(&reader);
+    arena_release(&memory);
 }
 
-static void write_replay(FILE *page, const json_t *replay, bool impulses) {
+static void write_replay(FILE *page, const json_t *replay, bool detailed) {
     json_t *copy = json_deep_copy(replay);
-    if (!impulses)
-        remove_impulses(copy);
+    if (!detailed)
+        abridge(copy);
     char *text = json_dumps(copy, JSON_COMPACT);
     if (!text)
         out_of_memory();
@@ -79,7 +97,7 @@ static void write_replay(FILE *page, const json_t *replay, bool impulses) {
     json_decref(copy);
 }
 
-static void write_panel(FILE *page, const player_panel *panel, bool impulses) {
+static void write_panel(FILE *page, const player_panel *panel, bool detailed) {
     fputs("<figure class=\"player-panel\" hidden", page);
     write_data(page, "scene", panel->scene);
     write_data(page, "color", panel->color);
@@ -88,7 +106,7 @@ static void write_panel(FILE *page, const player_panel *panel, bool impulses) {
     else if (panel->mishap)
         write_data(page, "mishap", panel->mishap);
     fputs(" data-packed=\"", page);
-    write_replay(page, panel->replay, impulses);
+    write_replay(page, panel->replay, detailed);
     fputs("\"><canvas></canvas><figcaption><span class=\"player-title\">", page);
     html_write_text(page, panel->title);
     fputs("</span> <button type=\"button\"></button> <span class=\"player-note\"></span>"
@@ -96,13 +114,13 @@ static void write_panel(FILE *page, const player_panel *panel, bool impulses) {
           page);
 }
 
-static size_t bytes_of(const player_panel *panel, bool impulses) {
+static size_t bytes_of(const player_panel *panel, bool detailed) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     if (!stream)
         out_of_memory();
-    write_panel(stream, panel, impulses);
+    write_panel(stream, panel, detailed);
     (void)fclose(stream);
     free(text);
     return size;
@@ -142,33 +160,33 @@ static void fit_bodies(scene *self, bool opens, size_t *room) {
     *room -= self->bare_bytes;
 }
 
-static void fit_impulses(scene *self, size_t *room) {
+static void fit_details(scene *self, size_t *room) {
     size_t bytes = 0;
     for (size_t i = 0; i < self->shown; i++)
         bytes += bytes_of(self->panels[i], true);
-    self->impulses = bytes <= *room + self->bare_bytes;
-    if (self->impulses)
+    self->detailed = bytes <= *room + self->bare_bytes;
+    if (self->detailed)
         *room = *room + self->bare_bytes - bytes;
 }
 
-/* The bodies of all scenes go before the impulses of any, and the opening scene before the rest. */
+/* The bodies of all scenes go before the details of any, and the opening scene before the rest. */
 static void share_room(scene *scenes, size_t count, size_t opening, size_t room) {
     for (size_t i = 0; i < count; i++)
         fit_bodies(&scenes[(opening + i) % count], i == 0, &room);
     for (size_t i = 0; i < count; i++)
-        fit_impulses(&scenes[(opening + i) % count], &room);
+        fit_details(&scenes[(opening + i) % count], &room);
 }
 
 static void write_left_out(FILE *page, const scene *self) {
-    if (self->shown == self->count && self->impulses)
+    if (self->shown == self->count && self->detailed)
         return;
     fputs("<p class=\"player-left-out\">", page);
     html_write_text(page, self->name);
     fputs(": to keep the page small, it leaves out ", page);
     if (self->shown < self->count)
         fprintf(page, "%zu of the %zu replays%s", self->count - self->shown, self->count,
-                self->impulses ? "" : " and ");
-    fprintf(page, "%s.</p>\n", self->impulses ? "" : "the impulses");
+                self->detailed ? "" : " and ");
+    fprintf(page, "%s.</p>\n", self->detailed ? "" : "the impulses, and rounds the poses");
 }
 
 static void write_player(FILE *page, const scene *scenes, size_t count, const scene *opening) {
@@ -178,7 +196,7 @@ static void write_player(FILE *page, const scene *scenes, size_t count, const sc
             CONTROLS);
     for (const scene *each = scenes; each < scenes + count; each++)
         for (size_t i = 0; i < each->shown; i++)
-            write_panel(page, each->panels[i], each->impulses);
+            write_panel(page, each->panels[i], each->detailed);
     fprintf(page, "</div>\n%s</div>\n", HINT);
 }
 
@@ -193,7 +211,7 @@ void player_write(FILE *page, const player_panel *panels, size_t count) {
         if (contrast(&scenes[i]) > contrast(&scenes[opening]))
             opening = i;
     if (count == 1)
-        *scenes = (scene){panels->scene, {panels}, .count = 1, .shown = 1, .impulses = true};
+        *scenes = (scene){panels->scene, {panels}, .count = 1, .shown = 1, .detailed = true};
     else
         share_room(scenes, scene_count, opening, MOST_BYTES);
     if (scenes[opening].shown > 0)

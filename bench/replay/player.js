@@ -96,6 +96,7 @@ class Player {
         this.pause();
         this.panels = panels;
         this.measure(panels.map((panel) => panel.replay));
+        this.impulseSwitch.disabled = !this.typicalImpulse;
         this.slider.max = this.moments.length - 1;
         this.slider.value = panels.some((panel) => panel.collapse) ? this.slider.max : 0;
         const titles = [...new Set(panels.map((panel) => panel.title))];

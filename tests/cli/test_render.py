@@ -111,6 +111,17 @@ class Replays(ProgramTest):
             self.assertEqual(expected is not None, falls)
             self.assertEqual(self.replay(*words)["collapse_time"], expected)
 
+    def test_a_study_replays_the_scene_it_names_or_the_first_that_fit_together(self):
+        scenes = ["pyramid:50", "pyramid:49", *(f"stack:{size}" for size in range(1, 10))]
+        study = {"scenes": scenes, "solvers": ["si"], "steps": 1, "seeds": [2], "repeats": 1}
+        for out, named, expected in (("many", {}, [scenes[0], *scenes[2:9]]),
+                                     ("one", {"replay": "stack:9"}, ["stack:9"])):
+            (self.folder / "study.json").write_text(json.dumps({**study, **named}))
+            self.call("suite", "study.json", "--out", out, path="")
+            records = [json.loads(self.read(file))
+                       for file in sorted(self.folder.glob(f"{out}/runs/*.json"))]
+            self.assertEqual([record["scene"] for record in records if record["replay"]], expected)
+
     def test_the_view_leaves_out_most_of_the_ground_and_a_body_that_is_long_gone(self):
         scene = self.scene(bodies=[GROUND, BOX, {**BOX, "position": [0, -3]}])
         left, bottom, right, top = self.replay(scene)["view"]

@@ -11,6 +11,10 @@ WEAK, STRONG = "si-cold:iterations=2", "soft:substeps=200,hertz=1000"
 STUDY = {"scenes": ["stack:1", "column:4", "bounce"], "seeds": [2], "repeats": 1, "steps": 90,
          "solvers": [WEAK, STRONG]}
 PANELS = ".player-panel:not([hidden])"
+# The sum of the drawn pixels' opacities, each times its place in the picture.
+INK = """const {width, height} = arguments[0];
+    return arguments[0].getContext("2d").getImageData(0, 0, width, height).data.reduce(
+        (sum, value, at) => sum + (at % 4 === 3) * value * at, 0)"""
 
 
 class Player(BrowserTest):
@@ -95,18 +99,10 @@ class Player(BrowserTest):
         self.click(".player-solvers input")
         self.assertEqual(self.titles(), [WEAK])
 
-    def test_a_study_replays_the_scene_it_names_or_the_first_that_fit(self):
-        scenes = ["pyramid:50", "pyramid:49", *(f"stack:{size}" for size in range(1, 10))]
-        for changes, expected in (({}, [scenes[0], *scenes[2:9]]),
-                                  ({"replay": "stack:9"}, ["stack:9"])):
-            records = self.run_study(scenes=scenes, solvers=["si"], steps=1, **changes)
-            self.assertEqual([scene for scene in scenes if records[scene, "si"]["replay"]],
-                             expected)
-            (self.folder / "out").rename(self.empty_folder() / "out")
-
     def test_the_quick_study_opens_on_a_collapse_beside_a_solver_that_stands(self):
         quick = (ROOT / "experiments/quick.yaml").read_text().split("converge:")[0]
-        (self.folder / "one.yaml").write_text(re.sub(r"(seeds: .\d+).*", r"\1]\nrepeats: 1", quick))
+        one_seed = re.sub(r"(seeds: .\d+).*", r"\1]\nrepeats: 1", quick)
+        (self.folder / "one.yaml").write_text(one_seed)
         self.call("suite", "one.yaml", "--out", "out", path="")
         self.open_player()
         self.assertEqual(len(self.find(".player option")), 4)
@@ -135,6 +131,19 @@ class Player(BrowserTest):
         self.assertRegex(notes[-1], "^heap 2.* leaves out ")
         self.assertEqual(len(self.find(".player option")),
                          3 - sum("10 of the 10 replays" in note for note in notes))
+
+    def test_an_abridged_replay_looks_like_the_whole_one(self):
+        inks = []
+        for count in (1, 20):
+            self.report_on([step("a", 1, scene=f"heap {scene:02}") for scene in range(count)],
+                           scene="pile:200")
+            self.choose(count - 1)
+            self.click(".player-controls :checked")
+            self.press(Keys.END)
+            inks.append(self.browser.execute_script(INK, self.find(PANELS + " canvas")[0]))
+            (self.folder / "out").rename(self.empty_folder() / "out")
+        self.assertRegex(self.texts(".player-left-out")[-1], "^heap 19.* the impulses")
+        self.assertAlmostEqual(inks[1] / inks[0], 1, delta=0.01)
 
     def test_it_fits_a_phone(self):
         self.run_study()
