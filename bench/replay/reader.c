@@ -203,12 +203,10 @@ static clab_status check_whole(const json_t *replay, clab_error *error) {
 
 clab_status replay_read(const char *path, json_t **replay, clab_error *error) {
     *replay = NULL;
-    FILE *stream = fopen(path, "re");
-    if (!stream)
-        return CLAB_FAIL(error, CLAB_IO, "cannot read '%s': %s", path, strerror(errno));
     json_error_t syntax;
-    json_t *document = json_loadf(stream, 0, &syntax);
-    (void)fclose(stream);
+    json_t *document = json_load_file(path, 0, &syntax);
+    if (!document && json_error_code(&syntax) == json_error_cannot_open_file)
+        return CLAB_FAIL(error, CLAB_IO, "cannot read '%s': %s", path, strerror(errno));
     if (!document)
         return CLAB_FAIL(error, CLAB_INVALID, "%s: the replay is not JSON: %s", path, syntax.text);
     const clab_status status = check_whole(document, error);

@@ -105,7 +105,8 @@ class Replays(ProgramTest):
         self.assert_follows_the_trace(replay, scene, code=3)
 
     def test_the_time_of_a_collapse_is_that_of_the_record(self):
-        for solver, falls in (("si-cold:iterations=2", True), ("soft:substeps=200,hertz=1000", False)):
+        for solver, falls in (("si-cold:iterations=2", True),
+                              ("soft:substeps=200,hertz=1000", False)):
             words = ("column:4", "--solver", solver, "--steps=60")
             expected = self.document("run", *words)["collapse_time"]
             self.assertEqual(expected is not None, falls)
