@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdbool.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -32,28 +31,33 @@ void gnuplot_write_string(FILE *script, const char *text) {
     fputc('"', script);
 }
 
-/* Whatever gnuplot prints goes to standard error, since standard output may be holding JSON. */
-static int redirect(posix_spawn_file_actions_t *actions, const char *folder) {
-    int failure = posix_spawn_file_actions_addchdir_np(actions, folder);
-    if (!failure)
-        failure = posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    if (!failure)
-        failure = posix_spawn_file_actions_adddup2(actions, STDERR_FILENO, STDOUT_FILENO);
-    return failure;
+/* Returns only on failure. Whatever gnuplot prints goes to standard error, since standard output
+ * may be holding JSON. */
+static void become_gnuplot(const char *folder, const char *path) {
+    if (chdir(folder) == 0 && dup2(open("/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
+        dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
+        execlp("gnuplot", "gnuplot", "--default-settings", path, (char *)NULL);
 }
 
-/* Returns 0, or an error number. */
+/* Returns 0, or an error number, which the child sends through a pipe that gnuplot's start closes.
+ * posix_spawn has no portable way to change the folder. */
 static int spawn(const char *folder, const char *script, pid_t *child) {
-    plain_text path = plain_format("./%s", script);
-    char *const arguments[] = {"gnuplot", "--default-settings", path.text, NULL};
-    posix_spawn_file_actions_t actions;
-    int failure = posix_spawn_file_actions_init(&actions);
-    if (failure)
-        return failure;
-    failure = redirect(&actions, folder);
-    if (!failure)
-        failure = posix_spawnp(child, arguments[0], &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    const plain_text path = plain_format("./%s", script);
+    int ends[2];
+    if (pipe(ends) != 0)
+        return errno;
+    (void)fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    *child = fork();
+    int failure = *child < 0 ? errno : 0;
+    if (*child == 0) {
+        become_gnuplot(folder, path.text);
+        failure = errno;
+        _exit(write(ends[1], &failure, sizeof failure) < 0);
+    }
+    (void)close(ends[1]);
+    if (read(ends[0], &failure, sizeof failure) > 0)
+        (void)waitpid(*child, NULL, 0);
+    (void)close(ends[0]);
     return failure;
 }
 
@@ -78,16 +82,19 @@ clab_status gnuplot_run(const char *folder, const char *script, clab_error *erro
 static bool ends_with(FILE *picture, const char *ending) {
     enum { ENDING_BYTES = 16 };
     char tail[ENDING_BYTES];
-    return fseek(picture, -ENDING_BYTES, SEEK_END) == 0 &&
-           fread(tail, sizeof tail, 1, picture) == 1 &&
-           memmem(tail, sizeof tail, ending, strlen(ending));
+    if (fseek(picture, -ENDING_BYTES, SEEK_END) != 0 || fread(tail, sizeof tail, 1, picture) != 1)
+        return false;
+    bool found = false;
+    for (size_t at = 0; at + strlen(ending) <= sizeof tail; at++)
+        found |= strncmp(tail + at, ending, strlen(ending)) == 0;
+    return found;
 }
 
 clab_status gnuplot_check_picture(const char *path, const char *extension, clab_error *error) {
     static const struct {
         const char *extension, *ending;
     } KINDS[] = {{"png", "IEND"}, {"svg", "</svg>"}, {"pdf", "%%EOF"}, {"gif", ";"}};
-    FILE *picture = fopen(path, "re");
+    FILE *picture = fopen(path, "r");
     bool whole = false;
     for (size_t i = 0; picture && i < CLAB_COUNT_OF(KINDS); i++)
         whole |= strcmp(extension, KINDS[i].extension) == 0 && ends_with(picture, KINDS[i].ending);

@@ -3,6 +3,7 @@
 #ifndef CLAB_PLOT_PLOT_H
 #define CLAB_PLOT_PLOT_H
 
+#include "base/arena.h"
 #include "formats/report_folder.h"
 
 typedef struct plot_point {
@@ -39,7 +40,7 @@ typedef enum plot_scale {
 } plot_scale;
 
 typedef struct plot_axis {
-    const char *label; /* with the unit */
+    const char *label; /* "quantity (unit)", which ": a remark" may follow */
     plot_scale scale;
     double floor;            /* a log axis draws zero, and all else below this, here */
     const char *floor_label; /* its tick; NULL for "at most the floor" */
@@ -53,10 +54,9 @@ typedef struct plot_style {
 typedef struct plot_series {
     plain_text label;
     plot_style style;
-    plot_point *points;
-    plot_interval *intervals; /* only of estimates */
-    bool *after_gap;          /* likewise: the estimate before this one had no value */
-    size_t count;
+    plot_estimate *points; /* only PLOT_ESTIMATES have intervals and settings */
+    bool *after_gap;       /* the estimate before this one had no value */
+    size_t count, count_before_thinning;
 } plot_series;
 
 /* Texts may be users' own. Start with no series. */
@@ -67,15 +67,16 @@ typedef struct plot {
     plot_axis x, y;
     plot_series *series;
     size_t series_count;
-    bool for_print;     /* also NAME.pdf, and each colour has a point shape of its own */
+    bool for_print;     /* also NAME.pdf */
     size_t most_points; /* a longer line is thinned to about this many; 0 for thousands */
+    arena memory;
 } plot;
 
 /* Copies the points that are finite. */
 clab_status plot_add(plot *self, const char *label, plot_style style, const plot_point *points,
                      size_t count, clab_error *error);
 
-/* Likewise, for PLOT_ESTIMATES. The line breaks where one is left out. */
+/* Likewise, with their settings, for PLOT_ESTIMATES. The line breaks where one is left out. */
 clab_status plot_add_estimates(plot *self, const char *label, plot_style style,
                                const plot_estimate *estimates, size_t count, clab_error *error);
 

@@ -31,35 +31,18 @@ static extent measure(const plot *figure, char name, double floor_value) {
         const plot_series *series = &figure->series[i];
         double peak = 0;
         for (size_t k = 0; k < series->count; k++) {
-            const double value = name == 'x' ? series->points[k].x : series->points[k].y;
+            const double value =
+                name == 'x' ? series->points[k].point.x : series->points[k].point.y;
             found.least = fmin(found.least, value);
             peak = fmax(peak, value);
-            if (name == 'y' && series->intervals)
-                take_in(&found, series->intervals[k]);
+            if (name == 'y' && figure->kind == PLOT_ESTIMATES)
+                take_in(&found, series->points[k].interval);
         }
         found.greatest = fmax(found.greatest, peak);
         if (peak > floor_value)
             found.lowest_peak = fmin(found.lowest_peak, peak);
     }
     return found;
-}
-
-static void write_linear(FILE *script, char name, extent data) {
-    const double top = data.greatest > PLOT_SMALLEST ? data.greatest * (1 + PADDING) : 1;
-    const double bottom = fmin(data.least * (1 + PADDING), 0);
-    fprintf(script, "on_%c(v) = v\nset %crange [%.7g:%.6e]\nset format %c \"%%h\"\n", name, name,
-            bottom, top, name);
-}
-
-static void write_percent(FILE *script, char name) {
-    fprintf(script, "on_%c(v) = v\nset %crange [%g:%g]\n", name, name, -100 * PADDING,
-            100 * (1 + PADDING));
-}
-
-static void write_doublings(FILE *script, char name, extent data) {
-    const double top = fmax(data.greatest, 2);
-    fprintf(script, "on_%c(v) = v\nset logscale %c 2\nset %crange [%.6e:%.6e]\nset %ctics 2\n",
-            name, name, name, pow(top, -PADDING), pow(top, 1 + PADDING), name);
 }
 
 static plain_text tick_label(double value, bool plain) {
@@ -98,23 +81,46 @@ static double tick_under(extent data, double floor_value) {
     return log10(data.greatest / fine) * (1 + 2 * PADDING) <= FINE_SPAN ? fine : decade;
 }
 
-static log_ticks choose_ticks(const plot_axis *axis, extent data) {
-    const double least = log10(fmax(fmin(data.least, data.greatest), axis->floor));
-    const double greatest = log10(fmax(data.greatest, axis->floor));
-    const double span = fmax(greatest - least, LEAST_SPAN);
-    log_ticks ticks = {least - PADDING * span, least + (1 + PADDING) * span, -INFINITY, false};
-    if (data.least <= axis->floor)
-        ticks.floor_clearance = least + 0.5 * span / MOST_LABELS;
-    ticks.plain = ticks.high - ticks.low <= FINE_SPAN ||
-                  (least >= log10(LEAST_PLAIN) && greatest <= log10(GREATEST_PLAIN));
-    return ticks;
+static plot_range log_range(extent data, double floor_value) {
+    const double least = fmax(fmin(data.least, data.greatest), floor_value);
+    const double span = fmax(log10(fmax(data.greatest, floor_value) / least), LEAST_SPAN);
+    return (plot_range){least * pow(10, -PADDING * span), least * pow(10, (1 + PADDING) * span),
+                        floor_value, true};
 }
 
-static void write_log(FILE *script, char name, const plot_axis *axis, extent data) {
-    const log_ticks ticks = choose_ticks(axis, data);
-    fprintf(script, "on_%c(v) = v > %g ? v : %g\nset logscale %c\n", name, axis->floor, axis->floor,
-            name);
-    fprintf(script, "set %crange [%.6e:%.6e]\n", name, pow(10, ticks.low), pow(10, ticks.high));
+plot_range plot_range_of(const plot *figure, char name) {
+    const plot_axis *axis = name == 'x' ? &figure->x : &figure->y;
+    /* Box N lies at y = N, from the top down, with room above it for its label. */
+    if (figure->kind == PLOT_BOXES && name == 'y')
+        return (plot_range){(double)figure->series_count + 0.35, 0.35, 0, false};
+    extent data = measure(figure, name, axis->floor);
+    if (figure->kind == PLOT_BOXES)
+        data.least = tick_under(data, axis->floor);
+    const bool wide = data.greatest > WIDE_RATIO * data.lowest_peak;
+    if (axis->scale == PLOT_LOG || (axis->scale == PLOT_LOG_IF_WIDE && wide))
+        return log_range(data, axis->floor);
+    const double doubled = fmax(data.greatest, 2);
+    if (axis->scale == PLOT_DOUBLINGS)
+        return (plot_range){pow(doubled, -PADDING), pow(doubled, 1 + PADDING), PLOT_SMALLEST, true};
+    if (axis->scale == PLOT_PERCENT)
+        return (plot_range){-100 * PADDING, 100 * (1 + PADDING), 0, false};
+    return (plot_range){fmin(data.least * (1 + PADDING), 0),
+                        data.greatest > PLOT_SMALLEST ? data.greatest * (1 + PADDING) : 1, 0,
+                        false};
+}
+
+double plot_share(plot_range range, double value) {
+    return range.log ? log(fmax(value, range.floor) / range.low) / log(range.high / range.low)
+                     : (value - range.low) / (range.high - range.low);
+}
+
+static void write_log_ticks(FILE *script, char name, const plot_axis *axis, plot_range range) {
+    log_ticks ticks = {log10(range.low), log10(range.high), -INFINITY, false};
+    const double span = (ticks.high - ticks.low) / (1 + 2 * PADDING);
+    if (range.low <= range.floor)
+        ticks.floor_clearance = log10(range.floor) + 0.5 * span / MOST_LABELS;
+    ticks.plain = ticks.high - ticks.low <= FINE_SPAN ||
+                  (range.low > LEAST_PLAIN / 10 && range.high < GREATEST_PLAIN * 10);
     const plain_text at_most = plain_format("≤ %s", tick_label(axis->floor, ticks.plain).text);
     fprintf(script, "set %ctics (\"%s\" %g)\n", name,
             axis->floor_label ? axis->floor_label : at_most.text, axis->floor);
@@ -124,19 +130,15 @@ static void write_log(FILE *script, char name, const plot_axis *axis, extent dat
         write_decade(script, name, &ticks, exponent);
 }
 
-void plot_write_axis(FILE *script, const plot *figure, char name) {
-    const plot_axis *axis = name == 'x' ? &figure->x : &figure->y;
-    extent data = measure(figure, name, axis->floor);
-    if (figure->kind == PLOT_BOXES)
-        data.least = tick_under(data, axis->floor);
-    const bool wide = data.greatest > WIDE_RATIO * data.lowest_peak;
-    fputc('\n', script);
-    if (axis->scale == PLOT_LOG || (axis->scale == PLOT_LOG_IF_WIDE && wide))
-        write_log(script, name, axis, data);
-    else if (axis->scale == PLOT_DOUBLINGS)
-        write_doublings(script, name, data);
-    else if (axis->scale == PLOT_PERCENT)
-        write_percent(script, name);
-    else
-        write_linear(script, name, data);
+void plot_write_axis(FILE *script, char name, const plot_axis *axis, plot_range range) {
+    fprintf(script, "\nset %crange [%.6e:%.6e]\n", name, range.low, range.high);
+    if (!range.log) {
+        fprintf(script, "on_%c(v) = v\nset format %c \"%%h\"\n", name, name);
+    } else if (axis->scale == PLOT_DOUBLINGS) {
+        fprintf(script, "on_%c(v) = v\nset logscale %c 2\nset %ctics 2\n", name, name, name);
+    } else {
+        fprintf(script, "on_%c(v) = v > %g ? v : %g\nset logscale %c\n", name, range.floor,
+                range.floor, name);
+        write_log_ticks(script, name, axis, range);
+    }
 }

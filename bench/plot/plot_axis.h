@@ -4,8 +4,20 @@
 
 #include "plot/plot.h"
 
-/* Writes the settings of axis 'x' or 'y'. They define on_x(v) or on_y(v): where a value is
- * drawn, which differs from v below the floor of a log axis. */
-void plot_write_axis(FILE *script, const plot *figure, char name);
+typedef struct plot_range {
+    double low, high;
+    double floor; /* only of a log axis */
+    bool log;
+} plot_range;
+
+/* Of axis 'x' or 'y'. */
+plot_range plot_range_of(const plot *figure, char name);
+
+/* Where a value is drawn: from 0 at the low end to 1 at the high end. */
+double plot_share(plot_range range, double value);
+
+/* Writes the settings of an axis. They define on_x(v) or on_y(v): where a value is drawn, which
+ * differs from v below the floor of a log axis. */
+void plot_write_axis(FILE *script, char name, const plot_axis *axis, plot_range range);
 
 #endif

@@ -1,9 +1,11 @@
 #include "plot/plot_html.h"
 
-#include "base/arena.h"
 #include "formats/html_files.h"
 #include "formats/html_text.h"
 #include "formats/whole_file.h"
+#include "plot/plot_data.h"
+#include "plot/plot_layout.h"
+#include "plot/plot_palette.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,13 +62,58 @@ static void write_download(FILE *page, const plot *self, const char *extension, 
     free(text);
 }
 
+static void write_thinning(FILE *page, const plot *shown) {
+    size_t kept = 0, all = 0;
+    for (size_t i = 0; i < shown->series_count; i++) {
+        kept += shown->series[i].count;
+        all += shown->series[i].count_before_thinning;
+    }
+    if (kept < all)
+        fprintf(page, "<p>The lines are %s.</p>\n", plot_thinning(kept, all).text);
+}
+
+static json_t *describe_axis(plot_range range, double from, double to) {
+    return json_pack("{s:f, s:f, s:f, s:b, s:f, s:f}", "low", range.low, "high", range.high,
+                     "floor", range.floor, "log", range.log, "from", from, "to", to);
+}
+
+/* What plot.js needs to find the data in the picture. */
+static void write_layout(FILE *page, const plot *shown, const plot_layout *layout) {
+    json_t *series = json_array();
+    for (size_t i = 0; i < shown->series_count; i++) {
+        const plot_series *one = &shown->series[i];
+        const plot_point key = plot_key_corner(layout, i);
+        json_array_append_new(
+            series, json_pack("{s:s, s:s, s:b, s:[ffff]}", "label", one->label.text, "color",
+                              plot_color(one->style.color), "drawn", one->count > 0, "key", key.x,
+                              key.y, layout->key_column, (double)PLOT_KEY_ROW));
+    }
+    json_t *all =
+        json_pack("{s:b, s:o, s:o, s:o}", "boxes", shown->kind == PLOT_BOXES, "x",
+                  describe_axis(layout->x, layout->left, layout->right), "y",
+                  describe_axis(layout->y, layout->bottom, layout->top), "series", series);
+    char *text = json_dumps(all, JSON_COMPACT | JSON_REAL_PRECISION(7));
+    if (!text)
+        out_of_memory();
+    html_write_packed(page, text, strlen(text));
+    free(text);
+    json_decref(all);
+}
+
 void plot_write_html(FILE *page, const plot *self, const report_folder *folder, bool still) {
+    arena memory = {0};
+    const plot shown = plot_thinned(self, &memory);
+    const plot_layout layout = plot_lay_out(&shown);
     char *svg = read_file(self, folder, "svg");
-    fputs("<figure class=\"plot\">\n", page);
+    fprintf(page, "<figure class=\"plot\" style=\"--width:%.0fpx\" data-layout=\"", layout.width);
+    write_layout(page, &shown, &layout);
+    fputs("\">\n", page);
     write_picture(page, self, svg, still);
     fputs("<figcaption>\n", page);
+    write_thinning(page, &shown);
     write_download(page, self, "svg", "SVG", svg);
-    write_download(page, self, "dat", "data", read_file(self, folder, "dat"));
     write_download(page, self, "gp", "gnuplot script", read_file(self, folder, "gp"));
+    write_download(page, self, "dat", "data", read_file(self, folder, "dat"));
     fputs("</figcaption>\n</figure>\n", page);
+    arena_release(&memory);
 }

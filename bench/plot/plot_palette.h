@@ -7,7 +7,7 @@
 /* The colour of a plot_style, as "#rrggbb". */
 const char *plot_color(size_t index);
 
-/* Defines line style N for series N, counted from 1. */
+/* Defines line style N and the colour pale[N] for series N, counted from 1. */
 void plot_write_styles(FILE *script, const plot *self);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "plot/plot.h"
 
-/* The report_writer of a plot. */
+/* The report_writer of a thinned plot. */
 void plot_write_script(FILE *script, const void *content);
 
 /* The extension of each picture that a script draws, then NULL. */

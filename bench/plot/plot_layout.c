@@ -1,0 +1,93 @@
+#include "plot/plot_layout.h"
+
+#include <math.h>
+#include <string.h>
+
+/* The page grows with the key, which lies under the graph, and the graph with its lines. */
+enum {
+    LEAST_WIDTH = 800,
+    LEFT = 96,
+    RIGHT = 28,
+    TOP = 66,
+    TITLE_FROM_TOP = 22,
+    SUBTITLE_FROM_TOP = 45,
+    LEAST_GRAPH_HEIGHT = 360,
+    MOST_GRAPH_HEIGHT = 560,
+    HEIGHT_FOR_A_LINE = 44,
+    BOX_ROW_HEIGHT = 52,
+    X_LABEL_FROM_AXIS = 48,
+    Y_LABEL_FROM_LEFT = 20,
+    AXIS_HEIGHT = 64,
+    KEY_COLUMN_GAP = 6,
+    BOTTOM = 10,
+    TITLE_LETTER_WIDTH = 10,
+    SUBTITLE_LETTER_WIDTH = 7
+};
+
+enum {
+    FEW_LINES = 4,    /* are told apart by a key of one column alone */
+    LONGEST_NAME = 26 /* columns; longer ones would hide the graph */
+};
+
+static double columns_of(const char *text) {
+    return fmin(plain_width(text), PLOT_LONGEST_TEXT);
+}
+
+plain_text plot_short_name(const plot_series *series) {
+    plain_text name = series->label;
+    char *remark = strrchr(name.text, '(');
+    if (remark && remark > name.text && remark[-1] == ' ' && remark[strlen(remark) - 1] == ')')
+        remark[-1] = '\0';
+    return name;
+}
+
+static plot_layout frame(const plot *self, double label_columns, double name_columns) {
+    const double count = (double)self->series_count;
+    const bool boxes = self->kind == PLOT_BOXES;
+    const double widest = fmax(fmax(TITLE_LETTER_WIDTH * columns_of(self->title),
+                                    SUBTITLE_LETTER_WIDTH * columns_of(self->subtitle)),
+                               PLOT_KEY_SAMPLE + PLOT_LETTER_WIDTH * label_columns);
+    const double lines =
+        fmin(fmax(HEIGHT_FOR_A_LINE * count, LEAST_GRAPH_HEIGHT), MOST_GRAPH_HEIGHT);
+    plot_layout page = {.width = fmax(LEAST_WIDTH, LEFT + widest + RIGHT),
+                        .left = boxes ? RIGHT : LEFT,
+                        .top = TOP,
+                        .bottom = TOP + (boxes ? BOX_ROW_HEIGHT * count : lines),
+                        .x = plot_range_of(self, 'x'),
+                        .y = plot_range_of(self, 'y'),
+                        .named = !boxes && count > FEW_LINES && count <= PLOT_MOST_NAMES &&
+                                 name_columns <= LONGEST_NAME};
+    page.right = page.width - RIGHT - (page.named ? PLOT_LETTER_WIDTH * name_columns : 0);
+    page.title = (plot_point){page.left, TITLE_FROM_TOP};
+    page.subtitle = (plot_point){page.left, SUBTITLE_FROM_TOP};
+    page.x_label = (plot_point){0.5 * (page.left + page.right), page.bottom + X_LABEL_FROM_AXIS};
+    page.y_label = (plot_point){Y_LABEL_FROM_LEFT, 0.5 * (page.top + page.bottom)};
+    return page;
+}
+
+plot_layout plot_lay_out(const plot *self) {
+    double label_columns = 0, name_columns = 0;
+    for (size_t i = 0; i < self->series_count; i++) {
+        label_columns = fmax(label_columns, columns_of(self->series[i].label.text));
+        name_columns = fmax(name_columns, columns_of(plot_short_name(&self->series[i]).text));
+    }
+    plot_layout page = frame(self, label_columns, name_columns);
+    page.key_column = PLOT_KEY_SAMPLE + PLOT_LETTER_WIDTH * label_columns + KEY_COLUMN_GAP;
+    const double count = (double)self->series_count;
+    const double columns = count > FEW_LINES ? floor((page.width - LEFT) / page.key_column) : 1;
+    page.key_rows = (size_t)fmax(ceil(count / columns), 1);
+    const double key = self->kind == PLOT_BOXES ? 0 : PLOT_KEY_ROW * (double)page.key_rows;
+    page.height = page.bottom + AXIS_HEIGHT + key + BOTTOM;
+    return page;
+}
+
+plot_point plot_pixel(const plot_layout *page, plot_point value) {
+    return (plot_point){page->left + (page->right - page->left) * plot_share(page->x, value.x),
+                        page->bottom + (page->top - page->bottom) * plot_share(page->y, value.y)};
+}
+
+plot_point plot_key_corner(const plot_layout *page, size_t index) {
+    const size_t column = index / page->key_rows, row = index % page->key_rows;
+    return (plot_point){LEFT + (double)column * page->key_column,
+                        page->bottom + AXIS_HEIGHT + (double)row * PLOT_KEY_ROW};
+}
