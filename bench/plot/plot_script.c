@@ -6,15 +6,16 @@
 #include "plot/plot_names.h"
 #include "plot/plot_palette.h"
 
-/* The zoom makes a PNG sharp in print. Cairo's points are 4/3 of SVG's units. A PDF's size is in
- * inches, and it comes last, since only some plots have one. */
+/* The zoom makes a PNG sharp; its pixels are most of the time that drawing takes. Cairo's points
+ * are 4/3 of SVG's units. A PDF's size is in inches, and it comes last, since only some plots have
+ * one. */
 static const struct picture_format {
     const char *extension, *terminal;
     double zoom;
     const char *options;
 } FORMATS[] = {
     {"svg", "svg", 1, "dynamic"},
-    {"png", "pngcairo", 2, "fontscale 1.5 linewidth 2 pointscale 2.6 dashlength 2"},
+    {"png", "pngcairo", 1.5, "fontscale 1.125 linewidth 1.5 pointscale 2 dashlength 1.5"},
     {"pdf", "pdfcairo", 0.01, "fontscale 0.54 linewidth 1 pointscale 1.1 dashlength 1.6"}};
 
 enum { MARKS_ON_A_LINE = 4 };
