@@ -14,7 +14,9 @@ add_compile_options(${CLAB_MATH_FLAGS} -Wall -Wextra -Wshadow -Wformat=2 -Wundef
                     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes;-Wvla>")
 # A sanitizer's checks keep "omp simd" loops scalar, which clang would warn of.
 add_compile_options("$<$<AND:$<CONFIG:Sanitize>,$<C_COMPILER_ID:Clang>>:-Wno-pass-failed>")
-add_compile_definitions(_GNU_SOURCE $<$<CONFIG:Sanitize>:CLAB_SANITIZE>)
+add_compile_definitions($<$<CONFIG:Sanitize>:CLAB_SANITIZE>)
+# This hides what glibc adds to POSIX, so that a call which macOS lacks does not compile here either.
+add_compile_definitions($<$<PLATFORM_ID:Linux>:_XOPEN_SOURCE=700>)
 if(CLAB_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -10,6 +10,8 @@ if(NOT CMOCKA_FOUND)
   return()
 endif()
 
+add_compile_definitions(_GNU_SOURCE)
+
 set(CLAB_TEST_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH
     "Outside reference data; tests that need it skip when it is absent")
 

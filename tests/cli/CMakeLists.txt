@@ -10,5 +10,5 @@ foreach(file IN LISTS files)
   add_test(NAME cli_${name} COMMAND Python3::Interpreter -B -m unittest test_${name}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(cli_${name} PROPERTIES
-    ENVIRONMENT "CONTACTLAB=$<TARGET_FILE:contactlab_program>")
+    ENVIRONMENT "CONTACTLAB=$<TARGET_FILE:contactlab_program>;CLAB_POSIX=$<BOOL:${CLAB_POSIX}>")
 endforeach()

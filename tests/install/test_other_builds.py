@@ -58,7 +58,8 @@ class OtherBuilds(InstalledTest):
         self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
         package, = self.folder.glob("contactlab_*.deb")
         depends = self.call("dpkg-deb", "--field", package, "Depends")
-        for name in ("libc6", "libyaml", "libjansson", "libhdf5", "gnuplot"):
+        for name in ("libc6", "libyaml", "libjansson", "libhdf5", "libutf8proc", "zlib1g",
+                     "gnuplot"):
             self.assertIn(name, depends)
         self.assertNotRegex(depends, PEERS_LIBRARIES)
         if (BUILD / "peers/chipmunk.so").exists():

@@ -1,6 +1,7 @@
 /* Each peer under a force and a torque, which no scene file can apply. */
 #include "dynamics/simulation.h"
 #include "plugins/peers.h"
+#include "system/system.h"
 
 /* 2 kg, and 2 (2^2 + 1^2) / 12 kg m^2. */
 static const double MASS = 2, INERTIA = 5.0 / 6;
@@ -35,7 +36,9 @@ static void a_load_acts_for_one_step_on_the_scenes_mass_and_inertia(void **name)
     finish(&run);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    (void)argc;
+    system_start(argv[0]);
     int failures = 0;
     for (size_t i = 0; peer_name(i); i++) {
         const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(

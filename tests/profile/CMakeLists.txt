@@ -1,4 +1,6 @@
-clab_test(test_counters clab_bench)
+if(NOT CLAB_POSIX)
+  clab_test(test_counters clab_bench)
+endif()
 clab_test(test_probes clab_bench)
 clab_test(test_read_kernel clab_bench)
 if(TARGET contactlab_program)

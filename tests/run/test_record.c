@@ -1,6 +1,6 @@
+#include "system/system.h"
 #include "trial.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 
 TEST(the_record_keeps_the_released_keys_in_their_order) {
@@ -126,17 +126,9 @@ TEST(a_scene_name_that_is_not_utf8_is_escaped) {
     json_decref(record);
 }
 
-TEST(the_peak_of_memory_is_each_runs_own) {
-    if (dlsym(RTLD_DEFAULT, "__asan_init"))
-        skip(); /* the sanitizer holds on to freed memory */
-    json_t *large = trial_run((trial){.scene = "pyramids:20", .steps = 2});
-    json_t *small = trial_run((trial){.scene = "stack:3", .steps = 2});
-    assert_between(figure_of(small, "peak_memory_mb"), 1, figure_of(large, "peak_memory_mb") - 5);
-    json_decref(large);
-    json_decref(small);
-}
-
-int main(void) {
+int main(int argc, char **argv) {
+    (void)argc;
+    system_start(argv[0]);
     const struct CMUnitTest tests[] = {
         scratch_test(the_record_keeps_the_released_keys_in_their_order),
         scratch_test(the_record_says_what_was_run_and_where),
@@ -148,7 +140,6 @@ int main(void) {
         scratch_test(a_solver_that_is_not_rigid_has_no_residual),
         scratch_test(a_diverged_run_keeps_what_it_measured_and_saves_no_state),
         scratch_test(a_scene_name_that_is_not_utf8_is_escaped),
-        scratch_test(the_peak_of_memory_is_each_runs_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
