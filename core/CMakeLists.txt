@@ -21,18 +21,22 @@ add_library(clab_core STATIC
   dynamics/crew.c
   dynamics/divergence.c
   dynamics/engine.c
+  dynamics/factors.c
   dynamics/freeze.c
   dynamics/islands.c
   dynamics/layout.c
   dynamics/matrix.c
   dynamics/problem.c
+  dynamics/profiling.c
   dynamics/solve.c
   dynamics/solver.c
   dynamics/state.c
   dynamics/step.c
   dynamics/step_problem.c
+  dynamics/validate_factors.c
   dynamics/validate_layout.c
   dynamics/world.c
+  support/bandwidth.c
   support/processors.c
   support/sort.c
   support/status.c
@@ -45,4 +49,5 @@ target_compile_definitions(clab_core PRIVATE CLAB_VERSION="${PROJECT_VERSION}"
 target_compile_definitions(clab_core PRIVATE $<$<BOOL:${CLAB_VALIDATE}>:CLAB_VALIDATE=1>)
 target_link_libraries(clab_core PUBLIC OpenMP::OpenMP_C m)
 add_subdirectory(geometry)
-clab_add_kernels(clab_core collision/frames.c collision/keeping.c collision/sat.c)
+clab_add_kernels(clab_core collision/frames.c collision/keeping.c collision/sat.c
+                 support/read_kernel.c)

@@ -3,7 +3,9 @@
 #ifndef CLAB_INSTRUMENTATION_H
 #define CLAB_INSTRUMENTATION_H
 
-#include <contactlab/world.h>
+#include "common/memory.h"
+
+#include <contactlab/problem.h>
 
 /* What a descriptor says that its solver can do, and what may be tuned. Each of these takes a
  * preset too, and a descriptor of any earlier release. */
@@ -48,5 +50,158 @@ typedef struct clab_divergence {
 
 /* Of the last step, if that gave CLAB_DIVERGED. A solver that returns it itself names no body. */
 clab_divergence clab_world_divergence(const clab_world *world);
+
+/* How far apart, in m, the world's solver has asked for contacts to begin. */
+double clab_world_margin(const clab_world *world);
+
+/* Leaves only a polygon's corners, counter-clockwise from the lowest. It refuses what a scene does.
+ */
+clab_status clab_polygon_normalize(clab_vec2 *vertices, size_t *count, clab_error *error);
+
+/* Where the time of a step goes. None of this is for the world of an engine. */
+
+/* The parts of the phases. */
+typedef enum clab_section {
+    CLAB_SECTION_FRAMES,
+    CLAB_SECTION_BOUNDS,
+    CLAB_SECTION_TREE,
+    CLAB_SECTION_SEARCH,
+    CLAB_SECTION_PAIRS,
+    CLAB_SECTION_COLLIDE,
+    CLAB_SECTION_COLORING,
+    CLAB_SECTION_LAYOUT,
+    CLAB_SECTION_CONSTRAINTS,
+    CLAB_SECTION_WARM_START,
+    CLAB_SECTION_SWEEPS,
+    CLAB_SECTION_STORE,
+    CLAB_SECTION_MOVE,
+    CLAB_SECTION_COUNT
+} clab_section;
+
+typedef struct clab_section_info {
+    const char *name;
+    clab_phase phase;
+} clab_section_info;
+
+extern const clab_section_info clab_sections[CLAB_SECTION_COUNT];
+
+/* Thread 0 is the caller. */
+int clab_world_threads(const clab_world *world);
+
+/* The seconds that a thread spent in each section of the last step or clab_world_collide. */
+const double *clab_world_section_seconds(const clab_world *world, int thread);
+
+typedef enum clab_wait {
+    CLAB_WAIT_START, /* from the call of a parallel region until this thread works in it */
+    CLAB_WAIT_BARRIER,
+    CLAB_WAIT_END, /* from the end of its work until the end of the region */
+    CLAB_WAIT_COUNT
+} clab_wait;
+
+typedef enum clab_activity {
+    CLAB_IN_STEP,
+    CLAB_IN_SECTION,
+    CLAB_IN_WAIT,
+    CLAB_ACTIVITY_COUNT
+} clab_activity;
+
+typedef struct clab_interval {
+    double begin, end; /* s, of clab_now */
+    clab_activity activity;
+    int which; /* step, section or wait */
+} clab_interval;
+
+/* Sums over the sweeps of a group. Each thread of a crew counts an equal share. */
+typedef struct clab_sweep_tally {
+    double contacts, blocks, bytes;
+    double squared_bytes; /* for the mean size of a sweep, weighted by its bytes */
+} clab_sweep_tally;
+
+/* What one thread records while it is profiled. Start as zeros, with room for intervals if they are
+ * wanted. */
+typedef struct clab_probe {
+    _Alignas(CLAB_CACHE_LINE) double wait_seconds[CLAB_WAIT_COUNT];
+    uint64_t wait_counts[CLAB_WAIT_COUNT];
+    double waited_in[CLAB_SECTION_COUNT]; /* s; the part of each section's clock spent waiting */
+    double finished; /* private: when its work in the running region ended, or 0 */
+    clab_sweep_tally swept;
+    const struct clab_layout *layout; /* private: the last that it ran a solver on */
+
+    clab_interval *intervals;
+    size_t interval_count, interval_capacity;
+} clab_probe;
+
+static inline void clab_probe_record(clab_probe *probe, clab_interval interval) {
+    if (probe->interval_count < probe->interval_capacity)
+        probe->intervals[probe->interval_count++] = interval;
+}
+
+/* One for each thread. They must outlive the world's steps. */
+void clab_world_attach_probes(clab_world *world, clab_probe *probes);
+
+/* The colours, and last their overflow. */
+enum { CLAB_CENSUS_COLORS = 25 };
+
+typedef struct clab_color_census {
+    long contacts, blocks;
+} clab_color_census;
+
+/* How the contacts fell into groups, colours and lanes. Start as zeros. */
+typedef struct clab_layout_census {
+    int lanes; /* 0 if the solver has no layout */
+    bool colored;
+    double groups, shared_groups, colors, contacts, serial_contacts, blocks; /* sums over steps */
+    clab_color_census by_color[CLAB_CENSUS_COLORS];                          /* of one step */
+} clab_layout_census;
+
+/* Each adds the last step of a world with probes. Counting colours reads every block and so
+ * disturbs the caches: do it after the last step. */
+void clab_census_add_step(clab_layout_census *census, const clab_world *world);
+void clab_census_count_colors(clab_layout_census *census, const clab_world *world);
+
+/* Bytes per second of one thread, while all the threads read an array of `bytes` each, over and
+ * over. NaN if there is no memory for that. */
+double clab_read_bandwidth(clab_execution execution, size_t bytes);
+
+/* What a file keeps of a frozen problem. */
+
+/* The blocks of one point in W, as a clab_matrix has them. */
+typedef struct clab_matrix_row {
+    size_t point, count;
+    const int32_t *columns;
+    const double *blocks;
+} clab_matrix_row;
+
+typedef clab_status clab_row_visitor(void *context, const clab_matrix_row *row, clab_error *error);
+
+/* Shows the rows in turn, until the visitor fails. It takes memory for one row only. */
+clab_status clab_problem_visit_rows(const clab_problem *problem, clab_row_visitor *visit,
+                                    void *context, clab_error *error);
+
+enum {
+    CLAB_BODY_COLUMNS = 11,
+    CLAB_PAIR_COLUMNS = 6,
+    CLAB_MANIFOLD_COLUMNS = 3,
+    CLAB_POINT_COLUMNS = 6
+};
+
+/* The bodies and contacts that W and q are made of, as the tables of docs/problems.md. */
+typedef struct clab_factors {
+    double dt;
+    uint64_t step;
+    size_t body_count, dynamic_count, contact_count;
+    const double *bodies, *manifolds, *points;
+    const int64_t *body_order, *pairs;
+    void *memory; /* of the tables, if the library made them */
+} clab_factors;
+
+/* Gives zeros for a problem without bodies. Pass `memory` to clab_free. */
+clab_status clab_problem_factors(const clab_problem *problem, clab_factors *factors,
+                                 clab_error *error);
+
+/* Puts finite tables in the place of a problem's matrix, if the kernels can run on them and they
+ * give the same W and q. After a failure the problem can only be destroyed. */
+clab_status clab_problem_adopt_factors(clab_problem *problem, const clab_factors *factors,
+                                       clab_error *error);
 
 #endif

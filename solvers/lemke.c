@@ -12,8 +12,7 @@
  * "Formulating dynamic multi-rigid-body contact problems with friction as solvable linear
  * complementarity problems" (1997). Lemke's method solves it, one connected part at a time. */
 #include "common/random.h"
-#include "dynamics/contact.h"
-#include "dynamics/matrix.h"
+#include "dynamics/problem_internal.h"
 #include "shared/by_solving.h"
 #include "shared/host.h"
 #include "shared/pivoting.h"
@@ -41,6 +40,7 @@ typedef struct point_entry {
 } point_entry;
 
 typedef struct job {
+    const clab_problem *problem;
     const clab_matrix *matrix;
     const double *q, *friction;
     double *impulses;
@@ -54,25 +54,48 @@ static size_t part_of(point_entry *points, size_t point) {
     return point;
 }
 
-static void join_coupled_points(const job *self) {
-    const clab_matrix *matrix = self->matrix;
-    for (size_t p = 0; p < matrix->point_count; p++)
-        self->points[p] = (point_entry){
-            .part = p, .next = NO_POINT, .scale = 1 / sqrt(clab_matrix_diagonal(matrix, p)[0])};
-    for (size_t p = 0; p < matrix->point_count; p++) {
-        for (size_t k = matrix->first_block[p]; k < matrix->first_block[p + 1]; k++) {
-            const size_t a = part_of(self->points, p);
-            const size_t b = part_of(self->points, (size_t)matrix->columns[k]);
-            self->points[clab_max_size(a, b)].part = clab_min_size(a, b);
+static void join(point_entry *points, size_t one, size_t other) {
+    const size_t a = part_of(points, one);
+    const size_t b = part_of(points, other);
+    points[clab_max_size(a, b)].part = clab_min_size(a, b);
+}
+
+/* W is not assembled for this: a body with n points gives it n^2 blocks. */
+static clab_status join_at_bodies(const job *self, clab_error *error) {
+    const clab_problem *problem = self->problem;
+    size_t *latest = NULL; /* each dynamic body's latest point, counted from 1 */
+    CLAB_TRY(CLAB_ALLOCATE(latest, problem->bodies.view.count, error));
+    size_t p = 0;
+    for (size_t i = 0; i < problem->contact_count; i++) {
+        const clab_contact *contact = &problem->contacts[i];
+        for (int k = 0; k < 2 * contact->point_count; k++) {
+            const int32_t body = k % 2 == 0 ? contact->pair.body_a : contact->pair.body_b;
+            if (latest[body] > 0)
+                join(self->points, p, latest[body] - 1);
+            latest[body] = problem->bodies.inverse_mass[body] > 0 ? p + 1 : 0;
+            p += (size_t)k % 2;
         }
     }
+    clab_free(latest);
+    return CLAB_OK;
+}
+
+static clab_status join_coupled_points(const job *self, clab_error *error) {
+    for (size_t p = 0; p < self->problem->point_count; p++)
+        self->points[p] = (point_entry){.part = p, .next = NO_POINT};
+    if (clab_problem_has_bodies(self->problem))
+        return join_at_bodies(self, error);
+    const clab_matrix *matrix = &self->problem->matrix.view;
+    for (size_t p = 0; p < matrix->point_count; p++)
+        for (size_t k = matrix->first_block[p]; k < matrix->first_block[p + 1]; k++)
+            join(self->points, p, (size_t)matrix->columns[k]);
+    return CLAB_OK;
 }
 
 /* Returns the size of the largest. */
-static size_t find_parts(const job *self) {
-    join_coupled_points(self);
+static size_t list_parts(const job *self) {
     size_t largest = 0;
-    for (size_t p = self->matrix->point_count; p-- > 0;) {
+    for (size_t p = self->problem->point_count; p-- > 0;) {
         point_entry *point = &self->points[p];
         point_entry *first = &self->points[part_of(self->points, p)];
         if (point != first) {
@@ -188,14 +211,17 @@ static clab_status improve_part(job *self, size_t part, int path, clab_error *er
 
 static clab_status solve_parts(job *self, const double *values, clab_solve *solve,
                                clab_error *error) {
-    CLAB_TRY(clab_solve_matrix(solve, &self->matrix, error));
-    CLAB_TRY(CLAB_ALLOCATE(self->points, self->matrix->point_count, error));
-    const size_t largest = find_parts(self);
+    CLAB_TRY(CLAB_ALLOCATE(self->points, self->problem->point_count, error));
+    CLAB_TRY(join_coupled_points(self, error));
+    const size_t largest = list_parts(self);
     if ((double)largest > values[MAX_POINTS])
         return CLAB_FAIL(error, CLAB_LIMIT,
                          "lemke takes at most %.0f connected contact points (its limit, "
                          "max_points), and this problem has %zu",
                          values[MAX_POINTS], largest);
+    CLAB_TRY(clab_solve_matrix(solve, &self->matrix, error));
+    for (size_t p = 0; p < self->matrix->point_count; p++)
+        self->points[p].scale = 1 / sqrt(clab_matrix_diagonal(self->matrix, p)[0]);
     for (int path = 0; clab_solve_continue(solve) && path < values[PATHS]; path++)
         for (size_t p = 0; p < self->matrix->point_count; p++)
             if (self->points[p].part == p)
@@ -205,7 +231,8 @@ static clab_status solve_parts(job *self, const double *values, clab_solve *solv
 
 static clab_status solve_problem(void *state, clab_solve *solve, clab_error *error) {
     const clab_problem *problem = clab_solve_problem(solve);
-    job self = {.q = clab_problem_q(problem),
+    job self = {.problem = problem,
+                .q = clab_problem_q(problem),
                 .friction = clab_problem_friction(problem),
                 .impulses = clab_solve_impulses(solve)};
     const clab_status status = solve_parts(&self, state, solve, error);

@@ -1,6 +1,6 @@
 #include "cases/case_run.h"
 
-#include "dynamics/world_internal.h"
+#include "instrumentation.h"
 #include "scenes/builtin.h"
 
 #include <math.h>
@@ -44,7 +44,7 @@ static clab_status measure(case_trial *trial, case_run *run) {
     CLAB_TRY(open_scene(&trial->which, &run->opened, &run->error));
     CLAB_TRY(clab_world_create(run->opened.scene, &trial->solver, trial->options, &run->world,
                                &run->error));
-    trial->margin = run->world->needs.margin;
+    trial->margin = clab_world_margin(run->world);
     run->bodies = clab_world_bodies(run->world);
     scenario_observe(&run->opened, run->bodies, 0, &run->watch);
     const double figure = trial->which.measure(run);

@@ -10,7 +10,6 @@ target_sources(clab_bench PRIVATE
   html_text.c
   output_file.c
   problem_extras.c
-  problem_factors.c
   problem_file.c
   report_folder.c
   series_file.c

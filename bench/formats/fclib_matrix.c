@@ -1,6 +1,6 @@
 #include "formats/fclib_matrix.h"
 
-#include "common/memory.h"
+#include "instrumentation.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -131,19 +131,28 @@ clab_status fclib_matrix_read(hdf5_input *file, const char *group, size_t rows, 
     return fclib_matrix_made(*matrix, error);
 }
 
+static clab_status count_entries(void *context, const clab_matrix_row *row, clab_error *error) {
+    size_t *count = context;
+    *count += BLOCK * row->count;
+    if (*count > HDF5_MAX_NUMBERS)
+        return CLAB_FAIL(error, CLAB_LIMIT, "W has more than %d entries, the limit in a file",
+                         HDF5_MAX_NUMBERS);
+    return CLAB_OK;
+}
+
 /* The rows of a matrix are the columns of its transpose. */
-static void list_rows(const clab_matrix *matrix, cs_dl *transpose) {
-    cs_long_t next = 0;
-    for (size_t row = 0; row < 2 * matrix->point_count; row++) {
-        transpose->p[row] = next;
-        for (size_t k = matrix->first_block[row / 2]; k < matrix->first_block[row / 2 + 1]; k++) {
-            for (int side = 0; side < 2; side++, next++) {
-                transpose->i[next] = 2 * (cs_long_t)matrix->columns[k] + side;
-                transpose->x[next] = matrix->blocks[BLOCK * k + 2 * (row % 2) + (size_t)side];
-            }
+static clab_status list_row(void *context, const clab_matrix_row *row, clab_error *error) {
+    (void)error;
+    cs_dl *transpose = context;
+    cs_long_t next = transpose->p[2 * row->point];
+    for (size_t axis = 0; axis < 2; axis++) {
+        for (size_t entry = 0; entry < 2 * row->count; entry++, next++) {
+            transpose->i[next] = 2 * (cs_long_t)row->columns[entry / 2] + (cs_long_t)(entry % 2);
+            transpose->x[next] = row->blocks[BLOCK * (entry / 2) + 2 * axis + entry % 2];
         }
+        transpose->p[2 * row->point + axis + 1] = next;
     }
-    transpose->p[transpose->n] = next;
+    return CLAB_OK;
 }
 
 static void write_columns(hdf5_output *file, const char *group, const cs_dl *matrix) {
@@ -159,18 +168,18 @@ static void write_columns(hdf5_output *file, const char *group, const cs_dl *mat
     hdf5_write_reals(file, member(group, "x").text, entries, matrix->x);
 }
 
-clab_status fclib_matrix_write(hdf5_output *file, const char *group, const clab_matrix *matrix,
+clab_status fclib_matrix_write(hdf5_output *file, const char *group, const clab_problem *problem,
                                clab_error *error) {
-    const cs_long_t size = 2 * (cs_long_t)matrix->point_count;
-    const size_t count = BLOCK * matrix->first_block[matrix->point_count];
-    if (count > HDF5_MAX_NUMBERS)
-        return CLAB_FAIL(error, CLAB_LIMIT, "W has %zu entries; the limit in a file is %d", count,
-                         HDF5_MAX_NUMBERS);
+    const cs_long_t size = 2 * (cs_long_t)clab_problem_point_count(problem);
+    size_t count = 0;
+    CLAB_TRY(clab_problem_visit_rows(problem, count_entries, &count, error));
     cs_dl *transpose = cs_dl_spalloc(size, size, (cs_long_t)count, true, false);
     CLAB_TRY(fclib_matrix_made(transpose, error));
-    list_rows(matrix, transpose);
-    cs_dl *columns = cs_dl_transpose(transpose, true);
+    transpose->p[0] = 0;
+    const clab_status status = clab_problem_visit_rows(problem, list_row, transpose, error);
+    cs_dl *columns = status == CLAB_OK ? cs_dl_transpose(transpose, true) : NULL;
     cs_dl_spfree(transpose);
+    CLAB_TRY(status);
     CLAB_TRY(fclib_matrix_made(columns, error));
     write_columns(file, group, columns);
     cs_dl_spfree(columns);
@@ -178,7 +187,7 @@ clab_status fclib_matrix_write(hdf5_output *file, const char *group, const clab_
 }
 
 /* Merges a point's two rows, whose columns ascend, into its row of blocks. */
-static clab_status merge_rows(const cs_dl *transpose, size_t point, clab_matrix_store *store,
+static clab_status merge_rows(const cs_dl *transpose, size_t point, fclib_blocks *store,
                               clab_error *error) {
     const cs_long_t *end = transpose->p + 2 * point + 1;
     cs_long_t at[2] = {end[-1], end[0]};
@@ -202,8 +211,7 @@ static clab_status merge_rows(const cs_dl *transpose, size_t point, clab_matrix_
     return CLAB_OK;
 }
 
-clab_status fclib_matrix_to_blocks(const cs_dl *matrix, clab_matrix_store *store,
-                                   clab_error *error) {
+clab_status fclib_matrix_to_blocks(const cs_dl *matrix, fclib_blocks *store, clab_error *error) {
     const size_t points = (size_t)matrix->n / 2;
     CLAB_TRY(CLAB_ALLOCATE(store->first_block, points + 1, error));
     cs_dl *transpose = cs_dl_transpose(matrix, true);
@@ -211,6 +219,11 @@ clab_status fclib_matrix_to_blocks(const cs_dl *matrix, clab_matrix_store *store
     for (size_t point = 0; status == CLAB_OK && point < points; point++)
         status = merge_rows(transpose, point, store, error);
     cs_dl_spfree(transpose);
-    store->view = (clab_matrix){points, store->first_block, store->columns, store->blocks};
     return status;
+}
+
+void fclib_blocks_release(fclib_blocks *store) {
+    clab_free(store->first_block);
+    clab_free(store->columns);
+    clab_free(store->blocks);
 }

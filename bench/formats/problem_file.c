@@ -78,7 +78,7 @@ typedef struct reading {
     hdf5_input file;
     double *q;
     cs_dl *delassus;
-    clab_matrix_store blocks;
+    fclib_blocks blocks;
     clab_problem *problem;
 } reading;
 
@@ -96,9 +96,12 @@ static clab_status read_problem(reading *self, const char *path, clab_error *err
     CLAB_TRY(CLAB_ALLOCATE(self->q, 2 * points, error));
     CLAB_TRY(kind->read(file, 2 * points, &self->delassus, self->q, error));
     CLAB_TRY(fclib_matrix_to_blocks(self->delassus, &self->blocks, error));
-    CLAB_TRY(
-        clab_problem_create(&self->blocks.view, self->q, friction, NULL, &self->problem, error));
-    return problem_extras_read(file, self->problem, error);
+    const double *warm = NULL;
+    CLAB_TRY(problem_extras_read_warm(file, points, &warm, error));
+    const clab_matrix matrix = {points, self->blocks.first_block, self->blocks.columns,
+                                self->blocks.blocks};
+    CLAB_TRY(clab_problem_create(&matrix, self->q, friction, warm, &self->problem, error));
+    return problem_extras_read_factors(file, self->problem, error);
 }
 
 clab_status problem_file_read(const char *path, clab_problem **problem, clab_error *error) {
@@ -107,7 +110,7 @@ clab_status problem_file_read(const char *path, clab_problem **problem, clab_err
     hdf5_close(&self.file);
     clab_free(self.q);
     cs_dl_spfree(self.delassus);
-    clab_matrix_store_destroy(&self.blocks);
+    fclib_blocks_release(&self.blocks);
     if (status == CLAB_OK) {
         *problem = self.problem;
         return CLAB_OK;
@@ -129,13 +132,7 @@ static clab_status write_local(hdf5_output *file, const clab_problem *problem, c
     hdf5_write_text(file, "/fclib_local/info/title", title);
     hdf5_write_text(file, "/fclib_local/info/description", "Written by contactlab");
     hdf5_write_text(file, "/fclib_local/info/math_info", "");
-    clab_matrix_store store = {0};
-    const clab_matrix *matrix = NULL;
-    clab_status status = clab_problem_matrix(problem, &store, &matrix, error);
-    if (status == CLAB_OK)
-        status = fclib_matrix_write(file, "/fclib_local/W", matrix, error);
-    clab_matrix_store_destroy(&store);
-    return status;
+    return fclib_matrix_write(file, "/fclib_local/W", problem, error);
 }
 
 static clab_status write_solution(hdf5_output *file, const clab_problem *problem,

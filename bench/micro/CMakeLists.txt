@@ -14,7 +14,7 @@ endif()
 enable_language(CXX)
 
 add_executable(contactlab-bench
-  collision_benchmarks.c flags.cpp main.c replay.c shape_pairs.c shim.cpp solver_benchmarks.c)
+  collision_benchmarks.c main.c replay.c shape_pairs.c shim.cpp solver_benchmarks.c)
 target_link_libraries(contactlab-bench PRIVATE clab_bench benchmark::benchmark)
 clab_export_interface(contactlab-bench)
 # The C compiler links, since OpenMP and the sanitizers need its runtime libraries.

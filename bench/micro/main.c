@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { EXIT_BAD_INPUT = 2 };
-
 static void describe_build(void) {
     const machine_description machine = machine_describe();
     shim_describe("contactlab_version", clab_version());
@@ -67,5 +65,5 @@ int main(int argc, char **argv) {
     if (status == CLAB_OK)
         return 0;
     (void)fprintf(stderr, "contactlab-bench: %s\n", error.message);
-    return EXIT_BAD_INPUT;
+    return SHIM_EXIT_BAD_INPUT;
 }

@@ -1,6 +1,6 @@
 #include "micro/replay.h"
 
-#include "dynamics/world_internal.h"
+#include "instrumentation.h"
 #include "micro/benchmarks.h"
 #include "micro/shim.h"
 
@@ -32,18 +32,10 @@ void replay_stage_clear(replay_stage *stage) {
     *stage = (replay_stage){0};
 }
 
-/* clab_world_collide marks its sections, but leaves starting the clocks to a step. */
-static clab_status collide_on_the_clocks(clab_world *world, clab_error *error) {
-    clab_team_start_clocks(&world->team, CLAB_SECTION_MOVE);
-    const clab_status status = clab_world_collide(world, error);
-    clab_team_mark(&world->team, CLAB_SECTION_MOVE);
-    return status;
-}
-
 static clab_status take_steps(const replay *self, int count, clab_error *error) {
     clab_world *world = self->stage->world;
     for (int i = 0; i < count; i++)
-        CLAB_TRY(self->collide_only ? collide_on_the_clocks(world, error)
+        CLAB_TRY(self->collide_only ? clab_world_collide(world, error)
                                     : clab_world_step(world, STEP_SECONDS, error));
     return CLAB_OK;
 }
@@ -74,19 +66,19 @@ static clab_status rewind_clip(shim_state *state, const replay *self, clab_error
 }
 
 static double timed_seconds(const replay *self) {
-    const clab_worker *worker = self->stage->world->team.workers;
+    const double *by_section = clab_world_section_seconds(self->stage->world, 0);
     double seconds = 0;
     for (unsigned section = 0; section < CLAB_SECTION_COUNT; section++)
         if (self->sections & 1U << section)
-            seconds += worker->seconds[section];
+            seconds += by_section[section];
     return seconds;
 }
 
 static double count_items(const replay *self) {
-    const clab_world *world = self->stage->world;
-    const size_t counts[] = {[REPLAY_CONTACT] = world->stats.manifolds,
-                             [REPLAY_PAIR] = world->stats.pairs,
-                             [REPLAY_SHAPE] = clab_scene_shape_count(world->scene)};
+    const clab_world_stats *stats = clab_world_statistics(self->stage->world);
+    const size_t counts[] = {[REPLAY_CONTACT] = stats->manifolds,
+                             [REPLAY_PAIR] = stats->pairs,
+                             [REPLAY_SHAPE] = clab_scene_shape_count(self->stage->scenario.scene)};
     return self->passes * (double)counts[self->item];
 }
 

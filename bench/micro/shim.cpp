@@ -1,8 +1,9 @@
 #include "micro/shim.h"
 
-#include "micro/flags.h"
-
+#include <algorithm>
 #include <benchmark/benchmark.h>
+#include <cstdio>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,17 @@ void enter(benchmark::State &state, const std::string &name, shim_function *func
     }
 }
 
+void print_help() {
+    benchmark::PrintDefaultHelp();
+    std::puts("          [--plugin=<file.so>]...");
+}
+
+/* After a bad value the library would print its help, and exit with 0. */
+void refuse_value() {
+    (void)std::fputs("contactlab-bench: a format or time unit is unknown; --help lists them\n", stderr);
+    std::exit(SHIM_EXIT_BAD_INPUT);
+}
+
 } // namespace
 
 void shim_register(const char *name, shim_clock clock, shim_function *function, const void *context,
@@ -47,9 +59,14 @@ void shim_describe(const char *key, const char *value) {
 }
 
 clab_status shim_run(int argc, char **argv, clab_error *error) {
-    CLAB_TRY(flags_apply(argc, argv, error));
-    benchmark::RunSpecifiedBenchmarks();
+    const bool wants_help = std::find(argv, argv + argc, std::string("--help")) != argv + argc;
+    benchmark::Initialize(&argc, argv, wants_help ? print_help : refuse_value);
+    if (argc > 1)
+        return CLAB_FAIL(error, CLAB_INVALID, "unknown argument '%s'; --help lists the flags", argv[1]);
+    const size_t selected = benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();
+    if (selected == 0)
+        return CLAB_FAIL(error, CLAB_INVALID, "the filter selects nothing; --benchmark_list_tests lists the names");
     if (failure.status != CLAB_OK)
         return CLAB_FAIL(error, failure.status, "%s", failure.message);
     return CLAB_OK;

@@ -1,6 +1,6 @@
 #include "micro/benchmarks.h"
 
-#include "support/team.h"
+#include "instrumentation.h"
 
 #include <string.h>
 

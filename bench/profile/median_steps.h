@@ -6,7 +6,7 @@
 #define CLAB_PROFILE_MEDIAN_STEPS_H
 
 #include "base/arena.h"
-#include "support/probe.h"
+#include "instrumentation.h"
 
 /* Medians are taken in batches, which bounds the memory and follows a scene that changes. */
 enum { MEDIAN_BATCH = 250 };

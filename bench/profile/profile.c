@@ -1,15 +1,16 @@
 #include "profile/profile.h"
 
 #include "common/clock.h"
-#include "dynamics/world_internal.h"
 #include "formats/output_file.h"
-#include "profile/bandwidth.h"
 #include "profile/profile_record.h"
 #include "profile/timeline.h"
 #include "run/cpu_time.h"
 
 #include <math.h>
 #include <string.h>
+
+/* Arrays that the caches hold little of. The factor is the rule of the STREAM benchmark. */
+enum { LEAST_MEMORY_BYTES = 128 << 20, CACHES_IN_MEMORY_SIZE = 4 };
 
 typedef struct profile {
     const profile_request *request;
@@ -39,8 +40,8 @@ static clab_status start(profile *self, clab_error *error) {
     profile_totals *totals = &self->totals;
     CLAB_TRY(
         clab_world_create(run->scenario->scene, &run->solver, &run->options, &self->world, error));
-    totals->engine = self->world->engine != NULL;
-    totals->threads = totals->engine ? 1 : self->world->team.threads;
+    totals->engine = clab_solver_engine(run->solver.solver) != NULL;
+    totals->threads = totals->engine ? 1 : clab_world_threads(self->world);
     CLAB_TRY(CLAB_ALLOCATE(totals->probes, (size_t)totals->threads, error));
     median_steps_start(&self->medians, totals->threads, &self->memory);
     return self->request->timeline ? open_timeline(self, error) : CLAB_OK;
@@ -60,11 +61,12 @@ static void add_step(profile_totals *totals, step_times *step, const clab_world 
     step->seconds = stats->seconds;
     memcpy(step->phase_seconds, stats->phase_seconds, sizeof step->phase_seconds);
     for (int rank = 0; !totals->engine && rank < totals->threads; rank++)
-        take_clocks(&step->threads[rank], world->team.workers[rank].seconds, &totals->probes[rank]);
+        take_clocks(&step->threads[rank], clab_world_section_seconds(world, rank),
+                    &totals->probes[rank]);
     totals->all_seconds += step->seconds;
     totals->layouts_made += step->threads->sections[CLAB_SECTION_LAYOUT] > 0;
-    if (totals->probes->layout)
-        census_add_step(&totals->layout, totals->probes->layout);
+    if (!totals->engine)
+        clab_census_add_step(&totals->layout, world);
 }
 
 static clab_status skip_step(profile *self, clab_error *error) {
@@ -80,7 +82,8 @@ static clab_status measure_step(profile *self, clab_error *error) {
     CLAB_TRY(status);
     add_step(&self->totals, median_steps_next(&self->medians), self->world);
     if (self->request->timeline)
-        timeline_end_step(&self->timeline, (long)self->world->stats.steps, began, ended);
+        timeline_end_step(&self->timeline, (long)clab_world_statistics(self->world)->steps, began,
+                          ended);
     return CLAB_OK;
 }
 
@@ -88,7 +91,7 @@ typedef clab_status step_function(profile *self, clab_error *error);
 
 static clab_status take_steps(profile *self, long count, step_function *take, clab_error *error) {
     const run_request *run = &self->request->run;
-    const long first = (long)self->world->stats.steps + 1;
+    const long first = (long)clab_world_statistics(self->world)->steps + 1;
     for (long step = first; step < first + count; step++) {
         CLAB_TRY(scenario_apply_loads(run->scenario, self->world, run->dt, error));
         const clab_status status = take(self, error);
@@ -101,11 +104,6 @@ static clab_status take_steps(profile *self, long count, step_function *take, cl
             return CLAB_FAIL(error, CLAB_IO, "the profile was stopped after step %ld", step);
     }
     return CLAB_OK;
-}
-
-static void attach_probes(const profile *self) {
-    for (int rank = 0; !self->totals.engine && rank < self->totals.threads; rank++)
-        self->world->team.workers[rank].probe = &self->totals.probes[rank];
 }
 
 /* Returns the number of threads that swept. */
@@ -127,23 +125,24 @@ static void measure_bandwidth(profile *self, int sweepers) {
     clab_execution execution = self->request->run.options.execution;
     execution.threads = sweepers;
     totals->working_set.bytes = (size_t)round(totals->swept.squared_bytes / totals->swept.bytes);
-    totals->working_set.rate = bandwidth_measure(execution, totals->working_set.bytes);
-    totals->memory.bytes = bandwidth_memory_bytes(sweepers);
-    totals->memory.rate = bandwidth_measure(execution, totals->memory.bytes);
+    totals->working_set.rate = clab_read_bandwidth(execution, totals->working_set.bytes);
+    const size_t beyond_cache = CACHES_IN_MEMORY_SIZE * system_cache_bytes(sweepers);
+    totals->memory.bytes = clab_max_size(beyond_cache, LEAST_MEMORY_BYTES) / (size_t)sweepers;
+    totals->memory.rate = clab_read_bandwidth(execution, totals->memory.bytes);
 }
 
 static void summarise(profile *self) {
     profile_totals *totals = &self->totals;
     median_steps_end_batch(&self->medians);
     totals->times = self->medians.sum;
-    totals->contacts = self->world->stats.manifolds;
+    totals->contacts = clab_world_statistics(self->world)->manifolds;
     totals->state_hash = clab_world_hash(self->world);
     totals->timeline_steps = self->timeline.steps;
     totals->counter_refusal = self->counters.refusal;
     for (int id = 0; id < COUNTER_COUNT; id++)
         totals->counts[id] = counters_read(&self->counters, (counter_id)id);
-    if (totals->layout.colored)
-        census_count_colors(&totals->layout, totals->probes->layout, &self->world->pairs);
+    if (!totals->engine)
+        clab_census_count_colors(&totals->layout, self->world);
     const int sweepers = add_sweeps(totals);
     if (sweepers > 0)
         measure_bandwidth(self, sweepers);
@@ -152,7 +151,8 @@ static void summarise(profile *self) {
 static clab_status perform(profile *self, json_t **record, clab_error *error) {
     CLAB_TRY(start(self, error));
     CLAB_TRY(take_steps(self, self->request->skip, skip_step, error));
-    attach_probes(self);
+    if (!self->totals.engine)
+        clab_world_attach_probes(self->world, self->totals.probes);
     const cpu_watch watch = cpu_watch_start();
     CLAB_TRY(take_steps(self, self->request->run.steps, measure_step, error));
     self->totals.busy = cpu_watch_busy(watch);

@@ -119,7 +119,7 @@ static json_t *bandwidth(const source *from) {
 }
 
 static json_t *layout(const source *from) {
-    const layout_census *census = &from->totals->layout;
+    const clab_layout_census *census = &from->totals->layout;
     if (census->lanes == 0)
         return json_null();
     const figure figures[] = {
@@ -135,20 +135,21 @@ static json_t *layout(const source *from) {
     return add_figures(json_pack("{si}", "lanes", census->lanes), figures, CLAB_COUNT_OF(figures));
 }
 
-static json_t *describe_color(const layout_census *census, int color) {
-    const color_census *own = &census->by_color[color];
+static json_t *describe_color(const clab_layout_census *census, int color) {
+    const clab_color_census *own = &census->by_color[color];
     return json_pack("{so sI sI sf}", "color",
-                     color == CLAB_OVERFLOW ? json_null() : json_integer(color), "contacts",
-                     (json_int_t)own->contacts, "blocks", (json_int_t)own->blocks, "lane_occupancy",
+                     color == CLAB_CENSUS_COLORS - 1 ? json_null() : json_integer(color),
+                     "contacts", (json_int_t)own->contacts, "blocks", (json_int_t)own->blocks,
+                     "lane_occupancy",
                      (double)own->contacts / (double)(own->blocks * census->lanes));
 }
 
 static json_t *colors(const source *from) {
-    const layout_census *census = &from->totals->layout;
+    const clab_layout_census *census = &from->totals->layout;
     if (!census->colored)
         return json_null();
     json_t *rows = json_array();
-    for (int color = 0; color <= CLAB_OVERFLOW; color++)
+    for (int color = 0; color < CLAB_CENSUS_COLORS; color++)
         if (census->by_color[color].blocks > 0)
             json_array_append_new(rows, describe_color(census, color));
     return rows;

@@ -2,7 +2,6 @@
 #ifndef CLAB_PROFILE_PROFILE_RECORD_H
 #define CLAB_PROFILE_PROFILE_RECORD_H
 
-#include "profile/layout_census.h"
 #include "profile/median_steps.h"
 #include "profile/profile.h"
 #include "system/system.h"
@@ -25,7 +24,7 @@ typedef struct profile_totals {
 
     clab_sweep_tally swept; /* by all threads */
     read_rate working_set, memory;
-    layout_census layout;
+    clab_layout_census layout;
     long layouts_made;
 
     double counts[COUNTER_COUNT];

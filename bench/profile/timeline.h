@@ -3,7 +3,7 @@
 #ifndef CLAB_PROFILE_TIMELINE_H
 #define CLAB_PROFILE_TIMELINE_H
 
-#include "support/probe.h"
+#include "instrumentation.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,7 @@
 
 #include "common/memory.h"
 #include "formats/yaml_file.h"
-#include "geometry/outline.h"
+#include "instrumentation.h"
 
 #include <math.h>
 #include <strings.h>
@@ -94,24 +94,6 @@ static clab_status read_geometry(const yaml_value *map, const yaml_field *fields
     return yaml_get_vector(fields[BOX], &shape->size, error);
 }
 
-static bool lies_lower(clab_vec2 a, clab_vec2 b) {
-    return a.y < b.y || (a.y == b.y && a.x < b.x);
-}
-
-/* Rounding and ties follow the order of the vertices, which must not be the writer's choice. */
-static clab_status start_at_lowest_vertex(outline *storage, clab_shape_def *shape,
-                                          clab_error *error) {
-    clab_outline corners;
-    CLAB_TRY(clab_outline_from_points(shape->vertices, shape->vertex_count, &corners, error));
-    int lowest = 0;
-    for (int i = 1; i < corners.count; i++)
-        lowest = lies_lower(corners.vertices[i], corners.vertices[lowest]) ? i : lowest;
-    for (int i = 0; i < corners.count; i++)
-        storage->vertices[i] = corners.vertices[(lowest + i) % corners.count];
-    shape->vertex_count = (size_t)corners.count;
-    return CLAB_OK;
-}
-
 static clab_status read_shape(const yaml_value *map, outline *storage, clab_shape_def *shape,
                               clab_error *error) {
     yaml_field fields[SHAPE_KEYS];
@@ -123,7 +105,10 @@ static clab_status read_shape(const yaml_value *map, outline *storage, clab_shap
     CLAB_TRY(yaml_get_number(fields[FRICTION], &shape->friction, error));
     CLAB_TRY(yaml_get_number(fields[RESTITUTION], &shape->restitution, error));
     CLAB_TRY(yaml_locate(map, clab_shape_def_check(shape, error), error));
-    return fields[POLYGON].value ? start_at_lowest_vertex(storage, shape, error) : CLAB_OK;
+    /* Rounding and ties follow the order of the vertices, which must not be the writer's choice. */
+    return fields[POLYGON].value
+               ? clab_polygon_normalize(storage->vertices, &shape->vertex_count, error)
+               : CLAB_OK;
 }
 
 static clab_status read_shapes(scene_reader *self, const yaml_value *list, clab_error *error) {

@@ -14,11 +14,16 @@ void clab_matrix_store_destroy(clab_matrix_store *store) {
     *store = (clab_matrix_store){0};
 }
 
-static clab_status allocate(clab_matrix_store *store, size_t points, size_t blocks,
-                            clab_error *error) {
+static clab_status check_size(size_t blocks, clab_error *error) {
     if (blocks > CLAB_MAX_BLOCKS)
         return CLAB_FAIL(error, CLAB_LIMIT, "the matrix W has %zu blocks of 2x2; the limit is %d",
                          blocks, CLAB_MAX_BLOCKS);
+    return CLAB_OK;
+}
+
+static clab_status allocate(clab_matrix_store *store, size_t points, size_t blocks,
+                            clab_error *error) {
+    CLAB_TRY(check_size(blocks, error));
     CLAB_TRY(CLAB_RESERVE(store->first_block, points + 1, error));
     CLAB_TRY(CLAB_RESERVE(store->columns, blocks, error));
     CLAB_TRY(CLAB_RESERVE(store->blocks, BLOCK * blocks, error));
@@ -98,6 +103,7 @@ typedef struct assembly {
     side *sides;   /* two for each point */
     side *by_body; /* those at dynamic bodies, by body and then by point */
     size_t *first; /* of each body, in by_body */
+    size_t most_blocks;
 } assembly;
 
 static side side_of(int32_t point, int32_t body, clab_vec2 normal, clab_vec2 anchor) {
@@ -153,21 +159,32 @@ static size_t assemble_row(const assembly *self, const side own[2], clab_matrix_
     return next;
 }
 
-static clab_status assemble(assembly *self, const clab_problem *problem, clab_matrix_store *store,
-                            clab_error *error) {
-    const size_t points = problem->point_count;
-    CLAB_TRY(CLAB_RESERVE(self->sides, 2 * points, error));
-    CLAB_TRY(CLAB_RESERVE(self->by_body, 2 * points, error));
+/* Takes memory in proportion to the points. Close the assembly after a failure too. */
+static clab_status open_assembly(assembly *self, const clab_problem *problem, clab_error *error) {
+    self->bodies = &problem->bodies.view;
+    CLAB_TRY(CLAB_RESERVE(self->sides, 2 * problem->point_count, error));
+    CLAB_TRY(CLAB_RESERVE(self->by_body, 2 * problem->point_count, error));
     CLAB_TRY(CLAB_ALLOCATE(self->first, self->bodies->count + 2, error));
     list_sides(self, problem);
-    size_t most_blocks = 0;
     for (size_t body = 0; body < self->bodies->count; body++) {
         const size_t count = self->first[body + 1] - self->first[body];
-        most_blocks += count * count;
+        self->most_blocks += count * count;
     }
-    CLAB_TRY(allocate(store, points, most_blocks, error));
+    return check_size(self->most_blocks, error);
+}
+
+static void close_assembly(const assembly *self) {
+    clab_free(self->sides);
+    clab_free(self->by_body);
+    clab_free(self->first);
+}
+
+static clab_status assemble(assembly *self, const clab_problem *problem, clab_matrix_store *store,
+                            clab_error *error) {
+    CLAB_TRY(open_assembly(self, problem, error));
+    CLAB_TRY(allocate(store, problem->point_count, self->most_blocks, error));
     store->first_block[0] = 0;
-    for (size_t p = 0; p < points; p++)
+    for (size_t p = 0; p < problem->point_count; p++)
         store->first_block[p + 1] =
             assemble_row(self, &self->sides[2 * p], store, store->first_block[p]);
     return CLAB_OK;
@@ -178,10 +195,44 @@ clab_status clab_problem_matrix(const clab_problem *problem, clab_matrix_store *
     *matrix = clab_problem_has_bodies(problem) ? &store->view : &problem->matrix.view;
     if ((*matrix)->first_block)
         return CLAB_OK;
-    assembly self = {.bodies = &problem->bodies.view};
+    assembly self = {0};
     const clab_status status = assemble(&self, problem, store, error);
-    clab_free(self.sides);
-    clab_free(self.by_body);
-    clab_free(self.first);
+    close_assembly(&self);
+    return status;
+}
+
+clab_matrix_row clab_matrix_row_of(const clab_matrix *matrix, size_t point) {
+    const size_t first = matrix->first_block[point];
+    return (clab_matrix_row){point, matrix->first_block[point + 1] - first, matrix->columns + first,
+                             matrix->blocks + BLOCK * first};
+}
+
+static clab_status visit_assembled(assembly *self, const clab_problem *problem,
+                                   clab_matrix_store *store, clab_row_visitor *visit, void *context,
+                                   clab_error *error) {
+    CLAB_TRY(open_assembly(self, problem, error));
+    CLAB_TRY(allocate(store, 1, problem->point_count, error));
+    for (size_t p = 0; p < problem->point_count; p++) {
+        const size_t count = assemble_row(self, &self->sides[2 * p], store, 0);
+        const clab_matrix_row row = {p, count, store->columns, store->blocks};
+        CLAB_TRY(visit(context, &row, error));
+    }
+    return CLAB_OK;
+}
+
+clab_status clab_problem_visit_rows(const clab_problem *problem, clab_row_visitor *visit,
+                                    void *context, clab_error *error) {
+    if (!clab_problem_has_bodies(problem)) {
+        for (size_t p = 0; p < problem->point_count; p++) {
+            const clab_matrix_row row = clab_matrix_row_of(&problem->matrix.view, p);
+            CLAB_TRY(visit(context, &row, error));
+        }
+        return CLAB_OK;
+    }
+    assembly self = {0};
+    clab_matrix_store store = {0};
+    const clab_status status = visit_assembled(&self, problem, &store, visit, context, error);
+    clab_matrix_store_destroy(&store);
+    close_assembly(&self);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef CLAB_DYNAMICS_MATRIX_H
 #define CLAB_DYNAMICS_MATRIX_H
 
-#include <contactlab/problem.h>
+#include "instrumentation.h"
 
 /* Start as zeros. */
 typedef struct clab_matrix_store {
@@ -21,6 +21,8 @@ clab_status clab_matrix_copy(clab_matrix_store *store, const clab_matrix *matrix
 /* The problem's own matrix, or else J M^-1 J^T, assembled into the store unless it is there. */
 clab_status clab_problem_matrix(const clab_problem *problem, clab_matrix_store *store,
                                 const clab_matrix **matrix, clab_error *error);
+
+clab_matrix_row clab_matrix_row_of(const clab_matrix *matrix, size_t point);
 
 /* The block on the diagonal of a row, which a problem's matrix always has. */
 const double *clab_matrix_diagonal(const clab_matrix *matrix, size_t point);

@@ -30,6 +30,11 @@ static inline bool clab_problem_has_bodies(const clab_problem *problem) {
 /* Gives a zeroed problem its arrays by point. */
 clab_status clab_problem_allocate(clab_problem *problem, size_t point_count, clab_error *error);
 
+/* Takes a problem that has both a matrix and factors, whose indices are in range. Checks that the
+ * kernels can run on the factors and that they give the same problem, and sets the diagonal from
+ * them. */
+clab_status clab_validate_factors(clab_problem *problem, clab_error *error);
+
 /* Has a running solver iterate on a problem. It must not ask for
  * clab_solve_system. */
 clab_status clab_problem_solve_with(const clab_problem *problem, const clab_solver *solver,

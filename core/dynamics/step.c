@@ -163,7 +163,9 @@ clab_status clab_world_collide(clab_world *world, clab_error *error) {
     CLAB_TRY(clab_refuse_engine(&world->config, "show them", error));
     CLAB_TRY(check_whole(world, error));
     const uint64_t mode = clab_float_mode_enter();
+    clab_team_start_clocks(&world->team, CLAB_SECTION_MOVE);
     const clab_status status = detect(world, error);
+    clab_team_mark(&world->team, CLAB_SECTION_MOVE);
     clab_float_mode_leave(mode);
     world->broken = status != CLAB_OK;
     return status;

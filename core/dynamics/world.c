@@ -97,6 +97,10 @@ clab_status clab_world_contacts(clab_world *world, const clab_contacts **contact
     return CLAB_OK;
 }
 
+double clab_world_margin(const clab_world *world) {
+    return world->needs.margin;
+}
+
 const clab_world_stats *clab_world_statistics(const clab_world *world) {
     return &world->stats;
 }

@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "common/vec2.h"
+#include "instrumentation.h"
 
 #include <float.h>
 #include <string.h>
@@ -180,4 +181,20 @@ double clab_outline_width(const clab_outline *outline) {
         least = fmin(least, width);
     }
     return least;
+}
+
+static bool lies_lower(clab_vec2 a, clab_vec2 b) {
+    return a.y < b.y || (a.y == b.y && a.x < b.x);
+}
+
+clab_status clab_polygon_normalize(clab_vec2 *vertices, size_t *count, clab_error *error) {
+    clab_outline corners;
+    CLAB_TRY(clab_outline_from_points(vertices, *count, &corners, error));
+    int lowest = 0;
+    for (int i = 1; i < corners.count; i++)
+        lowest = lies_lower(corners.vertices[i], corners.vertices[lowest]) ? i : lowest;
+    for (int i = 0; i < corners.count; i++)
+        vertices[i] = corners.vertices[(lowest + i) % corners.count];
+    *count = (size_t)corners.count;
+    return CLAB_OK;
 }

@@ -3,35 +3,11 @@
 #define CLAB_SUPPORT_TEAM_H
 
 #include "common/memory.h"
+#include "instrumentation.h"
 
 #include <contactlab/execution.h>
 #include <stdatomic.h>
 #include <stdint.h>
-
-/* The parts of the phases. */
-typedef enum clab_section {
-    CLAB_SECTION_FRAMES,
-    CLAB_SECTION_BOUNDS,
-    CLAB_SECTION_TREE,
-    CLAB_SECTION_SEARCH,
-    CLAB_SECTION_PAIRS,
-    CLAB_SECTION_COLLIDE,
-    CLAB_SECTION_COLORING,
-    CLAB_SECTION_LAYOUT,
-    CLAB_SECTION_CONSTRAINTS,
-    CLAB_SECTION_WARM_START,
-    CLAB_SECTION_SWEEPS,
-    CLAB_SECTION_STORE,
-    CLAB_SECTION_MOVE,
-    CLAB_SECTION_COUNT
-} clab_section;
-
-typedef struct clab_section_info {
-    const char *name;
-    clab_phase phase;
-} clab_section_info;
-
-extern const clab_section_info clab_sections[CLAB_SECTION_COUNT];
 
 typedef struct clab_worker {
     /* Other workers write these two, so they have a cache line to themselves. */

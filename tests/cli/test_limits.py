@@ -5,7 +5,7 @@ import os
 import resource
 import subprocess
 
-from program import PATIENCE, PROGRAM
+from program import BOX, PATIENCE, PROGRAM
 from studies import StudyTest
 
 CROWDED = "too many shapes lie in one place"
@@ -18,6 +18,10 @@ def on_one_processor():
 
 def with_stacks_too_large_to_map():
     resource.setrlimit(resource.RLIMIT_STACK, (2**42, resource.RLIM_INFINITY))
+
+
+def with_one_gigabyte():
+    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
 
 
 class Limits(StudyTest):
@@ -59,6 +63,25 @@ class Limits(StudyTest):
     def test_long_thin_planks_on_top_of_each_other_are_no_heap(self):
         planks = [{"position": [0, i / 50], "shapes": [{"box": [100, 0.01]}]} for i in range(2000)]
         self.call("run", self.scene(bodies=planks), "--steps=1")
+
+    def test_a_plank_under_thousands_of_boxes_is_counted_before_its_matrix_is_made(self):
+        # The 9,000 points on the plank make 81 million blocks of W, which take 2.9 GB.
+        boxes = [{**BOX, "position": [2 * i - 4500, 0.499]} for i in range(4500)]
+        plank = {"position": [0, -0.5], "shapes": [{"box": [9002, 1]}]}
+        scene = self.scene(bodies=[plank, *boxes], gravity=[0, 0])
+        too_many = "max_points), and this problem has 9000"
+        for line, code, cause in (("run --steps=1 --solver=lemke", 2, too_many),
+                                  ("converge --at=1 --solver=lemke", 2, too_many),
+                                  ("freeze --at=1 --out=p.hdf5", 2, "the limit in a file"),
+                                  ("run --steps=1 --solver=newton", 0, "")):
+            done = subprocess.run([PROGRAM, *line.split(), scene], cwd=self.folder, text=True,
+                                  preexec_fn=with_one_gigabyte, capture_output=True,
+                                  timeout=PATIENCE)
+            if "Sanitizer" in done.stderr:
+                self.skipTest("the sanitizer needs more address space")
+            with self.subTest(line):
+                self.assertEqual(done.returncode, code, done.stderr)
+                self.assertIn(cause, done.stderr)
 
     def test_no_more_threads_run_than_there_are_processors(self):
         words = ("pyramid:40", "--steps=2")

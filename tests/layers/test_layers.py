@@ -1,4 +1,5 @@
-"""The map of the folders in docs/internals.md is whole, and includes only point up it."""
+"""The map of the folders in docs/internals.md is whole, and includes only point up it.
+The programs reach the library only through its public headers and instrumentation.h."""
 
 import pathlib
 import re
@@ -7,6 +8,7 @@ import unittest
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 TREES = [ROOT / name for name in ("common", "core", "solvers", "bench")]
 PUBLIC = [ROOT / name for name in ("core/include", "solvers/include")]
+INSTRUMENTATION = ROOT / "core/instrumentation.h"
 MAP = re.findall(r"^\| `((?:common|core|solvers|bench)(?:/\w+)?)/` \|",
                  (ROOT / "docs/internals.md").read_text(encoding="utf-8"), re.MULTILINE)
 
@@ -28,6 +30,17 @@ def headers_of(source):
         yield from [place.resolve() for place in places if place.is_file()][:1]
 
 
+def is_open_to_programs(path):
+    return path == INSTRUMENTATION or any(path.is_relative_to(folder)
+                                          for folder in (*PUBLIC, ROOT / "common"))
+
+
+def private_includes(source):
+    """The headers from the inside of the library that a source includes."""
+    return [header for header in headers_of(source)
+            if not is_open_to_programs(header) and not header.is_relative_to(ROOT / "bench")]
+
+
 class Layers(unittest.TestCase):
     def test_the_map_has_every_folder_once(self):
         self.assertCountEqual(MAP, {folder_of(source) for source in sources()})
@@ -38,3 +51,11 @@ class Layers(unittest.TestCase):
         self.assertEqual([f"{source.relative_to(ROOT)} includes {header.relative_to(ROOT)}"
                           for source, header in includes
                           if MAP.index(folder_of(header)) > MAP.index(folder_of(source))], [])
+
+    def test_the_programs_and_all_that_is_open_to_them_include_no_private_header(self):
+        self.assertIn(ROOT / "solvers/shared/rigid.h", private_includes(ROOT / "solvers/si.c"))
+        outside = [source for source in sources()
+                   if is_open_to_programs(source) or source.is_relative_to(ROOT / "bench")]
+        self.assertLessEqual({INSTRUMENTATION, ROOT / "bench/cli/main.c"}, set(outside))
+        self.assertEqual([f"{source.relative_to(ROOT)} includes {header.relative_to(ROOT)}"
+                          for source in outside for header in private_includes(source)], [])

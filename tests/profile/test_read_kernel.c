@@ -1,12 +1,12 @@
 #include "common/memory.h"
-#include "profile/bandwidth.h"
-#include "profile/read_kernel.h"
+#include "instrumentation.h"
+#include "support/read_kernel.h"
 #include "testing.h"
 
 enum { BYTES = 3 * READ_CHUNK_BYTES, PASSES = 5 };
 
 static void check_sum(clab_execution execution) {
-    static const read_kernel *const variants[] = CLAB_VARIANTS(read_kernel);
+    static const read_kernel *const variants[] = CLAB_VARIANTS(clab_read);
     unsigned char *memory = NULL;
     assert_ok(CLAB_ALLOCATE(memory, BYTES, &error));
     const size_t count = BYTES / clab_real_size(execution.precision);
@@ -28,7 +28,7 @@ TEST(every_variant_reads_each_number_once_in_each_pass) {
 
 TEST(bandwidth_is_unknown_without_memory_for_the_array) {
     assert_true(
-        isnan(bandwidth_measure((clab_execution){2, CLAB_F32, CLAB_ISA_AUTO}, SIZE_MAX / 2)));
+        isnan(clab_read_bandwidth((clab_execution){2, CLAB_F32, CLAB_ISA_AUTO}, SIZE_MAX / 2)));
 }
 
 int main(void) {

@@ -1,10 +1,7 @@
-#include "profile/bandwidth.h"
-
-#include "base/quantile.h"
+/* How fast this machine reads an array. */
 #include "common/clock.h"
-#include "profile/read_kernel.h"
+#include "support/read_kernel.h"
 #include "support/team.h"
-#include "system/system.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,9 +9,7 @@
 enum {
     TRIALS = 5,
     TRIAL_BYTES = 64 << 20, /* at least; about a millisecond, far above the clock's step */
-    LEAST_MEMORY_BYTES = 128 << 20,
-    CACHES_IN_MEMORY_SIZE = 4, /* the rule of the STREAM benchmark */
-    FILLER = 0x3f              /* makes an ordinary number in either precision */
+    FILLER = 0x3f           /* makes an ordinary number in either precision */
 };
 
 typedef struct reading {
@@ -25,14 +20,17 @@ typedef struct reading {
 
 static double median_rate(const reading *self, clab_worker *worker, const void *array) {
     const size_t passes = (TRIAL_BYTES + self->bytes - 1) / self->bytes;
-    double seconds[TRIALS];
+    double seconds[TRIALS]; /* in rising order */
     for (int trial = 0; trial < TRIALS; trial++) {
         clab_worker_barrier(worker);
         const double began = clab_now();
         (void)self->kernel->sum(array, self->bytes, passes);
-        seconds[trial] = clab_now() - began;
+        const double taken = clab_now() - began;
+        int place = trial;
+        for (; place > 0 && seconds[place - 1] > taken; place--)
+            seconds[place] = seconds[place - 1];
+        seconds[place] = taken;
     }
-    quantile_sort(seconds, TRIALS, sizeof *seconds);
     return (double)(passes * self->bytes) / seconds[TRIALS / 2];
 }
 
@@ -57,8 +55,8 @@ static double mean_rate(const reading *self) {
     return count > 0 ? total / count : NAN;
 }
 
-double bandwidth_measure(clab_execution execution, size_t bytes) {
-    static const read_kernel *const variants[] = CLAB_VARIANTS(read_kernel);
+double clab_read_bandwidth(clab_execution execution, size_t bytes) {
+    static const read_kernel *const variants[] = CLAB_VARIANTS(clab_read);
     clab_team team = {0};
     if (clab_execution_resolve(&execution, NULL) != CLAB_OK ||
         clab_team_create(&team, execution.threads, NULL) != CLAB_OK)
@@ -68,9 +66,4 @@ double bandwidth_measure(clab_execution execution, size_t bytes) {
     (void)clab_team_run(&team, true, read_own_array, &self, NULL);
     clab_team_destroy(&team);
     return mean_rate(&self);
-}
-
-size_t bandwidth_memory_bytes(int threads) {
-    const size_t beyond_cache = CACHES_IN_MEMORY_SIZE * system_cache_bytes(threads);
-    return clab_max_size(beyond_cache, LEAST_MEMORY_BYTES) / (size_t)threads;
 }

@@ -1,5 +1,4 @@
-#include "formats/problem_factors.h"
-
+/* Bodies and contacts from a file stand for its W and q, so they must prove to be the same. */
 #include "common/vec2.h"
 #include "dynamics/problem_internal.h"
 
@@ -117,34 +116,27 @@ static clab_status check_q(const clab_problem *problem, clab_error *error) {
 }
 
 /* A block that only one matrix has must be zero. No entry exceeds sqrt(Wii Wjj), the scale. */
-static bool rows_agree(const clab_matrix *a, const clab_matrix *b, size_t point,
-                       const double *diagonal) {
+static clab_status check_row(void *context, const clab_matrix_row *a, clab_error *error) {
     static const double ZEROS[4] = {0};
-    size_t next_a = a->first_block[point];
-    size_t next_b = b->first_block[point];
+    const clab_problem *problem = context;
+    const double *diagonal = problem->diagonal;
+    const clab_matrix_row b = clab_matrix_row_of(&problem->matrix.view, a->point);
     bool same = true;
-    while (next_a < a->first_block[point + 1] || next_b < b->first_block[point + 1]) {
-        const int32_t in_a = next_a < a->first_block[point + 1] ? a->columns[next_a] : INT32_MAX;
-        const int32_t in_b = next_b < b->first_block[point + 1] ? b->columns[next_b] : INT32_MAX;
+    for (size_t next_a = 0, next_b = 0; same && (next_a < a->count || next_b < b.count);) {
+        const int32_t in_a = next_a < a->count ? a->columns[next_a] : INT32_MAX;
+        const int32_t in_b = next_b < b.count ? b.columns[next_b] : INT32_MAX;
         const size_t column = (size_t)(in_a < in_b ? in_a : in_b);
         const double *block_a = in_a <= in_b ? a->blocks + 4 * next_a++ : ZEROS;
-        const double *block_b = in_b <= in_a ? b->blocks + 4 * next_b++ : ZEROS;
+        const double *block_b = in_b <= in_a ? b.blocks + 4 * next_b++ : ZEROS;
         for (size_t k = 0; k < 4; k++)
-            same &= agree(block_a[k], block_b[k],
-                          sqrt(diagonal[2 * point + k / 2]) * sqrt(diagonal[2 * column + k % 2]));
+            same &=
+                agree(block_a[k], block_b[k],
+                      sqrt(diagonal[2 * a->point + k / 2]) * sqrt(diagonal[2 * column + k % 2]));
     }
-    return same;
-}
-
-static clab_status check_matrix(const clab_problem *problem, clab_error *error) {
-    clab_matrix_store store = {0};
-    const clab_matrix *assembled = NULL;
-    clab_status status = clab_problem_matrix(problem, &store, &assembled, error);
-    for (size_t p = 0; status == CLAB_OK && p < problem->point_count; p++)
-        if (!rows_agree(assembled, &problem->matrix.view, p, problem->diagonal))
-            status = CLAB_FAIL(error, CLAB_INVALID, "the bodies disagree with W at contact %zu", p);
-    clab_matrix_store_destroy(&store);
-    return status;
+    if (!same)
+        return CLAB_FAIL(error, CLAB_INVALID, "the bodies disagree with W at contact %zu",
+                         a->point);
+    return CLAB_OK;
 }
 
 /* As freezing has it, to the last bit, so that the residuals are the scene's too. */
@@ -155,12 +147,10 @@ static void take_diagonal(clab_problem *problem) {
             clab_contact_diagonal(&problem->contacts[i], k, &problem->bodies.view, diagonal);
 }
 
-clab_status problem_factors_adopt(clab_problem *problem, clab_error *error) {
+clab_status clab_validate_factors(clab_problem *problem, clab_error *error) {
     CLAB_TRY(check_masses(&problem->bodies.view, error));
     CLAB_TRY(check_contacts(problem, error));
     take_diagonal(problem);
-    CLAB_TRY(check_matrix(problem, error));
-    CLAB_TRY(check_q(problem, error));
-    clab_matrix_store_destroy(&problem->matrix);
-    return CLAB_OK;
+    CLAB_TRY(clab_problem_visit_rows(problem, check_row, problem, error));
+    return check_q(problem, error);
 }

@@ -1,6 +1,6 @@
 /* The loop that bandwidth is measured with, compiled for each instruction set. */
-#ifndef CLAB_PROFILE_READ_KERNEL_H
-#define CLAB_PROFILE_READ_KERNEL_H
+#ifndef CLAB_SUPPORT_READ_KERNEL_H
+#define CLAB_SUPPORT_READ_KERNEL_H
 
 #include "support/variant.h"
 
@@ -12,6 +12,6 @@ typedef struct read_kernel {
     double (*sum)(const void *memory, size_t bytes, size_t passes);
 } read_kernel;
 
-CLAB_DECLARE_VARIANTS(read_kernel, read_kernel);
+CLAB_DECLARE_VARIANTS(read_kernel, clab_read);
 
 #endif

@@ -1,4 +1,4 @@
-#include "profile/read_kernel.h"
+#include "support/read_kernel.h"
 
 #include "support/lanes.h"
 
@@ -22,4 +22,4 @@ static double sum(const void *memory, size_t bytes, size_t passes) {
     return total;
 }
 
-const read_kernel CLAB_KERNEL(read_kernel) = {sum};
+const read_kernel CLAB_KERNEL(clab_read) = {sum};
