@@ -1,7 +1,7 @@
 // Shows each plot from the files that its figure carries, and lets the reader question it.
 /* global unpack */
-(() => {
-  "use strict";
+"use strict";
+{
   const SVG = "http://www.w3.org/2000/svg";
   const DRAWING = "g, defs, use, path, rect, circle, polygon, polyline, text, tspan";
   const OVERLAP = 7; // pixels of the picture, within which one mark hides another
@@ -97,7 +97,7 @@
       ...valuesInWords(plot, point.values).map(line => create("span", line)));
     if (point.setting) tip.append(create("code", point.setting));
     if (points.length > 1)
-      tip.append(create("small", `${turn + 1} of ${points.length} here; click or tap for the next`));
+      tip.append(create("small", `${turn + 1} of ${points.length} here; click or tap for more`));
     ring.setAttribute("transform", `translate(${point.x} ${point.y})`);
     ring.style.stroke = tip.style.borderLeftColor = point.series.color;
     const frame = figure.getBoundingClientRect(), at = ring.getBoundingClientRect();
@@ -110,7 +110,8 @@
   function pointsAt(plot, event) {
     const {x, y} = new DOMPoint(event.clientX, event.clientY)
       .matrixTransform(plot.svg.getScreenCTM().inverse());
-    if (x < plot.x.from - OVERLAP || y < plot.y.to - OVERLAP || y > plot.y.from + OVERLAP) return [];
+    if (x < plot.x.from - OVERLAP || y < plot.y.to - OVERLAP || y > plot.y.from + OVERLAP)
+      return [];
     const distance = point => Math.hypot(plot.boxes ? 0 : point.x - x, point.y - y);
     const nearest = points => points.reduce((a, b) => distance(b) < distance(a) ? b : a);
     const points = (plot.isolated ? [plot.isolated] : plot.series).filter(series => series.drawn)
@@ -205,5 +206,6 @@
     for (const series of plot.series) addEntry(plot, series);
   }
 
-  addEventListener("DOMContentLoaded", () => document.querySelectorAll(".plot").forEach(show));
-})();
+  addEventListener("DOMContentLoaded", () =>
+    document.querySelectorAll("figure.plot").forEach(show));
+}

@@ -47,8 +47,9 @@ static plot_point ink_series(const grid *cells, const plot_layout *page,
 
 static double ink_under(const grid *cells, int column, int row, int length) {
     double sum = 0;
-    for (int i = 0; i < NAME_ROWS * length; i++)
-        sum += cells->ink[(row + i / length) * cells->columns + column + i % length];
+    for (int down = row; down < row + NAME_ROWS; down++)
+        for (int across = column; across < column + length; across++)
+            sum += cells->ink[down * cells->columns + across];
     return sum;
 }
 
@@ -59,15 +60,19 @@ static void place(const grid *cells, const plot_layout *page, int length, plot_n
     for (int row = (int)page->top / CELL - 1; row + NAME_ROWS <= cells->rows; row++)
         for (int column = (int)page->left / CELL + 1; column + length <= cells->columns; column++) {
             const plot_point at = {column * CELL, (row + 0.5 * NAME_ROWS) * CELL};
-            double cost = hypot(2 * (at.x - name->line_end.x - MARK_RADIUS), at.y - name->line_end.y);
+            double cost =
+                hypot(2 * (at.x - name->line_end.x - MARK_RADIUS), at.y - name->line_end.y);
             cost += cost < least ? ink_under(cells, column, row, length) : 0;
             name->at = cost < least ? at : name->at;
             least = fmin(least, cost);
         }
-    for (int i = 0; i < NAME_ROWS * length; i++)
-        ink(cells, name->at.x + i % length * CELL, name->at.y + (i / length - 1) * CELL, NAME_INK);
+    for (int down = -1; down <= 1; down++)
+        for (int across = 0; across < length; across++)
+            ink(cells, name->at.x + across * CELL, name->at.y + down * CELL, NAME_INK);
+    const double nearest = fmin(fmax(name->line_end.x, name->at.x), name->at.x + length * CELL);
+    name->leader_end = (plot_point){nearest, name->at.y};
     name->needs_leader =
-        hypot(name->at.x - name->line_end.x, name->at.y - name->line_end.y) > LONGEST_BARE_GAP;
+        hypot(nearest - name->line_end.x, name->at.y - name->line_end.y) > LONGEST_BARE_GAP;
 }
 
 size_t plot_place_names(const plot *self, const plot_layout *page,

@@ -7,7 +7,7 @@
 typedef struct plot_name {
     size_t series;
     plot_point at; /* the middle of its left edge */
-    plot_point line_end;
+    plot_point line_end, leader_end;
     bool needs_leader;
 } plot_name;
 

@@ -9,7 +9,7 @@
 static const char *const COLORS[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
                                      "#56b4e9", "#000000", "#882255", "#999933", "#332288",
                                      "#44bb22", "#777777", "#9966ff", "#664400", "#dd2266",
-                                     "#8811aa", "#006600", "#bbaa99", "#005555", "#775599"};
+                                     "#8811aa", "#006600", "#bbaa99", "#005555", "#2233ee"};
 static const char *const DASHES[] = {"solid", "(7,5)", "(1,4)", "(9,4,1,4)"};
 /* gnuplot's point types: circle, square, triangle, diamond and triangle on its tip, filled and then
  * open; and cross, star and pentagon. The next dash of a colour takes the shape five further on. */

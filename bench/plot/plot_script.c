@@ -34,8 +34,8 @@ static const struct kind_look {
                      "(on_x($1)):(marked(s, $0) ? on_y($2) : NaN) with points linestyle s"}},
     [PLOT_STAIRS] = {"lines", {AT " with lines linestyle s"}},
     [PLOT_ESTIMATES] = {"linespoints",
-                        {AT ":(on_y($3)):(on_y($4)) with yerrorbars linecolor rgb pale[s] "
-                            "linewidth 1.5 pointtype -1",
+                        {"(on_x($1)):(bar($3)):(0):(bar($4)-bar($3)) with vectors nohead "
+                         "linecolor rgb pale[s] linewidth 2",
                          AT " with lines linestyle s", AT " with points linestyle s"}},
     [PLOT_BOXES] = {NULL,
                     {WHISKER("$1", "$2") " linestyle s", WHISKER("$4", "$5") " linestyle s",
@@ -77,10 +77,12 @@ static void write_frame(FILE *script, const plot *self, const plot_layout *page)
           "set tics out nomirror scale 0.6, 0.3 textcolor rgb \"#222222\"\n"
           "set grid back linetype 1 linewidth 0.8 linecolor rgb \"#ebebeb\"\n"
           "set key Left reverse noenhanced samplen 4\n"
-          "set errorbars 0.5\nset pointintervalbox 0\n",
+          "set clip two\n",
           script);
     plot_write_axis(script, 'x', &self->x, page->x);
     plot_write_axis(script, 'y', &self->y, page->y);
+    fprintf(script, "bar(v) = on_y(v < %.7g ? %.7g : v > %.7g ? %.7g : v)\n", page->y.low,
+            page->y.low, page->y.high, page->y.high);
     plot_write_styles(script, self);
 }
 
@@ -102,7 +104,7 @@ static void write_names(FILE *script, const plot *self, const plot_layout *page)
         if (name->needs_leader)
             fprintf(script,
                     "set arrow from %s to %s nohead linewidth 0.7 linecolor rgb \"#888888\"\n",
-                    on_screen(page, name->line_end).text, on_screen(page, name->at).text);
+                    on_screen(page, name->line_end).text, on_screen(page, name->leader_end).text);
         write_label(script, page, plot_short_name(series).text, name->at,
                     plain_format("font \"Helvetica Bold,12\" textcolor rgb \"%s\"",
                                  plot_color(series->style.color))

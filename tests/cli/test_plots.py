@@ -53,6 +53,14 @@ class Plots(ProgramTest):
         measured = [float(row["jitter_linear"]) for row in self.rows("out/" + record["series"])]
         self.assertLess(len(drawn), len(measured))
         self.assertAlmostEqual(max(drawn), max(measured), 6)
+        self.assertIn(f"thinned to {len(drawn)} of {len(measured) - 1} points",
+                      self.read("out/jitter-bounce.dat"))
+
+    def test_the_data_name_each_series_and_each_columns_unit(self):
+        self.call("run", "stack:2", *BRIEF, path="")
+        self.assertEqual(self.read("out/drift-stack-2.dat").splitlines()[:2],
+                         ["# si, sat", "# simulated time (s)\tdrift_max (m)\t# not thinned"])
+        self.assertIn("\tp99 step time (ms)\t", self.read("out/step-times-stack-2.dat"))
 
     def test_solvers_have_colours_and_narrowphases_dashes(self):
         self.call("compare", "stack:2", "pyramid:2", *BRIEF, "--narrowphase", "sat",
@@ -105,6 +113,13 @@ class Plots(ProgramTest):
         done = self.call("compare", "stack:2", *BRIEF, path=self.folder)
         self.assertEqual(done.stderr.count("gnuplot-nox"), 1)
         self.assertEqual(self.files("out/drift*"), ["drift-stack-2.dat", "drift-stack-2.gp"])
+
+    def test_a_gnuplot_that_cannot_find_its_libraries_is_not_taken_for_missing(self):
+        broken = self.folder / "gnuplot"
+        broken.write_text("#!/bin/sh\nexit 127\n")
+        broken.chmod(0o755)
+        done = self.call("run", "stack:2", *BRIEF, path=self.folder, code=2)
+        self.assertIn("gnuplot failed", done.stderr)
 
     def test_a_failing_gnuplot_is_an_error_that_loses_no_result(self):
         broken = self.folder / "gnuplot"

@@ -4,6 +4,8 @@ clab_test(test_statistics clab_bench)
 # so the slow sanitizer build leaves the browser out.
 find_program(CLAB_BROWSER_PYTHON python3 HINTS /usr/bin)
 if(CLAB_BROWSER_PYTHON AND TARGET contactlab_program AND NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  add_executable(plot_sampler plot_sampler.c)
+  target_link_libraries(plot_sampler PRIVATE clab_bench)
   file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
   foreach(script IN LISTS scripts)
     string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${script})
