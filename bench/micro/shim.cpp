@@ -36,7 +36,8 @@ void print_help() {
 
 /* After a bad value the library would print its help, and exit with 0. */
 void refuse_value() {
-    (void)std::fputs("contactlab-bench: a format or time unit is unknown; --help lists them\n", stderr);
+    (void)std::fputs("contactlab-bench: a format or time unit is unknown; --help lists them\n",
+                     stderr);
     std::exit(SHIM_EXIT_BAD_INPUT);
 }
 
@@ -62,11 +63,13 @@ clab_status shim_run(int argc, char **argv, clab_error *error) {
     const bool wants_help = std::find(argv, argv + argc, std::string("--help")) != argv + argc;
     benchmark::Initialize(&argc, argv, wants_help ? print_help : refuse_value);
     if (argc > 1)
-        return CLAB_FAIL(error, CLAB_INVALID, "unknown argument '%s'; --help lists the flags", argv[1]);
+        return CLAB_FAIL(error, CLAB_INVALID, "unknown argument '%s'; --help lists the flags",
+                         argv[1]);
     const size_t selected = benchmark::RunSpecifiedBenchmarks();
     benchmark::Shutdown();
     if (selected == 0)
-        return CLAB_FAIL(error, CLAB_INVALID, "the filter selects nothing; --benchmark_list_tests lists the names");
+        return CLAB_FAIL(error, CLAB_INVALID,
+                         "the filter selects nothing; --benchmark_list_tests lists the names");
     if (failure.status != CLAB_OK)
         return CLAB_FAIL(error, failure.status, "%s", failure.message);
     return CLAB_OK;

@@ -30,7 +30,8 @@ void shim_register(const char *name, shim_clock clock, shim_function *function, 
 void shim_describe(const char *key, const char *value);
 
 /* Reads the flags, and runs the benchmarks that they select. It fails on a bad flag, if they
- * select nothing, and if a benchmark fails. Help, a bad value and a bad output file end the program. */
+ * select nothing, and if a benchmark fails. Help, a bad value and a bad output file end the
+ * program. */
 clab_status shim_run(int argc, char **argv, clab_error *error);
 
 /* The timing loop: while (shim_keep_running(state, n)) { n iterations } */
