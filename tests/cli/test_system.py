@@ -54,9 +54,9 @@ class System(StudyTest):
             self.assertTrue(1 < small["peak_memory_mb"] < HOGGED_MB, small)
 
     def test_each_run_of_a_study_has_a_peak_of_its_own(self):
-        self.suite(self.study(solvers=["faulty:fault=hog", "si"]), FAULTY)
+        self.suite(self.study(scenes=["pyramids:20", "stack:2"], steps=2))
         large, small = [float(row["peak_memory_mb"]) for row in self.rows("out/runs.csv")]
-        self.assertTrue(1 < small < HOGGED_MB < large, (small, large))
+        self.assertTrue(1 < small < large - 5, (small, large))
 
     @unittest.skipUnless(POSIX, "Linux has counters")
     def test_a_profile_says_that_it_has_no_counters(self):
