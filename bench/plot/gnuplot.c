@@ -16,10 +16,10 @@ void gnuplot_write_string(FILE *script, const char *text) {
     const plain_text line = plain_line(text);
     fputc('"', script);
     for (const char *byte = line.text; *byte; byte++) {
-        /* Backticks run a command and @ expands a macro. After "\0" gnuplot reads three more octal
-         * digits, and after "\1" two, so these escapes never take in a digit that follows. */
+        /* Backticks run a command and @ expands a macro. Their escapes have all three octal
+         * digits, and so never take in a digit that follows. */
         if (*byte == '"')
-            fputs("\\0042", script);
+            fputs("\\\"", script);
         else if (strchr("`@\\", *byte))
             fprintf(script, "\\%o", (unsigned)*byte);
         else

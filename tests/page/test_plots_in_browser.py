@@ -14,7 +14,7 @@ SAMPLER = pathlib.Path(PROGRAM).parent / "tests" / "page" / "plot_sampler"
 SETTING = "si:" + ",".join(f"parameter{number}=0.123456" for number in range(12)) + HOSTILE[1]
 # The colour, shape and centre of each mark above the key, in the window's pixels.
 MARKS = """const key = arguments[0].querySelector(".plot-entry")?.getBoundingClientRect().top;
-    return [...arguments[0].querySelectorAll("g > use")].map(mark => {
+    return [...arguments[0].querySelectorAll("g > use[href*=gpPt]")].map(mark => {
         const {e: x, f: y} = mark.getScreenCTM();
         return {x, y, color: mark.getAttribute("color"), shape: mark.getAttribute("href"),
                 size: mark.getBoundingClientRect().width,
