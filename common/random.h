@@ -32,6 +32,10 @@ static inline uint64_t clab_hash_bytes(uint64_t hash, const void *bytes, size_t 
     return clab_hash_word(hash, size);
 }
 
+static inline uint64_t clab_hash_text(uint64_t hash, const char *text) {
+    return clab_hash_bytes(hash, text, strlen(text));
+}
+
 /* Start as {seed}. */
 typedef struct clab_random {
     uint64_t state;

@@ -1,4 +1,4 @@
-target_sources(clab_bench PRIVATE arena.c installation.c interruption.c plain_text.c table.c)
+target_sources(clab_bench PRIVATE arena.c installation.c interruption.c plain_text.c list.c wording.c)
 
 clab_way(way_to_peers ${CMAKE_INSTALL_BINDIR} ${CLAB_PEERS_FOLDER})
 clab_way(way_to_studies ${CMAKE_INSTALL_BINDIR} ${CLAB_STUDIES_FOLDER})

@@ -17,17 +17,17 @@ static inline double field_number(const json_t *record, const char *key) {
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-/* Whether some records differ in this field. */
-static inline bool field_varies(const json_t *records, const char *key) {
-    const json_t *first = json_object_get(json_array_get(records, 0), key);
-    for (size_t i = 1; i < json_array_size(records); i++)
-        if (!json_equal(first, json_object_get(json_array_get(records, i), key)))
-            return true;
-    return false;
-}
-
 static inline json_t *field_from_number(double value) {
     return isfinite(value) ? json_real(value) : json_null();
+}
+
+static inline json_t *field_from_whole(double value) {
+    return fabs(value) < 0x1p63 ? json_integer((json_int_t)value) : json_null();
+}
+
+/* An empty text is null. */
+static inline json_t *field_from_text(const char *text) {
+    return text[0] ? json_string(text) : json_null();
 }
 
 #endif

@@ -3,10 +3,10 @@
 #include "base/fields.h"
 #include "base/interruption.h"
 #include "cli/progress.h"
+#include "cli/reporting.h"
 #include "cli/settings.h"
 #include "common/clock.h"
 #include "instrumentation.h"
-#include "report/run_plots.h"
 #include "run/conformance.h"
 #include "tune/hint.h"
 
@@ -212,16 +212,29 @@ static clab_status check_settings(batch *self, clab_error *error) {
     return store_records(self, error);
 }
 
-static clab_status check_run_and_plot(batch *self, clab_error *error) {
+static clab_status show(const batch *self, clab_status status, clab_error *error) {
+    const char *folder = self->call->out.path ? self->call->out.path : "";
+    const bool compares = command_repeats(self->given->command, FLAG_SOLVER);
+    results set;
+    results_start(&set);
+    for (size_t i = 0; i < json_array_size(self->records); i++)
+        if (results_add(&set, json_array_get(self->records, i), folder, error) != CLAB_OK)
+            status = CLAB_INVALID;
+    if (set.records.count > 0)
+        status = reporting_show(self->call, compares ? REPORT_COMPARISON : REPORT_RUN, &set, status,
+                                error);
+    results_close(&set);
+    return status;
+}
+
+static clab_status check_run_and_show(batch *self, clab_error *error) {
     CLAB_TRY(check(self, error));
     progress_start(&self->progress, self->total_weight);
     clab_status status = run_all(self, error);
     if (status == CLAB_OK)
         status = check_settings(self, error);
     progress_clear(&self->progress);
-    CLAB_TRY(status);
-    if (self->call->out.path)
-        CLAB_TRY(run_plots_draw(self->records, &self->call->out, error));
+    CLAB_TRY(show(self, status, error));
     const size_t failed = self->run_count - json_array_size(self->records);
     if (failed > 0)
         return CLAB_FAIL(error, CLAB_INVALID, "%zu of %zu runs failed", failed, self->run_count);
@@ -236,7 +249,7 @@ clab_status batch_execute(invocation *call, json_t *records, clab_error *error) 
                   .narrowphase_count = arguments_count(call->arguments, FLAG_NARROWPHASE),
                   .records = records,
                   .series_stems = json_object()};
-    const clab_status status = check_run_and_plot(&self, error);
+    const clab_status status = check_run_and_show(&self, error);
     scenario_close(&self.scene);
     json_decref(self.series_stems);
     return status;

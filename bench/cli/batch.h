@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 
 /* Checks all names and scenes, then runs. It appends the record of each finished run to `records`,
- * and with --out stores and plots them. A run that fails is reported and the others go on; the
+ * shows them, and with --out stores them. A run that fails is reported and the others go on; the
  * batch then fails at its end. */
 clab_status batch_execute(invocation *call, json_t *records, clab_error *error);
 

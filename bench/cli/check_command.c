@@ -1,7 +1,6 @@
 /* `check`: the conformance cases, on any solver. */
 #include "base/fields.h"
 #include "base/interruption.h"
-#include "base/table.h"
 #include "cases/cases.h"
 #include "cli/progress.h"
 #include "cli/settings.h"
@@ -29,6 +28,8 @@ typedef struct examination {
     clab_world_options options;
     progress progress;
     json_t *rows;
+    text_table table;
+    list remarks; /* of texts, on the cases that did not pass */
     json_int_t totals[CLAB_COUNT_OF(VERDICTS)];
 } examination;
 
@@ -69,6 +70,35 @@ static json_t *describe(const candidate *who, const physics_case *which, case_re
                      VERDICTS[result.verdict].name, "reason", result.reason);
 }
 
+static void add_row(examination *self, const candidate *who, const physics_case *which,
+                    case_result result) {
+    const char *verdict = VERDICTS[result.verdict].name;
+    table_row(&self->table);
+    table_text(&self->table, "solver", who->label);
+    table_text(&self->table, "case", which->name);
+    table_number(&self->table, "expected", which->expected);
+    table_number(&self->table, "tolerance", which->tolerance);
+    table_number(&self->table, "measured", result.measured);
+    table_text(&self->table, "unit", which->unit);
+    table_text(&self->table, "verdict", verdict);
+    if (result.verdict != CASE_PASSED)
+        list_add(&self->remarks, arena_format(self->remarks.memory, "%s, %s: %s\n  case:   %s%s%s",
+                                              plain_line(who->label).text, which->name, verdict,
+                                              which->shows, result.reason ? "\n  reason: " : "",
+                                              result.reason ? result.reason : ""));
+}
+
+static void show(view *out, const examination *self) {
+    plain_text totals = {""};
+    view_table(out, &self->table, SIZE_MAX);
+    FOR_EACH(const char, remark, self->remarks)
+        fprintf(out->terminal.stream, "\n%s\n", remark);
+    for (size_t i = 0; i < CLAB_COUNT_OF(VERDICTS); i++)
+        totals = wording_join(totals.text,
+                              plain_format("%lld %s", self->totals[i], VERDICTS[i].name).text);
+    view_say(out, VIEW_TEXT, "%s", totals.text);
+}
+
 /* A solver that gives up on a case has failed it, and its message is the reason. */
 static void examine(examination *self, const candidate *who, const physics_case *which) {
     case_result result;
@@ -80,6 +110,7 @@ static void examine(examination *self, const candidate *who, const physics_case 
     }
     self->totals[result.verdict]++;
     json_array_append_new(self->rows, describe(who, which, result));
+    add_row(self, who, which, result);
 }
 
 static clab_status examine_all(examination *self, clab_error *error) {
@@ -108,7 +139,10 @@ static json_t *describe_all(const examination *self, const invocation *call) {
 }
 
 clab_status check_execute(invocation *call, json_t **document, clab_error *error) {
-    examination self = {.rows = json_array()};
+    examination self = {.rows = json_array(),
+                        .table = table_start(&call->view.memory),
+                        .remarks.memory = &call->view.memory};
+    self.table.digits = 4;
     clab_status status = settings_world(call, 0, &self.options, error);
     for (size_t i = 0; status == CLAB_OK && i < arguments_count(call->arguments, FLAG_SOLVER); i++)
         status = add_named(&self, call, i, error);
@@ -116,37 +150,9 @@ clab_status check_execute(invocation *call, json_t **document, clab_error *error
         status = examine_all(&self, error);
     if (json_array_size(self.rows) > 0)
         *document = describe_all(&self, call);
+    show(&call->view, &self);
     call->found_fault = self.totals[CASE_FAILED] > 0;
     json_decref(self.rows);
     clab_free(self.candidates);
     return status;
-}
-
-static const table_layout CASE_TABLE = {.digits = 4,
-                                        .columns = {{"label", "solver", NULL},
-                                                    {"case", NULL, NULL},
-                                                    {"expected", NULL, NULL},
-                                                    {"tolerance", NULL, NULL},
-                                                    {"measured", NULL, NULL},
-                                                    {"unit", NULL, NULL},
-                                                    {"verdict", NULL, NULL}}};
-
-static void print_remark(FILE *stream, const json_t *row) {
-    if (strcmp(field_text(row, "verdict"), VERDICTS[CASE_PASSED].name) == 0)
-        return;
-    fprintf(stream, "\n%s, %s: %s\n  case:   %s\n", field_text(row, "label"),
-            field_text(row, "case"), field_text(row, "verdict"), field_text(row, "shows"));
-    if (field_text(row, "reason")[0])
-        fprintf(stream, "  reason: %s\n", field_text(row, "reason"));
-}
-
-void check_print(FILE *stream, const json_t *document) {
-    const json_t *rows = json_object_get(document, "cases");
-    table_print(stream, &CASE_TABLE, rows);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        print_remark(stream, json_array_get(rows, i));
-    for (size_t i = 0; i < CLAB_COUNT_OF(VERDICTS); i++)
-        fprintf(stream, "%s%.0f %s", i == 0 ? "\n" : ", ",
-                field_number(document, VERDICTS[i].total_key), VERDICTS[i].name);
-    fputc('\n', stream);
 }

@@ -1,10 +1,6 @@
 #include "cli/commands.h"
 
 #include "common/memory.h"
-#include "profile/profile_tables.h"
-#include "report/convergence_report.h"
-#include "report/run_tables.h"
-#include "report/tuning_report.h"
 
 #define COLLIDING                                                                                  \
     (FLAG_BIT(FLAG_NARROWPHASE) | FLAG_BIT(FLAG_THREADS) | FLAG_BIT(FLAG_PRECISION) |              \
@@ -23,8 +19,7 @@ static const command COMMANDS[] = {
      .takes = STEPPING | FLAG_BIT(FLAG_STEPS) | FLAG_BIT(FLAG_TRACE) | FLAG_BIT(FLAG_TRACE_EVERY) |
               FLAG_BIT(FLAG_SERIES) | FLAG_BIT(FLAG_CONTACTS) | FLAG_BIT(FLAG_SAVE_STATE) |
               FLAG_BIT(FLAG_FROM_STATE),
-     .execute = run_execute,
-     .print = run_print},
+     .execute = run_execute},
     {.name = "compare",
      .summary = "Measure each scene with each seed, solver and narrowphase",
      .example = "stack:10 pyramid:10 --solver si --solver si-cold --out out",
@@ -34,8 +29,7 @@ static const command COMMANDS[] = {
      .takes = STEPPING | FLAG_BIT(FLAG_STEPS),
      .repeatable = FLAG_BIT(FLAG_SOLVER) | FLAG_BIT(FLAG_NARROWPHASE) | FLAG_BIT(FLAG_SEED),
      .defaults = {{FLAG_SOLVER, "si"}, {FLAG_SOLVER, "si-cold"}, {FLAG_SOLVER, "pgs"}},
-     .execute = compare_execute,
-     .print = comparison_print},
+     .execute = compare_execute},
     {.name = "tune",
      .summary = "Find each solver's best setting for some scenes, within a budget or for a target",
      .example = "stack:5 wall:2 --solver soft --target 0.002 --steps 120 --out out",
@@ -48,8 +42,7 @@ static const command COMMANDS[] = {
      .repeatable = FLAG_BIT(FLAG_SOLVER) | FLAG_BIT(FLAG_VARY),
      .defaults = {{FLAG_SOLVER, "soft"}},
      .seed_help = "of the search, and of the seeds that it gives the scenes",
-     .execute = tune_execute,
-     .print = tuning_print},
+     .execute = tune_execute},
     {.name = "converge",
      .summary = "Follow each solver's residual on frozen steps of scenes, or on problem files",
      .example = "stack:10 --at 60 --solver si --solver pgs:omega=1.3 --out out",
@@ -63,8 +56,7 @@ static const command COMMANDS[] = {
                   {FLAG_SOLVER, "si-cold"},
                   {FLAG_SOLVER, "pgs"},
                   {FLAG_PRECISION, "f64"}},
-     .execute = converge_execute,
-     .print = convergence_print},
+     .execute = converge_execute},
     {.name = "suite",
      .summary = "Run a study, and write its report",
      .example = "quick --out out/quick",
@@ -75,8 +67,7 @@ static const command COMMANDS[] = {
               FLAG_BIT(FLAG_FIT_ONLY) | FLAG_BIT(FLAG_RETRY) | FLAG_BIT(FLAG_ISA) |
               FLAG_BIT(FLAG_JSON),
      .names_output = true,
-     .execute = suite_execute,
-     .print = suite_print},
+     .execute = suite_execute},
     {.name = "report",
      .summary = "Draw the page and the plots of stored results, merging shards",
      .example = "out/quick",
@@ -85,8 +76,7 @@ static const command COMMANDS[] = {
      .most_operands = SIZE_MAX,
      .takes = FLAG_BIT(FLAG_OUT) | FLAG_BIT(FLAG_JSON),
      .names_output = true,
-     .execute = report_execute,
-     .print = report_print},
+     .execute = report_execute},
     {.name = "diff",
      .summary = "Name what changed beyond the noise between two sets of results",
      .example = "out/before out/after",
@@ -94,8 +84,7 @@ static const command COMMANDS[] = {
      .least_operands = 2,
      .most_operands = 2,
      .takes = FLAG_BIT(FLAG_THRESHOLD) | FLAG_BIT(FLAG_JSON),
-     .execute = diff_execute,
-     .print = diff_print},
+     .execute = diff_execute},
     {.name = "render",
      .summary = "Draw the last step of a run, or an animation of it",
      .example = "pyramid:10 --solver si-cold --steps 120 --out pyramid.gif",
@@ -105,8 +94,7 @@ static const command COMMANDS[] = {
      .takes = STEPPING | FLAG_BIT(FLAG_STEPS) | FLAG_BIT(FLAG_FRAMES),
      .required = FLAG_BIT(FLAG_OUT),
      .out_file = "a still (.png, .svg, .pdf) or an animation (.gif, .html)",
-     .execute = render_execute,
-     .print = render_print},
+     .execute = render_execute},
     {.name = "profile",
      .summary = "Show where the time of a step goes",
      .example = "pyramid:40 --threads 2 --skip 60 --steps 100 --timeline timeline.json",
@@ -114,8 +102,7 @@ static const command COMMANDS[] = {
      .least_operands = 1,
      .most_operands = 1,
      .takes = STEPPING | FLAG_BIT(FLAG_STEPS) | FLAG_BIT(FLAG_SKIP) | FLAG_BIT(FLAG_TIMELINE),
-     .execute = profile_execute,
-     .print = profile_print},
+     .execute = profile_execute},
     {.name = "freeze",
      .summary = "Write one step's problem to a file in FCLIB's format",
      .example = "pyramid:10 --at 30 --out pyramid.hdf5",
@@ -126,8 +113,7 @@ static const command COMMANDS[] = {
      .required = FLAG_BIT(FLAG_AT) | FLAG_BIT(FLAG_OUT),
      .defaults = {{FLAG_PRECISION, "f64"}},
      .out_file = "write the problem to this file",
-     .execute = freeze_execute,
-     .print = freeze_print},
+     .execute = freeze_execute},
     {.name = "solve",
      .summary = "Solve the problem in a file in FCLIB's format",
      .example = "pyramid.hdf5 --solver pgs --out solved.hdf5",
@@ -138,8 +124,7 @@ static const command COMMANDS[] = {
               FLAG_BIT(FLAG_TOLERANCE) | FLAG_BIT(FLAG_MAX_ITERATIONS),
      .defaults = {{FLAG_PRECISION, "f64"}},
      .out_file = "write the problem and its solution to this file",
-     .execute = solve_execute,
-     .print = solve_print},
+     .execute = solve_execute},
     {.name = "inspect",
      .summary = "Show a scene's mass properties and contacts, without stepping",
      .example = "stack:3 --narrowphase gjk-epa",
@@ -148,8 +133,7 @@ static const command COMMANDS[] = {
      .most_operands = 1,
      .takes = COLLIDING,
      .defaults = {{FLAG_PRECISION, "f64"}},
-     .execute = inspect_execute,
-     .print = inspect_print},
+     .execute = inspect_execute},
     {.name = "check",
      .summary = "Run the cases with known answers on each solver",
      .example = "--solver si --solver soft:substeps=8",
@@ -157,16 +141,14 @@ static const command COMMANDS[] = {
      .takes = COLLIDING | FLAG_BIT(FLAG_SOLVER),
      .repeatable = FLAG_BIT(FLAG_SOLVER),
      .defaults = {{FLAG_SOLVER, "all"}},
-     .execute = check_execute,
-     .print = check_print},
+     .execute = check_execute},
     {.name = "list",
      .summary = "Name the scenes and solvers with their parameters, and all else that has a name",
      .example = "solvers",
      .operands = "[scenes|solvers|narrowphases|studies|figures]",
      .most_operands = 1,
      .takes = FLAG_BIT(FLAG_JSON),
-     .execute = list_execute,
-     .print = list_print},
+     .execute = list_execute},
 };
 
 const command *command_at(size_t index) {

@@ -1,9 +1,9 @@
-/* The commands. Each makes one JSON document, which is printed as it is or as tables. */
+/* The commands. Each makes a JSON document and a view, and --json says which is printed. */
 #ifndef CLAB_CLI_COMMANDS_H
 #define CLAB_CLI_COMMANDS_H
 
 #include "cli/flags.h"
-#include "formats/report_folder.h"
+#include "view/view.h"
 
 #include <contactlab/registry.h>
 
@@ -15,13 +15,14 @@ typedef struct invocation {
     clab_registry *registry; /* peers join it as they are named */
     report_folder out;       /* its path is NULL without --out */
     json_t *plugins;         /* the file and the hash of each, for records */
-    bool found_fault;        /* set by a command whose verdict is no: the exit code is then 1 */
-    bool out_withheld;       /* set by a command that diverged and so wrote nothing */
+    view view;
+    plain_text page;   /* the name of the one that was written in that folder, or empty */
+    bool found_fault;  /* set by a command whose verdict is no: the exit code is then 1 */
+    bool out_withheld; /* set by a command that diverged and so wrote nothing */
 } invocation;
 
-/* A document that is left is printed even after a failure, since it holds finished work. */
+/* If a document is left, it or the view is printed even after a failure: it holds finished work. */
 typedef clab_status command_function(invocation *call, json_t **document, clab_error *error);
-typedef void command_printer(FILE *stream, const json_t *document);
 
 typedef struct flag_default {
     flag_id id;
@@ -37,9 +38,8 @@ typedef struct command {
     flag_default defaults[COMMAND_MAX_DEFAULTS]; /* in place of the flags' own */
     const char *out_file;  /* the help of --out, if that names a file and not a folder */
     const char *seed_help; /* the help of --seed, if that is not the seed of a scene */
-    bool names_output;     /* its printer says what it wrote */
+    bool names_output;     /* its view says what it wrote */
     command_function *execute;
-    command_printer *print;
 } command;
 
 /* NULL past the last. */
@@ -52,12 +52,8 @@ bool command_repeats(const command *self, flag_id id);
 /* A flag as this command means it. */
 flag command_flag(const command *self, flag_id id);
 
-command_function check_execute, freeze_execute, solve_execute;
-command_printer check_print, freeze_print, solve_print;
-command_function run_execute, compare_execute, converge_execute, inspect_execute, profile_execute,
-    list_execute;
-command_printer inspect_print, list_print;
-command_function tune_execute, suite_execute, report_execute, diff_execute, render_execute;
-command_printer suite_print, report_print, diff_print, render_print;
+command_function check_execute, compare_execute, converge_execute, diff_execute, freeze_execute,
+    inspect_execute, list_execute, profile_execute, render_execute, report_execute, run_execute,
+    solve_execute, suite_execute, tune_execute;
 
 #endif

@@ -3,12 +3,12 @@
 #include "base/fields.h"
 #include "base/interruption.h"
 #include "cli/freezing.h"
+#include "cli/reporting.h"
 #include "cli/settings.h"
 #include "cli/solving.h"
 #include "common/memory.h"
 #include "formats/problem_file.h"
-#include "report/convergence_report.h"
-#include "report/performance_profile.h"
+#include "results/convergence.h"
 #include "run/frozen.h"
 #include "run/record.h"
 
@@ -102,7 +102,7 @@ static json_t *describe_refusal(const solving *solver, const char *reason) {
 }
 
 /* One solver's refusal should not cost the others' rows. */
-static clab_status solve(study *self, const solving *solver, json_t *results, clab_error *error) {
+static clab_status solve(study *self, const solving *solver, json_t *rows, clab_error *error) {
     clab_solve_options recorded = self->solve_options;
     recorded.observer = show_progress;
     recorded.context = self;
@@ -115,7 +115,7 @@ static clab_status solve(study *self, const solving *solver, json_t *results, cl
         self->first_refusal = *error;
     if (status != CLAB_OK)
         figures = describe_refusal(solver, error->message);
-    json_array_append_new(results, figures);
+    json_array_append_new(rows, figures);
     return interruption_check(error);
 }
 
@@ -127,7 +127,7 @@ static json_t *new_document(void) {
     return json_pack("{si ss}", "format", CONVERGENCE_FORMAT, "version", clab_version());
 }
 
-static json_t *describe_study(const study *self, json_t *results) {
+static json_t *describe_study(const study *self, json_t *rows) {
     json_t *document = new_document();
     json_object_update_new(document, self->file
                                          ? json_pack("{ss}", "file", plain_line(self->file).text)
@@ -135,24 +135,24 @@ static json_t *describe_study(const study *self, json_t *results) {
     json_object_update_new(document, solving_describe(&self->solve_options));
     json_object_update_new(document, json_pack("{sI sO}", "contacts",
                                                (json_int_t)clab_problem_point_count(self->problem),
-                                               "solvers", results));
+                                               "solvers", rows));
     json_object_set(document, "plugins", self->call->plugins);
     return document;
 }
 
 /* A single problem is printed with the rows that it has. In a set it would distort the profile. */
 static clab_status solve_with_each(study *self, json_t *problems, clab_error *error) {
-    json_t *results = json_array();
+    json_t *rows = json_array();
     clab_status status = CLAB_OK;
     if (!self->file)
         status = freezing_run(&self->freezing, &self->progress, &self->problem, error);
     for (size_t i = 0; status == CLAB_OK && i < self->solver_count; i++)
-        status = solve(self, &self->solvers[i], results, error);
+        status = solve(self, &self->solvers[i], rows, error);
     if (status == CLAB_OK && !is_set(self) && self->refusal_count == self->solver_count)
         status = fail_on_refusal(self, error);
-    else if (status == CLAB_OK || (!is_set(self) && json_array_size(results) > 0))
-        json_array_append_new(problems, describe_study(self, results));
-    json_decref(results);
+    else if (status == CLAB_OK || (!is_set(self) && json_array_size(rows) > 0))
+        json_array_append_new(problems, describe_study(self, rows));
+    json_decref(rows);
     return status;
 }
 
@@ -166,10 +166,22 @@ static clab_status study_each(study *self, json_t *problems, clab_error *error) 
         if (out->path)
             CLAB_TRY(convergence_store(json_array_get(problems, i), self->stems, out, error));
     }
-    /* In a set, a solver that refuses a problem has merely not solved it. */
-    if (!is_set(self))
-        return self->refusal_count > 0 ? fail_on_refusal(self, error) : CLAB_OK;
-    return out->path ? performance_profile_draw(problems, out, error) : CLAB_OK;
+    return CLAB_OK;
+}
+
+/* In a set, a solver that refuses a problem has merely not solved it. */
+static clab_status show(const study *self, const json_t *problems, clab_status status,
+                        clab_error *error) {
+    results set;
+    results_start(&set);
+    for (size_t i = 0; i < json_array_size(problems); i++)
+        if (convergence_add(&set, json_array_get(problems, i), error) != CLAB_OK)
+            status = CLAB_INVALID;
+    status = reporting_show(self->call, REPORT_CONVERGENCE, &set, status, error);
+    results_close(&set);
+    return status == CLAB_OK && !is_set(self) && self->refusal_count > 0
+               ? fail_on_refusal(self, error)
+               : status;
 }
 
 static double total_weight(const study *self) {
@@ -195,8 +207,10 @@ clab_status converge_execute(invocation *call, json_t **document, clab_error *er
         status = study_each(&self, problems, error);
         progress_clear(&self.progress);
     }
-    if (json_array_size(problems) > 0)
+    if (json_array_size(problems) > 0) {
         *document = describe_all(&self, problems);
+        status = show(&self, problems, status, error);
+    }
     close_source(&self);
     json_decref(problems);
     json_decref(self.stems);

@@ -4,11 +4,7 @@
 clab_status diff_execute(invocation *call, json_t **document, clab_error *error) {
     const arguments *given = call->arguments;
     CLAB_TRY(diff_folders(given->operands[0], given->operands[1],
-                          arguments_number(given, FLAG_THRESHOLD), document, error));
+                          arguments_number(given, FLAG_THRESHOLD), &call->view, document, error));
     call->found_fault = !json_is_true(json_object_get(*document, "passed"));
     return CLAB_OK;
-}
-
-void diff_print(FILE *stream, const json_t *document) {
-    diff_write_text(stream, document);
 }

@@ -1,12 +1,8 @@
 #include "cli/help.h"
 
-#include "base/table.h"
 #include "cli/arguments.h"
 
 #include <string.h>
-
-static const table_layout TERMS = {.indent = 2,
-                                   .columns = {{"term", "", NULL}, {"meaning", "", NULL}}};
 
 static const char SCENE_HELP[] =
     "\nA SCENE is a YAML or JSON file, or a built-in name with an optional size or parameters, as\n"
@@ -21,8 +17,10 @@ static const char *operand_help(const command *chosen) {
     return strstr(chosen->operands, "STUDY") ? STUDY_HELP : "";
 }
 
-static json_t *term(const char *name, const char *meaning) {
-    return json_pack("{ssss}", "term", name, "meaning", meaning);
+static void add_term(text_table *terms, const char *name, const char *meaning) {
+    table_row(terms);
+    table_text(terms, "", name);
+    table_text(terms, "", meaning);
 }
 
 plain_text help_range(const clab_parameter *parameter) {
@@ -54,47 +52,44 @@ static plain_text flag_usage(const command *chosen, flag_id id) {
                         placeholder ? placeholder : "");
 }
 
-static void print_command(FILE *stream, const arguments *defaults) {
+static void print_command(FILE *stream, text_table *terms, const arguments *defaults) {
     const command *chosen = defaults->command;
-    json_t *rows = json_array();
     fprintf(stream, "%s.\n\nUsage: contactlab %s%s%s", chosen->summary, chosen->name,
             chosen->operands[0] ? " " : "", chosen->operands);
     for (flag_id id = 0; id < FLAG_COUNT; id++) {
         if (chosen->required & FLAG_BIT(id))
             fprintf(stream, " %s", flag_usage(chosen, id).text);
         if (id == FLAG_HELP || command_takes(chosen, id))
-            json_array_append_new(
-                rows, term(flag_usage(chosen, id).text, flag_meaning(defaults, id).text));
+            add_term(terms, flag_usage(chosen, id).text, flag_meaning(defaults, id).text);
     }
     fprintf(stream, " [FLAG...]\n%s\nFlags [and their defaults]:\n", operand_help(chosen));
-    table_print(stream, &TERMS, rows);
+    table_print(stream, terms);
     fprintf(stream, "\nExample:\n  contactlab %s %s\n", chosen->name, chosen->example);
-    json_decref(rows);
 }
 
-static void print_program(FILE *stream) {
-    json_t *rows = json_array();
+static void print_program(FILE *stream, text_table *terms) {
     for (size_t i = 0; command_at(i); i++)
-        json_array_append_new(rows, term(command_at(i)->name, command_at(i)->summary));
+        add_term(terms, command_at(i)->name, command_at(i)->summary);
     fputs("contactlab measures and compares solvers for 2D rigid-body contact.\n\n"
           "Usage: contactlab COMMAND [SCENE...] [FLAG...]\n"
           "       contactlab COMMAND --help\n"
           "       contactlab --version\n\nCommands:\n",
           stream);
-    table_print(stream, &TERMS, rows);
+    table_print(stream, terms);
     fprintf(stream, "%s\nExample:\n  contactlab compare pyramid:10 --out out\n", SCENE_HELP);
-    json_decref(rows);
 }
 
 clab_status help_print(FILE *stream, const command *chosen, clab_error *error) {
-    if (!chosen) {
-        print_program(stream);
-        return CLAB_OK;
-    }
+    arena memory = {0};
+    text_table terms = table_start(&memory);
+    terms.indent = 2;
     arguments defaults = {.command = chosen};
-    const clab_status status = arguments_add_defaults(&defaults, error);
-    if (status == CLAB_OK)
-        print_command(stream, &defaults);
+    const clab_status status = chosen ? arguments_add_defaults(&defaults, error) : CLAB_OK;
+    if (!chosen)
+        print_program(stream, &terms);
+    else if (status == CLAB_OK)
+        print_command(stream, &terms, &defaults);
     arguments_release(&defaults);
+    arena_release(&memory);
     return status;
 }

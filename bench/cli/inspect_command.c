@@ -1,6 +1,5 @@
 /* `inspect`: the mass properties and the contacts of a scene as it is given. */
 #include "base/fields.h"
-#include "base/table.h"
 #include "cli/settings.h"
 #include "common/memory.h"
 #include "scenes/scenario.h"
@@ -41,12 +40,12 @@ static json_t *describe_bodies(const clab_scene *scene) {
     return bodies;
 }
 
-static ordered_manifold order_manifold(const clab_contacts *view, size_t i) {
-    const int32_t a = view->body_a[i];
-    const int32_t b = view->body_b[i];
+static ordered_manifold order_manifold(const clab_contacts *touching, size_t i) {
+    const int32_t a = touching->body_a[i];
+    const int32_t b = touching->body_b[i];
     if (a < b)
-        return (ordered_manifold){{a, b, view->shape_a[i], view->shape_b[i]}, i, 1};
-    return (ordered_manifold){{b, a, view->shape_b[i], view->shape_a[i]}, i, -1};
+        return (ordered_manifold){{a, b, touching->shape_a[i], touching->shape_b[i]}, i, 1};
+    return (ordered_manifold){{b, a, touching->shape_b[i], touching->shape_a[i]}, i, -1};
 }
 
 static int by_key(const void *left, const void *right) {
@@ -58,40 +57,81 @@ static int by_key(const void *left, const void *right) {
     return 0;
 }
 
-static json_t *describe_manifold(const clab_bodies *bodies, const clab_contacts *view,
+static json_t *describe_manifold(const clab_bodies *bodies, const clab_contacts *touching,
                                  const ordered_manifold *manifold) {
     const size_t i = manifold->index;
-    const int32_t body = view->body_a[i];
+    const int32_t body = touching->body_a[i];
     json_t *points = json_array();
-    for (int32_t point = view->first_point[i]; point < view->first_point[i + 1]; point++)
+    for (int32_t point = touching->first_point[i]; point < touching->first_point[i + 1]; point++)
         json_array_append_new(points,
                               json_pack("{so so}", "position",
-                                        vector_of(bodies->x[body] + view->anchor_ax[point],
-                                                  bodies->y[body] + view->anchor_ay[point]),
-                                        "depth", field_from_number(view->depth[point] + 0.0)));
+                                        vector_of(bodies->x[body] + touching->anchor_ax[point],
+                                                  bodies->y[body] + touching->anchor_ay[point]),
+                                        "depth", field_from_number(touching->depth[point] + 0.0)));
     return json_pack(
         "{si si so so}", "a", manifold->key[0], "b", manifold->key[1], "normal",
-        vector_of(manifold->sign * view->normal_x[i], manifold->sign * view->normal_y[i]), "points",
-        points);
+        vector_of(manifold->sign * touching->normal_x[i], manifold->sign * touching->normal_y[i]),
+        "points", points);
 }
 
 static clab_status describe(const clab_scene *scene, clab_world *world, json_t **document,
                             clab_error *error) {
-    const clab_contacts *view = NULL;
+    const clab_contacts *touching = NULL;
     ordered_manifold *order = NULL;
     CLAB_TRY(clab_world_collide(world, error));
-    CLAB_TRY(clab_world_contacts(world, &view, error));
-    CLAB_TRY(CLAB_ALLOCATE(order, view->count + 1, error));
-    for (size_t i = 0; i < view->count; i++)
-        order[i] = order_manifold(view, i);
-    qsort(order, view->count, sizeof *order, by_key);
+    CLAB_TRY(clab_world_contacts(world, &touching, error));
+    CLAB_TRY(CLAB_ALLOCATE(order, touching->count + 1, error));
+    for (size_t i = 0; i < touching->count; i++)
+        order[i] = order_manifold(touching, i);
+    qsort(order, touching->count, sizeof *order, by_key);
     json_t *contacts = json_array();
-    for (size_t i = 0; i < view->count; i++)
+    for (size_t i = 0; i < touching->count; i++)
         json_array_append_new(contacts,
-                              describe_manifold(clab_world_bodies(world), view, &order[i]));
+                              describe_manifold(clab_world_bodies(world), touching, &order[i]));
     clab_free(order);
     *document = json_pack("{so so}", "bodies", describe_bodies(scene), "contacts", contacts);
     return CLAB_OK;
+}
+
+static void add_vector(text_table *table, const char *key, const char *unit, const json_t *object) {
+    for (size_t i = 0; i < 2; i++)
+        table_json(table, plain_format("%s.%c%s", key, "xy"[i], unit).text,
+                   json_array_get(json_object_get(object, key), i));
+}
+
+static void add_points(text_table *table, const json_t *contact) {
+    const json_t *points = json_object_get(contact, "points");
+    for (size_t i = 0; i < json_array_size(points); i++) {
+        table_row(table);
+        table_whole(table, "a", field_number(contact, "a"));
+        table_whole(table, "b", field_number(contact, "b"));
+        add_vector(table, "normal", "", contact);
+        add_vector(table, "position", " (m)", json_array_get(points, i));
+        table_number(table, "depth (m)", field_number(json_array_get(points, i), "depth"));
+    }
+}
+
+static void show(view *out, const json_t *document) {
+    const json_t *bodies = json_object_get(document, "bodies");
+    const json_t *contacts = json_object_get(document, "contacts");
+    text_table table = table_start(&out->memory);
+    table.digits = 2 * USUAL_DIGITS;
+    text_table points = table;
+    for (size_t i = 0; i < json_array_size(bodies); i++) {
+        const json_t *body = json_array_get(bodies, i);
+        table_row(&table);
+        table_whole(&table, "body", (double)i);
+        table_text(&table, "type", field_text(body, "type"));
+        table_number(&table, "mass (kg)", field_number(body, "mass"));
+        table_number(&table, "inertia (kg m^2)", field_number(body, "inertia"));
+        add_vector(&table, "center", " (m)", body);
+    }
+    for (size_t i = 0; i < json_array_size(contacts); i++)
+        add_points(&points, json_array_get(contacts, i));
+    view_table(out, &table, SIZE_MAX);
+    view_table(out, &points, SIZE_MAX);
+    if (points.rows.count == 0)
+        view_say(out, VIEW_TEXT, "No contacts.");
 }
 
 clab_status inspect_execute(invocation *call, json_t **document, clab_error *error) {
@@ -105,68 +145,9 @@ clab_status inspect_execute(invocation *call, json_t **document, clab_error *err
     clab_status status = clab_world_create(scene.scene, &solver, &options, &world, error);
     if (status == CLAB_OK)
         status = describe(scene.scene, world, document, error);
+    if (status == CLAB_OK && !arguments_given(call->arguments, FLAG_JSON))
+        show(&call->view, *document);
     clab_world_destroy(world);
     scenario_close(&scene);
     return status;
-}
-
-static const table_layout BODY_TABLE = {.digits = 6,
-                                        .columns = {{"body", NULL, NULL},
-                                                    {"type", NULL, NULL},
-                                                    {"mass", NULL, "kg"},
-                                                    {"inertia", NULL, "kg m^2"},
-                                                    {"center.x", NULL, "m"},
-                                                    {"center.y", NULL, "m"}}};
-
-static const table_layout POINT_TABLE = {.digits = 6,
-                                         .columns = {{"a", NULL, NULL},
-                                                     {"b", NULL, NULL},
-                                                     {"normal.x", NULL, NULL},
-                                                     {"normal.y", NULL, NULL},
-                                                     {"position.x", NULL, "m"},
-                                                     {"position.y", NULL, "m"},
-                                                     {"depth", NULL, "m"}}};
-
-/* Copies an object's fields into a row, with its vector as KEY.x and KEY.y. */
-static void add_fields(json_t *row, json_t *object, const char *vector_key) {
-    const json_t *vector = json_object_get(object, vector_key);
-    json_object_update(row, object);
-    json_object_set(row, plain_format("%s.x", vector_key).text, json_array_get(vector, 0));
-    json_object_set(row, plain_format("%s.y", vector_key).text, json_array_get(vector, 1));
-}
-
-static void print_bodies(FILE *stream, const json_t *bodies) {
-    json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(bodies); i++) {
-        json_t *row = json_pack("{sI}", "body", (json_int_t)i);
-        add_fields(row, json_array_get(bodies, i), "center");
-        json_array_append_new(rows, row);
-    }
-    table_print(stream, &BODY_TABLE, rows);
-    json_decref(rows);
-}
-
-static void print_points(FILE *stream, const json_t *contacts) {
-    json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(contacts); i++) {
-        const json_t *points = json_object_get(json_array_get(contacts, i), "points");
-        for (size_t k = 0; k < json_array_size(points); k++) {
-            json_t *row = json_object();
-            add_fields(row, json_array_get(contacts, i), "normal");
-            add_fields(row, json_array_get(points, k), "position");
-            json_array_append_new(rows, row);
-        }
-    }
-    table_print(stream, &POINT_TABLE, rows);
-    json_decref(rows);
-}
-
-void inspect_print(FILE *stream, const json_t *document) {
-    const json_t *contacts = json_object_get(document, "contacts");
-    print_bodies(stream, json_object_get(document, "bodies"));
-    fputc('\n', stream);
-    if (json_array_size(contacts) > 0)
-        print_points(stream, contacts);
-    else
-        fputs("No contacts.\n", stream);
 }

@@ -1,6 +1,5 @@
 /* `list`: what can be chosen by name, from the descriptors. */
 #include "base/fields.h"
-#include "base/table.h"
 #include "cli/arguments.h"
 #include "cli/help.h"
 #include "cli/shipped_studies.h"
@@ -171,6 +170,57 @@ static void load_peers(clab_registry *registry, json_t *missing) {
     }
 }
 
+/* The default as it would be typed. */
+static plain_text setting_of(const json_t *parameter) {
+    const json_t *value = json_object_get(parameter, "default");
+    char number[CLAB_NUMBER_SIZE];
+    const char *text = json_string_value(value);
+    if (json_is_number(value))
+        text = clab_format_number(json_number_value(value), number);
+    if (json_is_boolean(value))
+        text = json_is_true(value) ? "true" : "false";
+    return plain_format("%s=%s", field_text(parameter, "name"), text ? text : "");
+}
+
+static void show_entry(view *out, const json_t *entry) {
+    FILE *stream = out->terminal.stream;
+    const json_t *parameters = json_object_get(entry, "parameters");
+    text_table table = table_start(&out->memory);
+    table.indent = 4;
+    for (size_t i = 0; i < json_array_size(parameters); i++) {
+        const json_t *parameter = json_array_get(parameters, i);
+        table_row(&table);
+        table_text(&table, "", setting_of(parameter).text);
+        table_text(&table, "", field_text(parameter, "range"));
+        table_text(&table, "", field_text(parameter, "tuned"));
+        table_text(&table, "", field_text(parameter, "help"));
+    }
+    fprintf(stream, "\n  %s: %s", field_text(entry, "name"), field_text(entry, "summary"));
+    if (field_text(entry, "unit")[0])
+        fprintf(stream, " (%s)", field_text(entry, "unit"));
+    if (json_object_get(entry, "probes"))
+        fprintf(stream, " (probes %s)", field_text(entry, "probes"));
+    if (json_object_get(entry, "file"))
+        fprintf(stream, "\n    %s", field_text(entry, "file"));
+    fputc('\n', stream);
+    table_print(stream, &table);
+}
+
+static void show(view *out, const json_t *document) {
+    for (size_t i = 0; i < CLAB_COUNT_OF(LISTINGS); i++) {
+        const json_t *entries = json_object_get(document, LISTINGS[i].name);
+        if (entries)
+            view_say(out, VIEW_TEXT, "%s", LISTINGS[i].heading);
+        for (size_t k = 0; k < json_array_size(entries); k++)
+            show_entry(out, json_array_get(entries, k));
+    }
+    const json_t *missing = json_object_get(document, "missing_peers");
+    if (missing)
+        view_say(out, VIEW_TEXT, "Missing peers");
+    for (size_t i = 0; i < json_array_size(missing); i++)
+        view_say(out, VIEW_LITERAL, "%s", field_text(json_array_get(missing, i), "reason"));
+}
+
 clab_status list_execute(invocation *call, json_t **document, clab_error *error) {
     const bool all = call->arguments->operand_count == 0;
     size_t chosen = 0;
@@ -188,62 +238,6 @@ clab_status list_execute(invocation *call, json_t **document, clab_error *error)
     if (json_array_size(missing) > 0)
         json_object_set(*document, "missing_peers", missing);
     json_decref(missing);
+    show(&call->view, *document);
     return CLAB_OK;
-}
-
-static const table_layout PARAMETER_TABLE = {
-    .indent = 4,
-    .columns = {
-        {"setting", "", NULL}, {"range", "", NULL}, {"tuned", "", NULL}, {"help", "", NULL}}};
-
-/* The default as it would be typed. */
-static json_t *setting_of(const json_t *parameter) {
-    const json_t *value = json_object_get(parameter, "default");
-    char number[CLAB_NUMBER_SIZE];
-    const char *text = json_string_value(value);
-    if (json_is_number(value))
-        text = clab_format_number(json_number_value(value), number);
-    if (json_is_boolean(value))
-        text = json_is_true(value) ? "true" : "false";
-    return json_sprintf("%s=%s", field_text(parameter, "name"), text ? text : "");
-}
-
-static void print_entry(FILE *stream, const json_t *entry) {
-    json_t *rows = json_deep_copy(json_object_get(entry, "parameters"));
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
-        json_object_update_missing_new(
-            row, json_pack("{so ss}", "setting", setting_of(row), "tuned", ""));
-    }
-    fprintf(stream, "\n  %s: %s", field_text(entry, "name"), field_text(entry, "summary"));
-    if (field_text(entry, "unit")[0])
-        fprintf(stream, " (%s)", field_text(entry, "unit"));
-    if (json_object_get(entry, "probes"))
-        fprintf(stream, " (probes %s)", field_text(entry, "probes"));
-    if (json_object_get(entry, "file"))
-        fprintf(stream, "\n    %s", field_text(entry, "file"));
-    fputc('\n', stream);
-    table_print(stream, &PARAMETER_TABLE, rows);
-    json_decref(rows);
-}
-
-static void print_missing_peers(FILE *stream, const json_t *missing) {
-    if (missing)
-        fputs("\nMissing peers\n\n", stream);
-    for (size_t i = 0; i < json_array_size(missing); i++)
-        fprintf(stream, "  %s\n", field_text(json_array_get(missing, i), "reason"));
-}
-
-void list_print(FILE *stream, const json_t *document) {
-    const char *gap = "";
-    for (size_t i = 0; i < CLAB_COUNT_OF(LISTINGS); i++) {
-        const json_t *entries = json_object_get(document, LISTINGS[i].name);
-        if (!entries)
-            continue;
-        fprintf(stream, "%s%s\n", gap, LISTINGS[i].heading);
-        for (size_t k = 0; k < json_array_size(entries); k++)
-            print_entry(stream, json_array_get(entries, k));
-        gap = "\n";
-    }
-    print_missing_peers(stream, json_object_get(document, "missing_peers"));
 }

@@ -30,12 +30,14 @@ static void set_up_process(void) {
     (void)signal(SIGCHLD, SIG_DFL);
 }
 
-static void print_tables(const invocation *call, const json_t *document, clab_status status) {
-    call->arguments->command->print(stdout, document);
-    if (call->out.path && !call->arguments->command->names_output &&
-        (status == CLAB_OK || (status == CLAB_DIVERGED && !call->out_withheld)))
-        printf("\nWrote %s'%s'.\n", call->arguments->command->out_file ? "" : "the results to ",
-               plain_line(call->out.path).text);
+static void print_view(invocation *call, clab_status status) {
+    fputs(memory_stream_text(&call->view.terminal), stdout);
+    if (!call->out.path || call->arguments->command->names_output ||
+        (status != CLAB_OK && (status != CLAB_DIVERGED || call->out_withheld)))
+        return;
+    printf("\nWrote %s'%s'%s%s.\n", call->arguments->command->out_file ? "" : "the results to ",
+           plain_line(call->out.path).text, call->page.text[0] ? ", with the page " : "",
+           call->page.text);
 }
 
 static clab_status execute(const arguments *given, bool *found_fault, clab_error *error) {
@@ -46,6 +48,7 @@ static clab_status execute(const arguments *given, bool *found_fault, clab_error
                        .out.path = arguments_text(given, FLAG_OUT, 0),
                        .plugins = json_array()};
     json_t *document = NULL;
+    view_open(&call.view);
     clab_status status = settings_load_plugins(&call, error);
     if (status == CLAB_OK) {
         settings_note_unheeded(&call);
@@ -60,7 +63,8 @@ static clab_status execute(const arguments *given, bool *found_fault, clab_error
     if (document && arguments_given(given, FLAG_JSON))
         report_json(stdout, document);
     else if (document)
-        print_tables(&call, document, status);
+        print_view(&call, status);
+    view_close(&call.view);
     json_decref(document);
     json_decref(call.plugins);
     clab_registry_destroy(registry);

@@ -7,7 +7,8 @@
 #include "common/memory.h"
 #include "formats/output_file.h"
 #include "formats/problem_file.h"
-#include "report/convergence_report.h"
+#include "report/report.h"
+#include "results/convergence.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -46,7 +47,7 @@ static clab_status prepare_freezing(freezing *self, const invocation *call, clab
     return check_out(call, self->scene.builtin ? NULL : given->operands[0], error);
 }
 
-static clab_status freeze(freezing *self, const invocation *call, clab_problem **problem,
+static clab_status freeze(freezing *self, invocation *call, clab_problem **problem,
                           json_t **document, clab_error *error) {
     CLAB_TRY(prepare_freezing(self, call, error));
     progress meter;
@@ -61,6 +62,10 @@ static clab_status freeze(freezing *self, const invocation *call, clab_problem *
     json_object_update_new(*document, freezing_describe(self));
     json_object_update_new(*document,
                            settings_describe_execution(&options->execution, options->seed));
+    view_say(&call->view, VIEW_TEXT, "%s, history by %s: %zu contact points, %s, %s%s", title.text,
+             self->history_label, clab_problem_point_count(*problem), options->narrowphase->name,
+             field_text(*document, "precision"),
+             arguments_given(call->arguments, FLAG_PUSH_OUT) ? ", with push-out" : "");
     return CLAB_OK;
 }
 
@@ -71,11 +76,6 @@ clab_status freeze_execute(invocation *call, json_t **document, clab_error *erro
     clab_problem_destroy(problem);
     freezing_close(&self);
     return status;
-}
-
-void freeze_print(FILE *stream, const json_t *document) {
-    fprintf(stream, "%s\n%s\n", field_text(document, "scene"),
-            convergence_describe_problem(document).text);
 }
 
 typedef struct solution {
@@ -103,8 +103,17 @@ static clab_status iterate(solution *self, json_t **figures, clab_error *error) 
     return status;
 }
 
-static clab_status solve(solution *self, const invocation *call, json_t **document,
-                         clab_error *error) {
+static clab_status show(invocation *call, json_t *document, clab_error *error) {
+    results set;
+    results_start(&set);
+    const clab_status status = convergence_add(&set, document, error);
+    results_complete(&set);
+    report_show(&call->view, &(report_source){.kind = REPORT_CONVERGENCE, .set = &set});
+    results_close(&set);
+    return status;
+}
+
+static clab_status solve(solution *self, invocation *call, json_t **document, clab_error *error) {
     const char *path = call->arguments->operands[0];
     json_t *figures = NULL;
     CLAB_TRY(solving_find(&self->solver, call, 0, error));
@@ -116,6 +125,7 @@ static clab_status solve(solution *self, const invocation *call, json_t **docume
     json_object_set_new(*document, "file", json_string(plain_line(path).text));
     json_object_update_new(*document, solving_describe(&self->options));
     json_object_update_new(*document, figures);
+    CLAB_TRY(show(call, *document, error));
     CLAB_TRY(interruption_check(error));
     if (strcmp(field_text(*document, "status"), "diverged") == 0)
         return CLAB_FAIL(error, CLAB_DIVERGED, "the solve diverged, so there is no solution");
@@ -132,11 +142,4 @@ clab_status solve_execute(invocation *call, json_t **document, clab_error *error
     clab_problem_destroy(self.problem);
     clab_free(self.impulses);
     return status;
-}
-
-void solve_print(FILE *stream, const json_t *document) {
-    json_t *study = json_deep_copy(document);
-    json_object_set_new(study, "solvers", json_pack("[o]", json_deep_copy(document)));
-    convergence_print(stream, study);
-    json_decref(study);
 }

@@ -1,6 +1,7 @@
 /* `profile`: where the time of a step goes. */
 #include "base/interruption.h"
 #include "cli/progress.h"
+#include "cli/reporting.h"
 #include "cli/settings.h"
 #include "profile/profile.h"
 
@@ -31,12 +32,15 @@ static clab_status measure_and_store(invocation *call, const profile_request *re
                                      json_t **document, clab_error *error) {
     CLAB_TRY(settings_prepare_out(call, error));
     CLAB_TRY(measure(*request, document, error));
+    reporting_open_page(call);
+    report_show_profile(&call->view, *document);
     if (!call->out.path)
         return CLAB_OK;
     const plain_text name =
         plain_format("profile-%s-%s.json", report_scene_stem(request->run.scenario->name).text,
                      plain_file_stem(arguments_text(call->arguments, FLAG_SOLVER, 0)).text);
-    return report_write(&call->out, name.text, report_json, *document, error);
+    CLAB_TRY(report_write(&call->out, name.text, report_json, *document, error));
+    return reporting_write_page(call, error);
 }
 
 clab_status profile_execute(invocation *call, json_t **document, clab_error *error) {

@@ -75,8 +75,7 @@ static clab_status draw_with_progress(rendering *self, const char *path, clab_er
     return status;
 }
 
-static clab_status render(rendering *self, const invocation *call, json_t **document,
-                          clab_error *error) {
+static clab_status render(rendering *self, invocation *call, json_t **document, clab_error *error) {
     CLAB_TRY(read_request(self, call, error));
     CLAB_TRY(draw_with_progress(self, call->out.path, error));
     const json_t *frames = json_object_get(self->replay, "frames");
@@ -88,6 +87,10 @@ static clab_status render(rendering *self, const invocation *call, json_t **docu
                           record_solver(&self->run.solver), "status", diverged ? "diverged" : "ok",
                           "last_step", json_object_get(json_array_get(frames, count - 1), "step"),
                           "frames", (json_int_t)(self->format->animated ? count : 1));
+    view_say(&call->view, VIEW_TEXT, "Drew %sstep %.0f of %s.",
+             self->format->animated && count > 1 ? plain_format("%zu frames up to ", count).text
+                                                 : "",
+             field_number(*document, "last_step"), self->scene.name);
     if (diverged)
         return CLAB_FAIL(error, CLAB_DIVERGED, "the run diverged; the file shows the steps before");
     return CLAB_OK;
@@ -100,13 +103,4 @@ clab_status render_execute(invocation *call, json_t **document, clab_error *erro
     output_abandon(&self.file);
     scenario_close(&self.scene);
     return status;
-}
-
-void render_print(FILE *stream, const json_t *document) {
-    const double frames = field_number(document, "frames");
-    fputs("Drew ", stream);
-    if (frames > 1)
-        fprintf(stream, "%.0f frames up to ", frames);
-    fprintf(stream, "step %.0f of %s.\n", field_number(document, "last_step"),
-            field_text(document, "scene"));
 }

@@ -1,7 +1,6 @@
 /* `suite`: checks a study, takes the runs that its folder lacks, and reports. */
 #include "base/fields.h"
 #include "base/interruption.h"
-#include "base/table.h"
 #include "cli/progress.h"
 #include "cli/reporting.h"
 #include "cli/settings.h"
@@ -56,13 +55,16 @@ static clab_status find_chores(suite *self, bool fits, clab_error *error) {
         const bool first = run->repeat == 1 &&
                            (double)run->options.seed == self->study.seeds.items[0] &&
                            (!self->study.tunes || run->scene == self->study.scenes.items);
-        bool due = false;
+        runner_need need = {0};
         if (!fits || first)
             CLAB_TRY(
-                (fits ? runner_fit_is_due : runner_run_is_due)(&self->runner, run, &due, error));
+                (fits ? runner_fit_is_due : runner_run_is_due)(&self->runner, run, &need, error));
+        if (need.damage.status != CLAB_OK)
+            fprintf(stderr, "contactlab: note: %s. It is to be taken anew\n",
+                    plain_line(need.damage.message).text);
         CLAB_TRY(CLAB_RESERVE(self->chores.items, self->chores.count + 1, error));
         self->chores.items[self->chores.count] = (chore){run, fits};
-        self->chores.count += due;
+        self->chores.count += need.due;
     }
     return CLAB_OK;
 }
@@ -125,11 +127,12 @@ static clab_status do_chores(suite *self, clab_error *error) {
 }
 
 static clab_status write_report(suite *self, json_t **document, clab_error *error) {
-    results set = {0};
     CLAB_TRY(store_take(&self->store, LOCK_FOLDER, 0, error));
-    clab_status status = results_open(&set, &self->call->out.path, 1, error);
+    results set;
+    results_start(&set);
+    clab_status status = results_read(&set, &self->call->out.path, 1, error);
     if (status == CLAB_OK)
-        status = reporting_write(&set, &self->call->out, document, error);
+        status = reporting_write(self->call, &set, document, error);
     results_close(&set);
     store_give_back(&self->store, LOCK_FOLDER, 0);
     return status;
@@ -141,11 +144,32 @@ static json_t *describe_work(const suite *self) {
                      "new_runs", (json_int_t)(self->chores.count - self->fits));
 }
 
+static void tell_work(const suite *self, view_tone tone, const char *start) {
+    view_say(&self->call->view, tone, "%s: %zu fits and %zu runs.", start, self->fits,
+             self->chores.count - self->fits);
+}
+
 static json_t *list_runs(const suite *self) {
+    static const char *const KEYS[] = {"run",    "scene",       "problem", "label",
+                                       "budget", "narrowphase", "threads", "precision",
+                                       "dt",     "seed",        "repeat"};
     json_t *document = describe_work(self);
     json_t *runs = json_array();
-    for (size_t i = 0; i < self->plan.runs.count; i++)
+    text_table table = table_start(&self->call->view.memory);
+    for (size_t i = 0; i < self->plan.runs.count; i++) {
         json_array_append_new(runs, plan_describe(&self->plan, &self->plan.runs.items[i]));
+        table_row(&table);
+        for (const char *const *key = KEYS; key < KEYS + CLAB_COUNT_OF(KEYS); key++) {
+            const json_t *value = json_object_get(json_array_get(runs, i), *key);
+            if (json_is_real(value))
+                table_text(&table, *key, wording_exact(json_real_value(value)).text);
+            else
+                table_json(&table, same_text(*key, "label") ? "solver" : *key,
+                           json_is_null(value) ? NULL : value);
+        }
+    }
+    view_table(&self->call->view, &table, SIZE_MAX);
+    tell_work(self, VIEW_TEXT, plain_format("%zu runs. Still to make", self->plan.runs.count).text);
     json_object_set_new(document, "runs", runs);
     return document;
 }
@@ -165,16 +189,21 @@ static plain_text command_text(const suite *self) {
 
 static clab_status perform(suite *self, json_t **document, clab_error *error) {
     CLAB_TRY(check(self, error));
+    for (size_t i = 0; i < json_array_size(self->study.skipped); i++)
+        view_say(&self->call->view, VIEW_LINE, "Left out: %s",
+                 field_text(json_array_get(self->study.skipped, i), "reason"));
     if (arguments_given(self->given, FLAG_DRY_RUN)) {
         *document = list_runs(self);
         return CLAB_OK;
     }
     CLAB_TRY(store_open(&self->store, &self->study, command_text(self).text, error));
     CLAB_TRY(do_chores(self, error));
-    if (arguments_given(self->given, FLAG_FIT_ONLY) || self->plan.runs.count == 0)
+    if (arguments_given(self->given, FLAG_FIT_ONLY) || self->plan.runs.count == 0) {
         *document = json_object();
-    else
+        tell_work(self, VIEW_LINE, "Made");
+    } else {
         CLAB_TRY(write_report(self, document, error));
+    }
     json_object_update_new(*document, describe_work(self));
     return CLAB_OK;
 }
@@ -187,35 +216,4 @@ clab_status suite_execute(invocation *call, json_t **document, clab_error *error
     plan_release(&self.plan);
     study_close(&self.study);
     return status;
-}
-
-static void print_runs(FILE *stream, const json_t *runs) {
-    static const table_column COLUMNS[] = {
-        {"run", NULL, NULL},       {"scene", NULL, NULL},     {"problem", NULL, NULL},
-        {"label", "solver", NULL}, {"budget", NULL, NULL},    {"narrowphase", NULL, NULL},
-        {"threads", NULL, NULL},   {"precision", NULL, NULL}, {"dt", NULL, "s"},
-        {"seed", NULL, NULL},      {"repeat", NULL, NULL}};
-    table_layout layout = {.digits = 4};
-    for (size_t i = 0, shown = 0; i < CLAB_COUNT_OF(COLUMNS); i++) {
-        const json_t *first = json_object_get(json_array_get(runs, 0), COLUMNS[i].key);
-        if ((first && !json_is_null(first)) || field_varies(runs, COLUMNS[i].key))
-            layout.columns[shown++] = COLUMNS[i];
-    }
-    table_print(stream, &layout, runs);
-    fprintf(stream, "\n%zu runs. ", json_array_size(runs));
-}
-
-void suite_print(FILE *stream, const json_t *document) {
-    const json_t *skipped = json_object_get(json_object_get(document, "study"), "skipped");
-    const json_t *runs = json_object_get(document, "runs");
-    for (size_t i = 0; i < json_array_size(skipped); i++)
-        fprintf(stream, "Left out: %s\n", field_text(json_array_get(skipped, i), "reason"));
-    if (json_object_get(document, "page")) {
-        report_print(stream, document);
-        return;
-    }
-    if (runs)
-        print_runs(stream, runs);
-    fprintf(stream, "%s: %.0f fits and %.0f runs.\n", runs ? "Still to make" : "Made",
-            field_number(document, "new_fits"), field_number(document, "new_runs"));
 }

@@ -2,13 +2,14 @@
 #include "base/fields.h"
 #include "base/interruption.h"
 #include "cli/progress.h"
+#include "cli/reporting.h"
 #include "cli/settings.h"
 #include "common/memory.h"
 #include "common/parameters.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
 #include "plugins/peers.h"
-#include "report/tuning_report.h"
+#include "report/tuning_view.h"
 #include "run/machine.h"
 #include "run/record.h"
 #include "tune/search.h"
@@ -33,12 +34,9 @@ typedef struct tuner {
     progress progress;
     const char *label; /* of the solver that is being tuned */
     int trials_done;
+    list solvers; /* of tuned_solver: those that are done */
     json_t *document;
 } tuner;
-
-static uint64_t hash_text(uint64_t hash, const char *text) {
-    return clab_hash_bytes(hash, text, strlen(text));
-}
 
 static clab_status prefixed(flag_id id, clab_status status, clab_error *error) {
     if (status != CLAB_OK)
@@ -110,7 +108,8 @@ static clab_status note_scene(tuner *self, const scenario *scene, clab_error *er
                             json_sprintf("%s%s%s", so_far, so_far[0] ? " or " : "", key));
     json_array_append_new(json_object_get(self->document, "scenes"),
                           json_string(plain_line(scene->name).text));
-    self->hash = hash_text(hash_text(hash_text(self->hash, scene->name), contents), key);
+    self->hash =
+        clab_hash_text(clab_hash_text(clab_hash_text(self->hash, scene->name), contents), key);
     return CLAB_OK;
 }
 
@@ -156,7 +155,8 @@ static clab_status read_conditions(tuner *self, clab_error *error) {
         self->document,
         settings_describe_execution(&conditions->options.execution, conditions->options.seed));
     char *text = json_dumps(self->document, JSON_COMPACT);
-    self->hash = clab_hash_double(hash_text(0, text ? text : ""), self->lab.limits.most_seconds);
+    self->hash =
+        clab_hash_double(clab_hash_text(0, text ? text : ""), self->lab.limits.most_seconds);
     free(text);
     json_object_update_new(self->document, json_pack("{si s[] ss}", "fresh_seeds", FRESH_SEEDS,
                                                      "scenes", "figure", ""));
@@ -196,7 +196,9 @@ static json_t *describe_point(const tune_space *space, const tuned *point) {
                          : json_integer((json_int_t)point->setting.values[work]));
 }
 
-static json_t *describe(const tuner *self, const tune_space *space, const tuning *found) {
+static json_t *describe(const tuner *self, const tuned_solver *solver) {
+    const tune_space *space = solver->space;
+    const tuning *found = &solver->found;
     const int work = space->work.parameter;
     json_t *front = json_array();
     for (size_t i = 0; i < found->front_count; i++)
@@ -204,12 +206,11 @@ static json_t *describe(const tuner *self, const tune_space *space, const tuning
     json_t *row = describe_point(space, &found->winner);
     json_object_update_new(
         row,
-        json_pack("{ss? ss ss sb ss? sn so si si so so}", "work",
+        json_pack("{ss? ss ss sb so so so si si so so}", "work",
                   work == CLAB_NO_PARAMETER ? NULL : space->start.solver->parameters[work].name,
-                  "label", plain_line(self->label).text, "figure",
-                  field_text(self->document, "figure"), "met", found->met, "reason",
-                  found->met ? NULL : reason_of(&self->goal, &found->winner).text, "place",
-                  "budget_ms",
+                  "label", solver->label, "figure", field_text(self->document, "figure"), "met",
+                  found->met, "reason", field_from_text(solver->reason), "place",
+                  field_from_whole(solver->place), "budget_ms",
                   field_from_number(self->goal.budget ? found->winner.fit.budget_ms : NAN),
                   "trials", found->trials, "bad_trials", found->bad_trials, "edges",
                   tuning_edges(space, &found->winner.setting), "front", front));
@@ -220,7 +221,7 @@ static clab_status hash_peer(uint64_t *hash, const clab_solver_config *solver, c
     char path[PATH_MAX], contents[FILE_HASH_SIZE] = "";
     if (solver->solver && peer_find_module(solver->name, path))
         CLAB_TRY(file_hash(path, contents, error));
-    *hash = hash_text(*hash, contents);
+    *hash = clab_hash_text(*hash, contents);
     return CLAB_OK;
 }
 
@@ -240,7 +241,7 @@ static clab_status open_journal(tuner *self, const clab_solver_config *solver, c
                         error);
 }
 
-static clab_status tune_solver(tuner *self, size_t index, json_t *rows, clab_error *error) {
+static clab_status tune_solver(tuner *self, size_t index, clab_error *error) {
     const tune_space *space = &self->spaces[index];
     self->label = arguments_text(self->given, FLAG_SOLVER, index);
     self->trials_done = 0;
@@ -250,35 +251,48 @@ static clab_status tune_solver(tuner *self, size_t index, json_t *rows, clab_err
     const clab_status status = tuning_find(&self->lab, space, &self->goal, &found, error);
     CLAB_TRY(journal_close(&self->lab.journal, status == CLAB_OK ? error : NULL));
     CLAB_TRY(status);
-    json_array_append_new(rows, describe(self, space, &found));
+    arena *memory = self->solvers.memory;
+    *LIST_NEW(&self->solvers, tuned_solver) = (tuned_solver){
+        arena_format(memory, "%s", plain_line(self->label).text), space, found,
+        found.met ? "" : arena_format(memory, "%s", reason_of(&self->goal, &found.winner).text),
+        NAN};
     return CLAB_OK;
 }
 
-static void give_places(json_t *rows, const char *key) {
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
-        json_int_t place = 1;
-        for (size_t k = 0; k < json_array_size(rows); k++)
-            place += json_is_true(json_object_get(json_array_get(rows, k), "met")) &&
-                     field_number(json_array_get(rows, k), key) < field_number(row, key);
-        if (json_is_true(json_object_get(row, "met")))
-            json_object_set_new(row, "place", json_integer(place));
+static void give_places(list solvers, size_t cost) {
+    FOR_EACH(tuned_solver, each, solvers) {
+        each->place = each->found.met ? 1 : NAN;
+        FOR_EACH(const tuned_solver, other, solvers)
+            each->place += other->found.met && list_number(other, cost) < list_number(each, cost);
     }
 }
 
-static clab_status tune_all(tuner *self, json_t **document, clab_error *error) {
+static json_t *show_and_describe(tuner *self) {
+    give_places(self->solvers, self->goal.budget ? offsetof(tuned_solver, found.winner.worst)
+                                                 : offsetof(tuned_solver, found.winner.step_ms));
     json_t *rows = json_array();
+    FOR_EACH(const tuned_solver, each, self->solvers)
+        json_array_append_new(rows, describe(self, each));
     json_object_set_new(self->document, "solvers", rows);
+    const tuning_question asked = {field_text(self->document, "figure"),
+                                   field_text(self->document, "budget"), self->goal.target,
+                                   self->lab.scenes, self->lab.scene_count};
+    show_tuning(&self->call->view, &asked, self->solvers);
+    return json_incref(self->document);
+}
+
+static clab_status tune_all(tuner *self, json_t **document, clab_error *error) {
     self->goal.listener = hear_trial;
     self->goal.context = self;
     progress_start(&self->progress, (double)self->count);
     clab_status status = CLAB_OK;
     for (size_t i = 0; status == CLAB_OK && i < self->count; i++)
-        status = tune_solver(self, i, rows, error);
+        status = tune_solver(self, i, error);
     progress_clear(&self->progress);
-    give_places(rows, self->goal.budget ? "value" : "step_ms");
-    if (json_array_size(rows) > 0)
-        *document = json_incref(self->document);
+    if (status == CLAB_OK)
+        reporting_open_page(self->call);
+    if (self->solvers.count > 0)
+        *document = show_and_describe(self);
     if (status != CLAB_OK && interruption_signal())
         return CLAB_FAIL(error, CLAB_IO, "interrupted. %s",
                          self->call->out.path
@@ -297,11 +311,11 @@ static clab_status perform(tuner *self, json_t **document, clab_error *error) {
     if (!self->call->out.path)
         return CLAB_OK;
     CLAB_TRY(report_write(&self->call->out, "tune.json", report_json, *document, error));
-    return tuning_draw(*document, &self->call->out, error);
+    return reporting_write_page(self->call, error);
 }
 
 clab_status tune_execute(invocation *call, json_t **document, clab_error *error) {
-    tuner self = {.call = call, .given = call->arguments};
+    tuner self = {.call = call, .given = call->arguments, .solvers.memory = &call->view.memory};
     const clab_status status = perform(&self, document, error);
     json_decref(self.document);
     clab_free(self.spaces);

@@ -1,11 +1,10 @@
 #include "diff/accuracy.h"
 
-#include "base/fields.h"
 #include "common/memory.h"
-#include "metrics/figures.h"
+#include "common/random.h"
 
 #include <float.h>
-#include <string.h>
+#include <math.h>
 
 /* How many seeds' worth of spread the assumed one counts for. */
 #define ASSUMED_WEIGHT 1.0
@@ -23,95 +22,81 @@ static const figure SOLVE_FIGURES[] = {
 /* From best to worst. Rounding can tip a run into those before DIVERGED. */
 typedef enum outcome { SOUND, SPOILT, DIVERGED, FAILED } outcome;
 
-static bool is(const json_t *record, const char *key, const char *text) {
-    return strcmp(field_text(record, key), text) == 0;
+static bool unconverged(const run_record *record) {
+    return record_is_solve(record) && same_text(record->status, "ok") && !record->converged;
 }
 
-static bool unconverged(const json_t *record) {
-    return is(record, "status", "ok") && json_is_false(json_object_get(record, "converged"));
-}
-
-static outcome outcome_of(const json_t *record) {
-    if (is(record, "status", "collapsed") || unconverged(record))
+static outcome outcome_of(const run_record *record) {
+    if (same_text(record->status, "collapsed") || unconverged(record))
         return SPOILT;
-    if (is(record, "status", "ok") || is(record, "status", "escaped"))
+    if (record_finished(record))
         return SOUND; /* escapes are judged by their number */
-    return is(record, "status", "diverged") ? DIVERGED : FAILED;
+    return same_text(record->status, "diverged") ? DIVERGED : FAILED;
 }
 
-/* Seeds that ended in the same states are one sample. */
-static json_t *distinct_pairs(const json_t *subject) {
-    json_t *distinct = json_array();
-    json_t *seen = json_object();
-    for (size_t i = 0; i < json_array_size(case_pairs(subject)); i++) {
-        json_t *pair = json_array_get(case_pairs(subject), i);
-        const char *before = field_text(pair_record(pair, OLD), "state_hash");
-        const char *after = field_text(pair_record(pair, NEW), "state_hash");
-        const plain_text states = plain_format("%s %s", before, after);
-        if (!before[0] || !after[0] || !json_object_get(seen, states.text))
-            json_array_append(distinct, pair);
-        json_object_set(seen, states.text, json_true());
-    }
-    json_decref(seen);
-    return distinct;
+static uint64_t hash_states(const void *item, size_t unused) {
+    (void)unused;
+    const seed_pair *pair = item;
+    const char *before = pair->of[OLD]->state_hash, *after = pair->of[NEW]->state_hash;
+    return before[0] && after[0] ? clab_hash_text(clab_hash_text(0, before), after)
+                                 : list_hash_number(pair->of[OLD], RECORD_AT(keys.seed));
 }
 
 /* Such as "collapsed 2/3": the seeds that were no better than `level`, named after the first. */
-static json_t *describe_outcomes(const json_t *pairs, int side, outcome level) {
-    const json_t *named = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < json_array_size(pairs); i++) {
-        const json_t *record = pair_record(json_array_get(pairs, i), side);
-        if (outcome_of(record) >= level && count++ == 0)
-            named = record;
-    }
-    if (!named)
-        named = pair_record(json_array_get(pairs, 0), side);
+static const char *describe_outcomes(list pairs, int side, outcome level) {
+    const run_record *named = NULL;
+    FOR_EACH(const seed_pair, pair, pairs)
+        if (!named || (outcome_of(named) < level && outcome_of(pair->of[side]) >= level))
+            named = pair->of[side];
     size_t alike = 0;
-    for (size_t i = 0; i < json_array_size(pairs); i++)
-        alike += outcome_of(pair_record(json_array_get(pairs, i), side)) == outcome_of(named);
-    return json_sprintf("%s %zu/%zu",
-                        unconverged(named) ? "unconverged" : field_text(named, "status"), alike,
-                        json_array_size(pairs));
+    FOR_EACH(const seed_pair, pair, pairs)
+        alike += outcome_of(pair->of[side]) == outcome_of(named);
+    return !named ? ""
+                  : arena_format(pairs.memory, "%s %zu/%zu",
+                                 unconverged(named) ? "unconverged" : named->status, alike,
+                                 pairs.count);
 }
 
 /* 1 if clearly more seeds are at `level` or worse than before, -1 if fewer, and otherwise 0. */
-static int outcome_trend(const json_t *pairs, outcome level) {
+static int outcome_trend(list pairs, outcome level) {
     double net = 0, flips = 0, reached[SIDES] = {0, 0};
-    for (size_t i = 0; i < json_array_size(pairs); i++) {
-        const json_t *pair = json_array_get(pairs, i);
+    FOR_EACH(const seed_pair, pair, pairs) {
         if (level < FAILED && pair_refit(pair) != 0)
             continue;
-        const int before = outcome_of(pair_record(pair, OLD)) >= level;
-        const int after = outcome_of(pair_record(pair, NEW)) >= level;
+        const int before = outcome_of(pair->of[OLD]) >= level;
+        const int after = outcome_of(pair->of[NEW]) >= level;
         reached[OLD] += before;
         reached[NEW] += after;
         net += after - before;
         flips += after != before;
     }
     const bool first_or_last = level >= DIVERGED && (reached[OLD] == 0 || reached[NEW] == 0);
-    const bool clear = level == FAILED || first_or_last ||
-                       2 * fabs(net) > (double)json_array_size(pairs) ||
+    const bool clear = level == FAILED || first_or_last || 2 * fabs(net) > (double)pairs.count ||
                        fabs(net) > FLIP_DEVIATIONS * sqrt(flips);
     return clear ? (net > 0) - (net < 0) : 0;
 }
 
-static void examine_outcomes(const json_t *subject, const json_t *pairs, evidence *found) {
+static void examine_outcomes(const diff_case *subject, list pairs, evidence *found) {
     for (outcome level = FAILED; level > SOUND; level--) {
         const int trend = outcome_trend(pairs, level);
         if (trend != 0) {
-            evidence_state(found, subject, "status", describe_outcomes(pairs, OLD, level),
-                           describe_outcomes(pairs, NEW, level), trend > 0 ? "worse" : "better");
+            *LIST_NEW(&found->changes, diff_change) = (diff_change){
+                subject,
+                "status",
+                trend > 0 ? "worse" : "better",
+                {NAN, NAN},
+                {describe_outcomes(pairs, OLD, level), describe_outcomes(pairs, NEW, level)},
+                false};
             return;
         }
     }
 }
 
-static double value_of(const json_t *record, const figure *wanted) {
+static double value_of(const run_record *record, const figure *wanted) {
+    if (same_text(wanted->key, "iterations"))
+        return record->iterations;
     /* Below the tolerance, a residual tells only where the last iteration happened to land. */
-    if (strcmp(wanted->key, "residual") == 0 && json_is_true(json_object_get(record, "converged")))
-        return NAN;
-    return fabs(field_number(record, wanted->key));
+    return record->converged ? NAN : fabs(record_figure(record, wanted->key));
 }
 
 typedef struct tally {
@@ -122,11 +107,9 @@ typedef struct tally {
 } tally;
 
 /* A fallen heap's figures say nothing about a standing one's. */
-static void add_pair(tally *self, const json_t *pair, const figure *wanted) {
-    const json_t *before = pair_record(pair, OLD);
-    const json_t *after = pair_record(pair, NEW);
-    const double values[SIDES] = {value_of(before, wanted), value_of(after, wanted)};
-    if (!results_finished(before) || outcome_of(before) != outcome_of(after) ||
+static void add_pair(tally *self, const seed_pair *pair, const figure *wanted) {
+    const double values[SIDES] = {value_of(pair->of[OLD], wanted), value_of(pair->of[NEW], wanted)};
+    if (!record_finished(pair->of[OLD]) || outcome_of(pair->of[OLD]) != outcome_of(pair->of[NEW]) ||
         !(values[OLD] >= 0 && values[NEW] >= 0))
         return;
     for (int side = 0; side < SIDES; side++) {
@@ -140,15 +123,10 @@ static void add_pair(tally *self, const json_t *pair, const figure *wanted) {
 }
 
 /* A seed that fell in one set only is left out of the figures, so it does not count here. */
-static bool at_rest(const json_t *pairs) {
-    for (size_t i = 0; i < json_array_size(pairs); i++) {
-        const json_t *pair = json_array_get(pairs, i);
-        const json_t *record = pair_record(pair, NEW);
-        const bool fell = outcome_of(record) == SPOILT && pair_agrees(pair, "status");
-        if (fell || json_is_false(json_object_get(record, "stands")))
-            return false;
-    }
-    return true;
+static bool in_motion(const void *pair) {
+    const run_record *record = ((const seed_pair *)pair)->of[NEW];
+    return (outcome_of(record) == SPOILT && pair_same_status(pair)) ||
+           (record->state_hash[0] && !record->stands);
 }
 
 /* Less work explains any loss, and more work any gain. */
@@ -158,14 +136,14 @@ static double beyond_refit(double shift, double refit) {
     return shift * refit > 0 ? copysign(fmax(fabs(shift) - REFIT_ALLOWANCE, 0), shift) : 0;
 }
 
-static clab_status examine_figure(const json_t *subject, const json_t *pairs, const figure *wanted,
-                                  evidence *found, clab_error *error) {
-    tally all = {.leeway = at_rest(pairs) ? wanted->at_rest : wanted->in_motion};
-    for (size_t i = 0; i < json_array_size(pairs); i++)
-        add_pair(&all, json_array_get(pairs, i), wanted);
+static void examine_figure(const diff_case *subject, list pairs, const figure *wanted,
+                           evidence *found) {
+    tally all = {.leeway = list_find(pairs, in_motion) ? wanted->in_motion : wanted->at_rest};
+    FOR_EACH(const seed_pair, pair, pairs)
+        add_pair(&all, pair, wanted);
     if (!all.differs)
-        return CLAB_OK;
-    estimate made = {.subject = subject, .figure = wanted->key};
+        return;
+    shift_estimate made = {.subject = subject, .figure = wanted->key};
     double scatter = 0;
     for (int side = 0; side < SIDES; side++) {
         const double mean = all.sums[side] / all.seeds;
@@ -178,22 +156,20 @@ static clab_status examine_figure(const json_t *subject, const json_t *pairs, co
         (ASSUMED_WEIGHT * assumed * assumed + scatter) / (ASSUMED_WEIGHT + SIDES * (all.seeds - 1));
     made.shift = beyond_refit((all.sums[NEW] - all.sums[OLD]) / all.seeds, all.refit);
     made.variance = SIDES * variance / all.seeds;
-    return evidence_add(found, made, error);
+    evidence_add(found, made);
 }
 
-static const figure *judged_at(const json_t *subject, size_t index) {
-    if (is(subject, "kind", "step"))
+static const figure *judged_at(const diff_case *subject, size_t index) {
+    if (!same_text(subject->keys.kind, "solve"))
         return figure_at(index);
     return index < CLAB_COUNT_OF(SOLVE_FIGURES) ? &SOLVE_FIGURES[index] : NULL;
 }
 
-clab_status accuracy_examine(const json_t *subject, evidence *found, clab_error *error) {
-    json_t *pairs = distinct_pairs(subject);
+/* Seeds that ended in the same states are one sample. */
+void accuracy_examine(const diff_case *subject, evidence *found) {
+    const list pairs = list_firsts(list_group(subject->pairs, hash_states, 0));
     examine_outcomes(subject, pairs, found);
-    clab_status status = CLAB_OK;
-    for (size_t i = 0; judged_at(subject, i) && status == CLAB_OK; i++)
+    for (size_t i = 0; judged_at(subject, i); i++)
         if (judged_at(subject, i)->at_rest.spread > 0)
-            status = examine_figure(subject, pairs, judged_at(subject, i), found, error);
-    json_decref(pairs);
-    return status;
+            examine_figure(subject, pairs, judged_at(subject, i), found);
 }

@@ -5,6 +5,6 @@
 
 #include "diff/evidence.h"
 
-clab_status accuracy_examine(const json_t *subject, evidence *found, clab_error *error);
+void accuracy_examine(const diff_case *subject, evidence *found);
 
 #endif

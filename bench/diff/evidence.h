@@ -5,8 +5,8 @@
 #include "diff/matching.h"
 
 /* Of one figure in one case. Smaller figures are better. */
-typedef struct estimate {
-    const json_t *subject; /* the case */
+typedef struct shift_estimate {
+    const diff_case *subject;
     const char *figure;
     bool is_time;
     size_t solver; /* estimates of one solver and figure are pooled */
@@ -14,28 +14,27 @@ typedef struct estimate {
     double shift;    /* the logarithm of new over old, less what has a harmless cause */
     double variance; /* of the shift, from noise that is independent between cases */
     double bias;     /* the standard deviation of an error that a solver's cases share */
-} estimate;
+} shift_estimate;
 
-/* Start as zeros, and set `changes`. */
+typedef struct diff_change {
+    const diff_case *subject;
+    const char *figure, *verdict;
+    double values[SIDES];
+    const char *states[SIDES]; /* in the place of the values, for the status */
+    bool pooled;
+} diff_change;
+
 typedef struct evidence {
-    estimate *estimates;
-    size_t count;
-    size_t solver;   /* the one being examined */
-    json_t *changes; /* borrowed */
+    list estimates, changes;
+    size_t solver; /* the one being examined */
 } evidence;
 
 /* Leaves out an estimate that is not finite. */
-clab_status evidence_add(evidence *self, estimate added, clab_error *error);
-
-/* Adds a change that needs no test. Takes the two values. */
-void evidence_state(evidence *self, const json_t *subject, const char *figure, json_t *before,
-                    json_t *after, const char *verdict);
+void evidence_add(evidence *self, shift_estimate added);
 
 /* Adds the changes that are beyond both the noise and `least`, a share such as 0.1. Returns the
  * least slowdown of a solver that would have been named, for the noisiest one; NaN without times.
  */
 double evidence_judge(evidence *self, double least);
-
-void evidence_release(evidence *self);
 
 #endif

@@ -1,151 +1,94 @@
 #include "diff/matching.h"
 
-#include "base/fields.h"
+#include <math.h>
 
-const char *const side_names[SIDES] = {"old", "new"};
+typedef struct sided {
+    run_keys keys;
+    const run_record *record;
+    int side;
+} sided;
 
-const char *const case_keys[] = {"kind",        "scene",          "problem", "label",   "budget",
-                                 "narrowphase", "steps",          "dt",      "threads", "precision",
-                                 "tolerance",   "max_iterations", NULL};
-
-json_t *case_describe(const json_t *source) {
-    json_t *described = json_object();
-    for (const char *const *key = case_keys; *key; key++) {
-        json_t *value = json_object_get(source, *key);
-        json_object_set(described, *key, value ? value : json_null());
+static void match_seed(diff_case *self, list records) {
+    seed_pair pair = {.repeats = {{.memory = records.memory}, {.memory = records.memory}}};
+    FOR_EACH(const sided, each, records) {
+        const run_record **standing = &pair.of[each->side];
+        list_add(&pair.repeats[each->side], each->record);
+        if (!*standing || (record_finished(*standing) && !record_finished(each->record)))
+            *standing = each->record;
     }
-    return described;
+    if (pair.of[OLD] && pair.of[NEW])
+        *LIST_NEW(&self->pairs, seed_pair) = pair;
+    else
+        list_add(&self->lone[pair.of[OLD] ? OLD : NEW], pair.of[pair.of[OLD] ? OLD : NEW]);
 }
 
-static void add_records(json_t *all, const json_t *records, int side) {
-    for (size_t i = 0; i < json_array_size(records); i++) {
-        json_t *copy = json_copy(json_array_get(records, i));
-        json_object_set_new(copy, "side", json_string(side_names[side]));
-        json_array_append_new(all, copy);
-    }
-}
-
-static json_t *pair_create(const json_t *records) {
-    json_t *pair = json_pack("{s[] s[]}", side_names[OLD], side_names[NEW]);
-    for (size_t i = 0; i < json_array_size(records); i++) {
-        json_t *record = json_array_get(records, i);
-        json_array_append(json_object_get(pair, field_text(record, "side")), record);
-    }
-    return pair;
-}
-
-/* Takes the items, and leaves out a case that has none. */
-static void add_case(json_t *list, const json_t *record, const char *key, json_t *items) {
-    if (json_array_size(items) > 0) {
-        json_t *added = case_describe(record);
-        json_object_set(added, key, items);
-        json_array_append_new(list, added);
-    }
-    json_decref(items);
-}
-
-static void match_seeds(matching *self, const json_t *records) {
-    json_t *seeds = results_group(records, (const char *const[]){"seed", NULL});
-    json_t *pairs = json_array();
-    json_t *lone[SIDES] = {json_array(), json_array()};
-    for (size_t i = 0; i < json_array_size(seeds); i++) {
-        json_t *seed = json_object_get(json_array_get(json_array_get(seeds, i), 0), "seed");
-        json_t *pair = pair_create(json_array_get(seeds, i));
-        if (pair_record(pair, OLD) && pair_record(pair, NEW))
-            json_array_append(pairs, pair);
-        else
-            json_array_append(lone[pair_record(pair, OLD) ? OLD : NEW], seed ? seed : json_null());
-        json_decref(pair);
-    }
-    add_case(self->cases, json_array_get(records, 0), "pairs", pairs);
+matching matching_create(const results sets[SIDES], arena *memory) {
+    const list empty = {.memory = memory};
+    matching self = {empty, empty, {empty, empty}};
+    list records = empty;
     for (int side = 0; side < SIDES; side++)
-        add_case(self->unmatched[side], json_array_get(records, 0), "seeds", lone[side]);
-    json_decref(seeds);
-}
-
-matching matching_create(const results sets[SIDES]) {
-    matching self = {json_array(), {json_array(), json_array()}};
-    json_t *all = json_array();
-    for (int side = 0; side < SIDES; side++) {
-        add_records(all, sets[side].runs, side);
-        add_records(all, sets[side].solves, side);
+        FOR_EACH(const run_record, record, sets[side].records)
+            *LIST_NEW(&records, sided) = (sided){record->keys, record, side};
+    FOR_EACH(list, alike, keys_group(records, CASE_KEYS)) {
+        diff_case *added = LIST_NEW(&self.all, diff_case);
+        *added = (diff_case){*(run_keys *)alike->items[0], empty, {empty, empty}};
+        FOR_EACH(list, seed, keys_group(*alike, KEY_SEED))
+            match_seed(added, *seed);
+        if (added->pairs.count > 0)
+            list_add(&self.cases, added);
+        for (int side = 0; side < SIDES; side++)
+            if (added->lone[side].count > 0)
+                list_add(&self.unmatched[side], added);
     }
-    json_t *groups = results_group(all, case_keys);
-    for (size_t i = 0; i < json_array_size(groups); i++)
-        match_seeds(&self, json_array_get(groups, i));
-    json_decref(groups);
-    json_decref(all);
     return self;
 }
 
-void matching_release(matching *self) {
-    json_decref(self->cases);
-    for (int side = 0; side < SIDES; side++)
-        json_decref(self->unmatched[side]);
+bool pair_same_status(const void *pair) {
+    const seed_pair *self = pair;
+    return same_text(self->of[OLD]->status, self->of[NEW]->status);
 }
 
-const json_t *pair_record(const json_t *pair, int side) {
-    const json_t *repeats = pair_repeats(pair, side);
-    for (size_t i = 0; i < json_array_size(repeats); i++)
-        if (!results_finished(json_array_get(repeats, i)))
-            return json_array_get(repeats, i);
-    return json_array_get(repeats, 0);
+static bool same_number(double first, double second) {
+    return first == second || (isnan(first) && isnan(second));
 }
 
-static bool agree(const json_t *first, const json_t *second, const char *key) {
-    const json_t *a = json_object_get(first, key);
-    const json_t *b = json_object_get(second, key);
-    return a == b || json_equal(a, b);
-}
-
-bool pair_agrees(const json_t *pair, const char *key) {
-    return agree(pair_record(pair, OLD), pair_record(pair, NEW), key);
-}
-
-bool pair_identical(const json_t *pair) {
-    if (!pair_agrees(pair, "status"))
+bool pair_identical(const void *pair) {
+    const run_record *before = ((const seed_pair *)pair)->of[OLD],
+                     *after = ((const seed_pair *)pair)->of[NEW];
+    if (!pair_same_status(pair))
         return false;
-    if (field_text(pair_record(pair, OLD), "state_hash")[0])
-        return pair_agrees(pair, "state_hash");
-    return pair_agrees(pair, "iterations") && pair_agrees(pair, "residual") &&
-           pair_agrees(pair, "converged");
+    if (before->state_hash[0])
+        return same_text(before->state_hash, after->state_hash);
+    return same_number(before->iterations, after->iterations) &&
+           before->converged == after->converged &&
+           same_number(record_figure(before, "residual"), record_figure(after, "residual"));
 }
 
-typedef bool record_test(const json_t *record, const json_t *first);
-
-static bool all_repeats(const json_t *pair, record_test *passes) {
-    const json_t *first = json_array_get(pair_repeats(pair, OLD), 0);
+/* The compiler and its flags belong to the build, whose effect is what users ask about. */
+bool pair_on_one_machine(const void *pair) {
+    const seed_pair *self = pair;
+    const machine_facts *first = &self->of[OLD]->machine;
     for (int side = 0; side < SIDES; side++)
-        for (size_t i = 0; i < json_array_size(pair_repeats(pair, side)); i++)
-            if (!passes(json_array_get(pair_repeats(pair, side), i), first))
+        FOR_EACH(const run_record, record, self->repeats[side])
+            if (!same_text(record->machine.cpu, first->cpu) ||
+                !same_number(record->machine.cores, first->cores))
                 return false;
     return true;
 }
 
-/* The compiler and its flags belong to the build, whose effect is what users ask about. */
-static bool has_like_machine(const json_t *record, const json_t *first) {
-    const json_t *a = json_object_get(record, "machine");
-    const json_t *b = json_object_get(first, "machine");
-    return agree(a, b, "cpu") && agree(a, b, "cores");
+static bool lacks_calibration(const void *item) {
+    const run_record *record = item;
+    return !(record->step_ms_ratio > 0 && record->calibration_ms > 0 &&
+             record->calibration_ms_ratio > 0);
 }
 
-bool pair_on_one_machine(const json_t *pair) {
-    return all_repeats(pair, has_like_machine);
+bool pair_calibrated(const void *pair) {
+    const seed_pair *self = pair;
+    return !list_find(self->repeats[OLD], lacks_calibration) &&
+           !list_find(self->repeats[NEW], lacks_calibration);
 }
 
-static bool is_calibrated(const json_t *record, const json_t *first) {
-    (void)first;
-    return field_number(record, "step_ms_ratio") > 0 &&
-           field_number(record, "calibration_ms") > 0 &&
-           field_number(record, "calibration_ms_ratio") > 0;
-}
-
-bool pair_calibrated(const json_t *pair) {
-    return all_repeats(pair, is_calibrated);
-}
-
-double pair_refit(const json_t *pair) {
-    const double before = field_number(json_object_get(pair_record(pair, OLD), "fit"), "value");
-    const double after = field_number(json_object_get(pair_record(pair, NEW), "fit"), "value");
+double pair_refit(const seed_pair *pair) {
+    const double before = pair->of[OLD]->fit.value, after = pair->of[NEW]->fit.value;
     return before > 0 && after > 0 ? log(after) - log(before) : 0;
 }

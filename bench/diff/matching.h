@@ -1,56 +1,44 @@
-/* Matches the runs of two sets of results.
- *
- * A case is one solver on one scene under one set of conditions: an object with the keys of
- * case_keys, and `pairs`. A pair is one seed that both sets have: an object with the arrays of its
- * repeats under the names of side_names. */
+/* Matches the runs of two sets of results. */
 #ifndef CLAB_DIFF_MATCHING_H
 #define CLAB_DIFF_MATCHING_H
 
 #include "results/results.h"
 
 enum { OLD, NEW, SIDES };
-extern const char *const side_names[SIDES];
 
-/* It ends with NULL. Those from FIRST_CONDITION on are the conditions. */
-extern const char *const case_keys[];
-enum { FIRST_CONDITION = 5 };
+enum {
+    CASE_CONDITIONS = KEYS_OF_CONDITIONS | KEY_TOLERANCE | KEY_MAX_ITERATIONS,
+    CASE_KEYS = KEY_KIND | KEY_SCENE | KEY_PROBLEM | KEY_LABEL | KEY_BUDGET | CASE_CONDITIONS
+};
 
+/* One seed that both sets have. */
+typedef struct seed_pair {
+    list repeats[SIDES];
+    const run_record
+        *of[SIDES]; /* for all that is not a time: the first that failed, or the first */
+} seed_pair;
+
+/* One solver on one scene under one set of conditions. */
+typedef struct diff_case {
+    run_keys keys;
+    list pairs;       /* of seed_pair */
+    list lone[SIDES]; /* a record of each seed that only this set has */
+} diff_case;
+
+/* Lists of diff_case: those with pairs, and those with lone seeds. */
 typedef struct matching {
-    json_t *cases;
-    json_t *unmatched[SIDES]; /* the keys of a case, and the `seeds` that only this set has */
+    list all, cases, unmatched[SIDES];
 } matching;
 
-matching matching_create(const results sets[SIDES]);
-void matching_release(matching *self);
+matching matching_create(const results sets[SIDES], arena *memory);
 
-/* A new object with the keys of a case, from a case or a record. */
-json_t *case_describe(const json_t *source);
-
-static inline const json_t *case_pairs(const json_t *self) {
-    return json_object_get(self, "pairs");
-}
-
-static inline const json_t *pair_repeats(const json_t *pair, int side) {
-    return json_object_get(pair, side_names[side]);
-}
-
-/* The repeat that stands for all in what is not a time: the first that failed, or else the first.
- */
-const json_t *pair_record(const json_t *pair, int side);
-
-/* Whether those two records agree in a field. */
-bool pair_agrees(const json_t *pair, const char *key);
-
-/* Whether they ended in the same state. */
-bool pair_identical(const json_t *pair);
-
-/* Whether all repeats come from like machines. */
-bool pair_on_one_machine(const json_t *pair);
-
-/* Whether all repeats have calibrated times. */
-bool pair_calibrated(const json_t *pair);
+/* Tests of a pair. */
+bool pair_same_status(const void *pair);
+bool pair_identical(const void *pair);      /* it ended in the same state */
+bool pair_on_one_machine(const void *pair); /* all repeats come from like machines */
+bool pair_calibrated(const void *pair);     /* all have calibrated times */
 
 /* The logarithm of new over old work, if a budget was fitted; otherwise 0. */
-double pair_refit(const json_t *pair);
+double pair_refit(const seed_pair *pair);
 
 #endif

@@ -1,54 +1,57 @@
 #include "diff/notes.h"
 
-#include "base/fields.h"
 #include "common/memory.h"
 
-#include <string.h>
-
-static bool is_step(const json_t *pair) {
-    return strcmp(field_text(pair_record(pair, OLD), "kind"), "step") == 0;
+static const run_record *side_of(const void *pair, int side) {
+    return ((const seed_pair *)pair)->of[side];
 }
 
-static bool both_finished(const json_t *pair) {
-    return results_finished(pair_record(pair, OLD)) && results_finished(pair_record(pair, NEW));
+static bool is_solve(const void *pair) {
+    return record_is_solve(side_of(pair, OLD));
 }
 
-static bool on_unlike_machines(const json_t *pair) {
+static bool both_finished(const void *pair) {
+    return record_finished(side_of(pair, OLD)) && record_finished(side_of(pair, NEW));
+}
+
+static bool on_unlike_machines(const void *pair) {
     return !pair_on_one_machine(pair);
 }
 
-static bool uncalibrated(const json_t *pair) {
-    return is_step(pair) && both_finished(pair) && pair_on_one_machine(pair) &&
+static bool uncalibrated(const void *pair) {
+    return !is_solve(pair) && both_finished(pair) && pair_on_one_machine(pair) &&
            !pair_calibrated(pair);
 }
 
-static bool refitted(const json_t *pair) {
+static bool refitted(const void *pair) {
     return pair_refit(pair) != 0;
 }
 
-static bool built_otherwise(const json_t *pair) {
-    return pair_on_one_machine(pair) && both_finished(pair) &&
-           !(pair_agrees(pair, "machine") && pair_agrees(pair, "isa"));
+static bool differs_in(const void *pair, size_t text) {
+    return both_finished(pair) &&
+           !same_text(list_text(side_of(pair, OLD), text), list_text(side_of(pair, NEW), text));
 }
 
-static bool scene_changed(const json_t *pair) {
-    return both_finished(pair) && !pair_agrees(pair, "scene_hash");
+static bool built_otherwise(const void *pair) {
+    return pair_on_one_machine(pair) &&
+           (differs_in(pair, RECORD_AT(machine.compiler)) ||
+            differs_in(pair, RECORD_AT(machine.flags)) || differs_in(pair, RECORD_AT(isa)));
 }
 
-static bool ended_otherwise(const json_t *pair) {
+static bool scene_changed(const void *pair) {
+    return differs_in(pair, RECORD_AT(scene_hash));
+}
+
+static bool ended_otherwise(const void *pair) {
     return !pair_identical(pair);
 }
 
-static bool failed_twice(const json_t *pair) {
-    return !results_finished(pair_record(pair, OLD)) && !results_finished(pair_record(pair, NEW));
-}
-
-static bool is_solve(const json_t *pair) {
-    return !is_step(pair);
+static bool failed_twice(const void *pair) {
+    return !record_finished(side_of(pair, OLD)) && !record_finished(side_of(pair, NEW));
 }
 
 static const struct {
-    bool (*holds)(const json_t *pair);
+    list_test *holds;
     const char *text;
 } remarks[] = {
     {on_unlike_machines, "the machines are unlike, so accuracy is compared and times are not"},
@@ -63,18 +66,6 @@ static const struct {
     {is_solve, "the problem is frozen, so convergence is compared and times are not"},
 };
 
-static size_t count_cases(const json_t *cases, bool (*holds)(const json_t *pair)) {
-    size_t count = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *pairs = case_pairs(json_array_get(cases, i));
-        bool any = false;
-        for (size_t k = 0; k < json_array_size(pairs) && !any; k++)
-            any = holds(json_array_get(pairs, k));
-        count += any;
-    }
-    return count;
-}
-
 static bool has_part(const char *spec, const char *part, size_t length) {
     for (const char *at = spec; *at; at += strspn(at, ":,")) {
         const size_t size = strcspn(at, ":,");
@@ -86,13 +77,11 @@ static bool has_part(const char *spec, const char *part, size_t length) {
 }
 
 /* The name and the settings of one side's spec that the other's lacks, but for a fitted one. */
-static plain_text own_parts(const json_t *pair, int side) {
-    const json_t *record = pair_record(pair, side);
-    const char *other = field_text(pair_record(pair, SIDES - 1 - side), "solver");
-    const plain_text fitted =
-        plain_format("%s=", field_text(json_object_get(record, "fit"), "parameter"));
+static plain_text own_parts(const seed_pair *pair, int side) {
+    const char *other = pair->of[SIDES - 1 - side]->solver;
+    const plain_text fitted = plain_format("%s=", pair->of[side]->fit.parameter);
     plain_text parts = {""};
-    for (const char *at = field_text(record, "solver"); *at; at += strspn(at, ":,")) {
+    for (const char *at = pair->of[side]->solver; *at; at += strspn(at, ":,")) {
         const size_t size = strcspn(at, ":,");
         if (!has_part(other, at, size) && strncmp(at, fitted.text, strlen(fitted.text)) != 0)
             parts = plain_format("%s%s%.*s", parts.text, parts.text[0] ? "," : "", (int)size, at);
@@ -101,37 +90,37 @@ static plain_text own_parts(const json_t *pair, int side) {
     return parts;
 }
 
-static void note_specs(json_t *notes, const json_t *cases) {
-    json_t *seen = json_object();
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *subject = json_array_get(cases, i);
-        const json_t *pair = json_array_get(case_pairs(subject), 0);
-        const plain_text before = own_parts(pair, OLD);
-        const plain_text after = own_parts(pair, NEW);
-        const plain_text note =
-            plain_line(plain_format("The spec of '%s' had '%s' and now has '%s'.",
-                                    field_text(subject, "label"), before.text, after.text)
-                           .text);
-        if ((before.text[0] || after.text[0]) && !json_object_get(seen, note.text)) {
-            json_object_set(seen, note.text, json_true());
-            json_array_append_new(notes, json_string(note.text));
-        }
+static void note_specs(list *notes, list cases) {
+    list changes = {.memory = cases.memory};
+    FOR_EACH(const diff_case, each, cases) {
+        const plain_text before = own_parts(each->pairs.items[0], OLD),
+                         after = own_parts(each->pairs.items[0], NEW);
+        if (before.text[0] || after.text[0])
+            *LIST_NEW(&changes, const char *) =
+                arena_format(cases.memory, "%s",
+                             plain_line(plain_format("The spec of '%s' had '%s' and now has '%s'.",
+                                                     each->keys.label, before.text, after.text)
+                                            .text)
+                                 .text);
     }
-    json_decref(seen);
+    FOR_EACH(const void, change, list_firsts(list_group(changes, list_hash_text, 0)))
+        list_add(notes, list_text(change, 0));
 }
 
-json_t *notes_create(const results sets[SIDES], const json_t *cases) {
-    json_t *notes = json_array();
+list notes_create(const results sets[SIDES], list cases) {
+    list notes = {.memory = cases.memory};
     for (int side = 0; side < SIDES; side++)
         if (sets[side].missing > 0)
-            json_array_append_new(notes, json_sprintf("The %s set lacks %zu of its study's runs.",
-                                                      side_names[side], sets[side].missing));
+            list_add(&notes, arena_format(cases.memory, "The %s set lacks %zu of its study's runs.",
+                                          side == OLD ? "old" : "new", sets[side].missing));
     for (size_t i = 0; i < CLAB_COUNT_OF(remarks); i++) {
-        const size_t count = count_cases(cases, remarks[i].holds);
+        size_t count = 0;
+        FOR_EACH(const diff_case, each, cases)
+            count += list_find(each->pairs, remarks[i].holds) != NULL;
         if (count > 0)
-            json_array_append_new(notes, json_sprintf("In %zu of %zu cases %s.", count,
-                                                      json_array_size(cases), remarks[i].text));
+            list_add(&notes, arena_format(cases.memory, "In %zu of %zu cases %s.", count,
+                                          cases.count, remarks[i].text));
     }
-    note_specs(notes, cases);
+    note_specs(&notes, cases);
     return notes;
 }

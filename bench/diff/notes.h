@@ -4,7 +4,7 @@
 
 #include "diff/matching.h"
 
-/* A new array of sentences. */
-json_t *notes_create(const results sets[SIDES], const json_t *cases);
+/* A list of sentences. */
+list notes_create(const results sets[SIDES], list cases);
 
 #endif

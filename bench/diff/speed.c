@@ -1,9 +1,7 @@
 /* All times here are logarithms, so that noise and changes are shares. */
 #include "diff/speed.h"
 
-#include "base/fields.h"
 #include "base/quantile.h"
-#include "common/memory.h"
 
 /* Standard deviations, as measured on a shared virtual machine. */
 #define USUAL_NOISE 0.04        /* of one run; assumed until the repeats say otherwise */
@@ -50,7 +48,7 @@ typedef struct seed_sums {
 
 /* A case, before its noise is known. */
 typedef struct draft {
-    estimate estimate;       /* its variance is that from chaos and load */
+    shift_estimate estimate; /* its variance is that from chaos and load */
     double variance_in_runs; /* the rest, over that of one run */
     double noise_variance;   /* of one run, by this case's own samples */
     size_t noise_samples;
@@ -73,68 +71,61 @@ static double blend(double assumed, double weight, double measured, size_t sampl
 }
 
 /* A heap that fell costs other work than one that stands. */
-static bool comparable(const json_t *pair) {
+static bool comparable(const void *item) {
+    const seed_pair *pair = item;
     for (int side = 0; side < SIDES; side++)
-        for (size_t i = 0; i < json_array_size(pair_repeats(pair, side)); i++)
-            if (!(field_number(json_array_get(pair_repeats(pair, side), i), "step_ms_p50") > 0))
+        FOR_EACH(const run_record, record, pair->repeats[side])
+            if (!(record->step_ms_p50 > 0))
                 return false;
-    return results_finished(pair_record(pair, OLD)) && pair_agrees(pair, "status") &&
-           pair_on_one_machine(pair);
+    return record_finished(pair->of[OLD]) && pair_same_status(pair) && pair_on_one_machine(pair);
 }
 
-static double log_field(const json_t *repeats, size_t index, const char *key) {
-    return log(field_number(json_array_get(repeats, index), key));
-}
-
-static double mean_log(const json_t *repeats, const char *key) {
+static double mean_log(list repeats, size_t offset) {
     double sum = 0;
-    for (size_t i = 0; i < json_array_size(repeats); i++)
-        sum += log_field(repeats, i, key);
-    return sum / (double)json_array_size(repeats);
+    FOR_EACH(const run_record, record, repeats)
+        sum += log(list_number(record, offset));
+    return sum / (double)repeats.count;
 }
 
-static void add_moments(const json_t *repeats, double *squares, double *products) {
-    const double mean_load = mean_log(repeats, "calibration_ms_ratio");
-    for (size_t i = 0; i < json_array_size(repeats); i++) {
-        const double load = log_field(repeats, i, "calibration_ms_ratio") - mean_load;
+static void add_moments(list repeats, double *squares, double *products) {
+    const double mean_load = mean_log(repeats, RECORD_AT(calibration_ms_ratio));
+    FOR_EACH(const run_record, record, repeats) {
+        const double load = log(record->calibration_ms_ratio) - mean_load;
         *squares += load * load;
-        *products += load * log_field(repeats, i, "step_ms_ratio");
+        *products += load * log(record->step_ms_ratio);
     }
 }
 
 /* Solvers feel a busy sibling thread more or less than the kernel does. This ridge regression
  * looks only among repeats, so that a change between the sets cannot pass for an effect of load. */
-static void fit_slope(examination *self, const json_t *cases) {
+static void fit_slope(examination *self, list cases) {
     double squares = pow(USUAL_NOISE / SLOPE_SPREAD, 2);
     double products = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *pairs = case_pairs(json_array_get(cases, i));
-        for (size_t k = 0; k < json_array_size(pairs); k++) {
-            const json_t *pair = json_array_get(pairs, k);
-            if (comparable(pair) && pair_calibrated(pair))
-                for (int side = 0; side < SIDES; side++)
-                    add_moments(pair_repeats(pair, side), &squares, &products);
-        }
-    }
+    FOR_EACH(const diff_case, each, cases)
+        FOR_EACH(const seed_pair, pair,
+                 list_where(list_where(each->pairs, comparable), pair_calibrated))
+            for (int side = 0; side < SIDES; side++)
+                add_moments(pair->repeats[side], &squares, &products);
     self->slope = fmax(-STEEPEST_SLOPE, fmin(products / squares, STEEPEST_SLOPE));
     self->slope_variance = USUAL_NOISE * USUAL_NOISE / squares;
 }
 
-static timing time_repeats(examination *self, const json_t *repeats, bool calibrated) {
+static timing time_repeats(examination *self, list repeats, bool calibrated) {
     sample *times = &self->repeats;
     times->count = 0;
-    for (size_t i = 0; i < json_array_size(repeats); i++) {
-        push(times, calibrated ? log_field(repeats, i, "step_ms_ratio") -
-                                     self->slope * log_field(repeats, i, "calibration_ms_ratio")
-                               : log_field(repeats, i, "step_ms_p50"));
+    for (size_t i = 0; i < repeats.count; i++) {
+        const run_record *record = repeats.items[i];
+        push(times, calibrated ? log(record->step_ms_ratio) -
+                                     self->slope * log(record->calibration_ms_ratio)
+                               : log(record->step_ms_p50));
         if (i > 0)
             push(&self->noise, fabs(times->values[i] - times->values[i - 1]) / M_SQRT2);
     }
     timing found = {.time = quantile_of(times->values, times->count, 0.5),
                     .variance = median_variance(times->count)};
     if (calibrated) {
-        found.load = mean_log(repeats, "calibration_ms_ratio");
-        found.unit_ms = mean_log(repeats, "calibration_ms") + self->slope * found.load;
+        found.load = mean_log(repeats, RECORD_AT(calibration_ms_ratio));
+        found.unit_ms = mean_log(repeats, RECORD_AT(calibration_ms)) + self->slope * found.load;
     }
     return found;
 }
@@ -145,11 +136,11 @@ static double beyond_refit(double shift, double refit) {
 }
 
 /* Adds the seed's shift to self->shifts, and the rest to the sums. */
-static void add_seed(examination *self, const json_t *pair, seed_sums *sums) {
+static void add_seed(examination *self, const seed_pair *pair, seed_sums *sums) {
     sample *shifts = &self->shifts;
     const bool calibrated = pair_calibrated(pair);
-    const timing before = time_repeats(self, pair_repeats(pair, OLD), calibrated);
-    const timing after = time_repeats(self, pair_repeats(pair, NEW), calibrated);
+    const timing before = time_repeats(self, pair->repeats[OLD], calibrated);
+    const timing after = time_repeats(self, pair->repeats[NEW], calibrated);
     const double shift = after.time - before.time;
     if (shifts->count > 0)
         push(&self->noise, fabs(shift - shifts->values[shifts->count - 1]) /
@@ -163,14 +154,13 @@ static void add_seed(examination *self, const json_t *pair, seed_sums *sums) {
     sums->uncalibrated |= !calibrated;
 }
 
-static draft draft_case(examination *self, const json_t *subject) {
+static draft draft_case(examination *self, const diff_case *subject) {
     const size_t first_noise = self->noise.count;
     sample *shifts = &self->shifts;
     shifts->count = 0;
     seed_sums sums = {0};
-    for (size_t i = 0; i < json_array_size(case_pairs(subject)); i++)
-        if (comparable(json_array_get(case_pairs(subject), i)))
-            add_seed(self, json_array_get(case_pairs(subject), i), &sums);
+    FOR_EACH(const seed_pair, pair, list_where(subject->pairs, comparable))
+        add_seed(self, pair, &sums);
     if (shifts->count == 0)
         return (draft){.estimate.shift = NAN};
     const double seeds = (double)shifts->count;
@@ -192,47 +182,30 @@ static draft draft_case(examination *self, const json_t *subject) {
     };
 }
 
-static clab_status examine(examination *self, const json_t *cases, draft *drafts, evidence *found,
-                           clab_error *error) {
-    fit_slope(self, cases);
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        drafts[i] = draft_case(self, json_array_get(cases, i));
+/* No sample has more values than there are records. */
+static sample new_sample(list cases) {
+    size_t count = 0;
+    FOR_EACH(const diff_case, each, cases)
+        FOR_EACH(const seed_pair, pair, each->pairs)
+            count += pair->repeats[OLD].count + pair->repeats[NEW].count;
+    return (sample){arena_take(cases.memory, count * sizeof(double)), 0};
+}
+
+void speed_examine(list cases, evidence *found) {
+    examination self = {
+        .noise = new_sample(cases), .repeats = new_sample(cases), .shifts = new_sample(cases)};
+    list drafts = {.memory = cases.memory};
+    fit_slope(&self, cases);
+    FOR_EACH(const diff_case, each, cases)
+        *LIST_NEW(&drafts, draft) = draft_case(&self, each);
     const double of_solver =
         blend(USUAL_NOISE * USUAL_NOISE, USUAL_NOISE_WEIGHT,
-              variance_of_noise(self->noise.values, self->noise.count), self->noise.count);
-    for (draft *next = drafts; next < drafts + json_array_size(cases); next++) {
+              variance_of_noise(self.noise.values, self.noise.count), self.noise.count);
+    FOR_EACH(draft, next, drafts) {
         const double of_case =
             blend(of_solver, SOLVER_NOISE_WEIGHT, next->noise_variance, next->noise_samples);
         next->estimate.variance +=
             next->variance_in_runs * fmax(of_case, LEAST_NOISE * LEAST_NOISE);
-        CLAB_TRY(evidence_add(found, next->estimate, error));
+        evidence_add(found, next->estimate);
     }
-    return CLAB_OK;
-}
-
-static size_t count_records(const json_t *cases) {
-    size_t count = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *pairs = case_pairs(json_array_get(cases, i));
-        for (size_t k = 0; k < json_array_size(pairs); k++)
-            for (int side = 0; side < SIDES; side++)
-                count += json_array_size(pair_repeats(json_array_get(pairs, k), side));
-    }
-    return count;
-}
-
-clab_status speed_examine(const json_t *cases, evidence *found, clab_error *error) {
-    /* No sample has more values than there are records. */
-    const size_t room = count_records(cases);
-    double *values = NULL;
-    draft *drafts = NULL;
-    CLAB_TRY(CLAB_ALLOCATE(values, 3 * room, error));
-    clab_status status = CLAB_ALLOCATE(drafts, json_array_size(cases), error);
-    examination self = {
-        .noise = {values, 0}, .repeats = {values + room, 0}, .shifts = {values + 2 * room, 0}};
-    if (status == CLAB_OK)
-        status = examine(&self, cases, drafts, found, error);
-    clab_free(drafts);
-    clab_free(values);
-    return status;
 }

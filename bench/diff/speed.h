@@ -6,6 +6,6 @@
 #include "diff/evidence.h"
 
 /* Adds an estimate for each of the solver's cases whose times can be compared. */
-clab_status speed_examine(const json_t *cases, evidence *found, clab_error *error);
+void speed_examine(list cases, evidence *found);
 
 #endif

@@ -24,3 +24,9 @@ void html_write_text(FILE *stream, const char *text) {
         text += size < 0 ? 1 : size;
     }
 }
+
+void html_write_element(FILE *stream, const char *tag, const char *text) {
+    fprintf(stream, "<%s>", tag);
+    html_write_text(stream, text);
+    fprintf(stream, "</%.*s>", (int)strcspn(tag, " "), tag);
+}

@@ -8,4 +8,7 @@
  * becomes '?', and a control character other than a line feed becomes a space. */
 void html_write_text(FILE *stream, const char *text);
 
+/* Writes <TAG>text</TAG>. The tag may have attributes, and is not escaped; the text is. */
+void html_write_element(FILE *stream, const char *tag, const char *text);
+
 #endif

@@ -41,8 +41,10 @@ plain_text report_scene_stem(const char *scene) {
     const bool in_folder = slash && !memchr(scene, '=', (size_t)(slash - scene));
     plain_text name = plain_line(in_folder ? slash + 1 : scene);
     char *extension = strrchr(name.text, '.');
-    if (extension && isalpha((unsigned char)extension[1]))
-        *extension = '\0';
+    if (extension && isalpha((unsigned char)extension[1])) {
+        const char *rest = extension + strcspn(extension, " ");
+        memmove(extension, rest, strlen(rest) + 1);
+    }
     return plain_file_stem(name.text);
 }
 

@@ -29,7 +29,8 @@ clab_status report_write(const report_folder *folder, const char *name, report_w
 /* The writer of a json_t. */
 void report_json(FILE *stream, const void *document);
 
-/* The part of file names that stands for a scene: a file's is its name without the folder. */
+/* The part of file names that stands for a scene: a file's is its name without the folder and
+ * the extension, also in "a/tower.yaml at 30". */
 plain_text report_scene_stem(const char *scene);
 
 /* Numbers a stem if `taken`, a JSON object, holds it in any letter case, and adds it there. */

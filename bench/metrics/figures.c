@@ -3,12 +3,14 @@
 #include "common/memory.h"
 #include "common/text.h"
 
+#include <string.h>
+
 #define AT(member) .offset = offsetof(metrics_summary, member)
 
 /* Rows may be added; none may go or change its meaning. */
 /* clang-format off */
 static const figure FIGURES[] = {
-    {"drift_peak", "m", "peak drift", "the largest drift_max of any step",
+    {"drift_peak", "m", "peak drift", "the largest distance of any body from its start, at any step",
      AT(drift_peak), FIGURE_ERROR | FIGURE_IN_BRIEF | FIGURE_RISES, 1e-7, {3e-4, 0.25}, {1e-3, 0.25}},
     {"drift_max", "m", "final drift", "the largest distance of a body from its start, at the last step",
      AT(drift.max), FIGURE_ERROR, 1e-7, {3e-4, 0.25}, {1e-3, 0.25}},
@@ -22,11 +24,11 @@ static const figure FIGURES[] = {
      AT(creep), FIGURE_ERROR, 1e-9},
     {"jitter_linear", "m/s", "jitter", "the bodies' speed from step to step, in the last fifth",
      AT(jitter.linear), FIGURE_ERROR | FIGURE_IN_BRIEF, 1e-9, {3e-4, 0.3}, {1e-3, 1.2}},
-    {"jitter_angular", "rad/s", "angular jitter", "the same for their turns",
+    {"jitter_angular", "rad/s", "angular jitter", "the bodies' rate of turning from step to step, in the last fifth",
      AT(jitter.angular), FIGURE_ERROR, 1e-9, {3e-4, 0.3}, {1e-3, 1.5}},
     {"penetration_max", "m", "deepest overlap", "the deepest overlap of two shapes, in the last fifth",
      AT(penetration_max), FIGURE_ERROR | FIGURE_IN_BRIEF, 1e-7, {3e-4, 0.2}, {1e-3, 0.6}},
-    {"penetration_mean", "m", "mean overlap", "the mean over the shapes that overlap",
+    {"penetration_mean", "m", "mean overlap", "the mean depth over the shapes that overlap",
      AT(penetration_mean), FIGURE_ERROR, 1e-7, {3e-4, 0.2}, {1e-3, 0.15}},
     {"escaped", "bodies", "escaped", "the bodies that passed through a static or kinematic shape",
      AT(escaped), FIGURE_WHOLE, 1, {1, 0.1}, {1, 0.2}},
@@ -49,15 +51,15 @@ const figure *figure_at(size_t index) {
     return index < CLAB_COUNT_OF(FIGURES) ? &FIGURES[index] : NULL;
 }
 
-static const char *key_at(const void *unused, size_t index) {
-    (void)unused;
-    return figure_at(index) ? figure_at(index)->key : NULL;
+const figure *figure_named(const char *key) {
+    for (const figure *at = FIGURES; at < FIGURES + CLAB_COUNT_OF(FIGURES); at++)
+        if (strcmp(at->key, key) == 0)
+            return at;
+    return NULL;
 }
 
-const figure *figure_named(const char *key) {
-    size_t index = 0;
-    return clab_find_name("figure", key, key_at, NULL, &index, NULL) == CLAB_OK ? &FIGURES[index]
-                                                                                : NULL;
+size_t figure_index(const char *key) {
+    return (size_t)(figure_named(key) - FIGURES);
 }
 
 static const char *error_key_at(const void *unused, size_t index) {
@@ -76,9 +78,8 @@ clab_status figure_find_error(const char *key, const figure **found, clab_error 
 }
 
 const figure *figure_suited(bool stands, bool has_answer) {
-    if (stands)
-        return figure_named("drift_peak");
-    return figure_named(has_answer ? "answer_error" : "penetration_max");
+    static const char *const KEYS[] = {"penetration_max", "answer_error", "drift_peak"};
+    return figure_named(KEYS[stands ? 2 : has_answer]);
 }
 
 double figure_value(const figure *self, const metrics_summary *summary) {

@@ -35,6 +35,9 @@ const figure *figure_at(size_t index);
 /* NULL if there is none. */
 const figure *figure_named(const char *key);
 
+/* Of a figure that there is. */
+size_t figure_index(const char *key);
+
 /* A figure that solvers can be ranked by. The error suggests the nearest. */
 clab_status figure_find_error(const char *key, const figure **found, clab_error *error);
 

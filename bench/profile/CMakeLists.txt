@@ -2,6 +2,6 @@ target_sources(clab_bench PRIVATE
   median_steps.c
   profile.c
   profile_record.c
-  profile_tables.c
+  
   timeline.c
 )

@@ -1,1 +1,1 @@
-target_sources(clab_bench PRIVATE gathering.c reading.c records_csv.c results.c)
+target_sources(clab_bench PRIVATE convergence.c gathering.c keys.c reading.c records_csv.c results.c run_record.c)

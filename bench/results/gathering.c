@@ -29,41 +29,33 @@ static clab_status copy_missing(const char *folder, const char *part, const char
 }
 
 /* The same run from a second machine is 000012-2. */
-static plain_text free_stem(const json_t *record, const char *out) {
-    const json_int_t run = json_integer_value(json_object_get(record, "run"));
-    plain_text stem = plain_format("%06lld", run);
+static plain_text free_stem(double run, const char *out) {
+    plain_text stem = plain_format("%06.0f", run);
     for (int n = 2; file_exists(plain_format("%s/runs/%s.json", out, stem.text).text); n++)
-        stem = plain_format("%06lld-%d", run, n);
+        stem = plain_format("%06.0f-%d", run, n);
     return stem;
 }
 
-static clab_status copy_named(json_t *record, const char *key, const char *name, const char *out,
-                              clab_error *error) {
+/* `name` is the record's member for `key`. */
+static clab_status copy_named(run_record *record, const char *key, const char **name,
+                              const char *copy, const char *out, clab_error *error) {
     plain_text path;
-    if (!results_file(record, key, &path) || !file_exists(path.text))
+    if (!record_file(record, *name, &path) || !file_exists(path.text))
         return CLAB_OK;
-    json_object_set_new(record, key, json_string(name));
-    return file_copy(path.text, plain_format("%s/%s", out, name).text, error);
+    json_object_set_new(record->stored, key, json_string(copy));
+    *name = field_text(record->stored, key);
+    return file_copy(path.text, plain_format("%s/%s", out, copy).text, error);
 }
 
-static clab_status copy_record(json_t *record, const char *out, clab_error *error) {
-    const plain_text stem = free_stem(record, out);
-    CLAB_TRY(
-        copy_named(record, "series", plain_format("series/%s.csv", stem.text).text, out, error));
-    CLAB_TRY(
-        copy_named(record, "replay", plain_format("replays/%s.json", stem.text).text, out, error));
-    json_object_del(record, "folder");
-    const clab_status status =
-        file_write_json(plain_format("%s/runs/%s.json", out, stem.text).text, record, error);
-    json_object_set_new(record, "folder", json_string_nocheck(out));
-    return status;
-}
-
-static clab_status copy_records(const json_t *records, const char *out, clab_error *error) {
-    for (size_t i = 0; i < json_array_size(records); i++)
-        if (strcmp(field_text(json_array_get(records, i), "folder"), out) != 0)
-            CLAB_TRY(copy_record(json_array_get(records, i), out, error));
-    return CLAB_OK;
+static clab_status copy_record(run_record *record, const char *out, clab_error *error) {
+    const plain_text stem = free_stem(record->run, out);
+    CLAB_TRY(copy_named(record, "series", &record->series,
+                        plain_format("series/%s.csv", stem.text).text, out, error));
+    CLAB_TRY(copy_named(record, "replay", &record->replay,
+                        plain_format("replays/%s.json", stem.text).text, out, error));
+    record->folder = out;
+    return file_write_json(plain_format("%s/runs/%s.json", out, stem.text).text, record->stored,
+                           error);
 }
 
 clab_status results_gather(const results *set, const char *const *folders, size_t count,
@@ -76,6 +68,8 @@ clab_status results_gather(const results *set, const char *const *folders, size_
         CLAB_TRY(copy_missing(folders[i], "inputs", out, error));
         CLAB_TRY(copy_missing(folders[i], "fits", out, error));
     }
-    CLAB_TRY(copy_records(set->runs, out, error));
-    return copy_records(set->solves, out, error);
+    FOR_EACH(run_record, record, set->records)
+        if (!same_text(record->folder, out))
+            CLAB_TRY(copy_record(record, out, error));
+    return CLAB_OK;
 }

@@ -1,7 +1,7 @@
 #include "results/records_csv.h"
 
-#include "base/plain_text.h"
 #include "common/text.h"
+#include "results/run_record.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -33,8 +33,7 @@ static void add_columns(columns *self, json_t *record) {
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(record, key, value) {
-        if (strcmp(key, "folder") == 0 || strcmp(key, "history") == 0 ||
-            strcmp(key, "neighbours") == 0)
+        if (same_text(key, "history") || same_text(key, "neighbours"))
             continue;
         json_t *inner_keys = add_key(self->keys, key);
         for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
@@ -85,13 +84,13 @@ static void write_line(FILE *stream, json_t *keys, const json_t *record) {
 void records_csv_write(FILE *stream, const void *records) {
     columns table = {json_object(), false};
     add_key(table.keys, "format");
-    for (size_t i = 0; i < json_array_size(records); i++)
-        add_columns(&table, json_array_get(records, i));
+    FOR_EACH(const run_record, record, *(const list *)records)
+        add_columns(&table, record->stored);
     /* Without a byte-order mark, Excel reads UTF-8 as a local code page. */
     if (table.beyond_ascii)
         fputs("\xef\xbb\xbf", stream);
     write_line(stream, table.keys, NULL);
-    for (size_t i = 0; i < json_array_size(records); i++)
-        write_line(stream, table.keys, json_array_get(records, i));
+    FOR_EACH(const run_record, record, *(const list *)records)
+        write_line(stream, table.keys, record->stored);
     json_decref(table.keys);
 }

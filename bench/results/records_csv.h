@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-/* A report_writer of an array of records: a row for each, and a column for each key. The keys of
+/* A report_writer of a list of run_record: a row for each, and a column for each key. The keys of
  * an inner object are named like `phase_ms.solve`. Null is an empty cell. */
 void records_csv_write(FILE *stream, const void *records);
 

@@ -134,10 +134,6 @@ static clab_status add_all(planning *self, clab_error *error) {
     return CLAB_OK;
 }
 
-static uint64_t hash_text(uint64_t hash, const char *text) {
-    return clab_hash_bytes(hash, text, strlen(text));
-}
-
 static uint64_t hash_dimension(uint64_t hash, const dimension *along) {
     return clab_hash_double(
         clab_hash_double(clab_hash_word(hash, (uint64_t)along->parameter), along->low),
@@ -148,8 +144,8 @@ static uint64_t hash_tuning(uint64_t hash, const study *source, const tune_space
     hash = clab_hash_double(clab_hash_double(hash, source->trials), source->search_seed);
     for (size_t i = 0; i < space->count; i++)
         hash = hash_dimension(hash, &space->dimensions[i]);
-    return hash_text(hash_dimension(hash, &space->work),
-                     source->rank_by ? source->rank_by->key : "");
+    return clab_hash_text(hash_dimension(hash, &space->work),
+                          source->rank_by ? source->rank_by->key : "");
 }
 
 /* The instruction set changes no figure but the times, and so belongs to the machine. */
@@ -157,13 +153,13 @@ static uint64_t hash_run(uint64_t hash, const plan *self, const planned_run *run
     json_t *described = plan_describe(self, run);
     json_object_del(described, "isa");
     char *text = json_dumps(described, JSON_COMPACT | JSON_SORT_KEYS);
-    hash = hash_text(clab_hash_word(hash, run->scene->hash), text ? text : "");
+    hash = clab_hash_text(clab_hash_word(hash, run->scene->hash), text ? text : "");
     free(text);
     json_decref(described);
     hash = clab_hash_word(hash, run->budget ? (uint64_t)run->solver->fitted : 0);
     if (run->budget && run->solver->tuned)
         hash = hash_tuning(hash, self->study, &run->solver->space);
-    return run->scene->is_problem ? hash_text(hash, run->scene->file_hash) : hash;
+    return run->scene->is_problem ? clab_hash_text(hash, run->scene->file_hash) : hash;
 }
 
 clab_status plan_make(plan *self, const study *source, clab_isa isa, clab_error *error) {
@@ -173,7 +169,7 @@ clab_status plan_make(plan *self, const study *source, clab_isa isa, clab_error 
     if (self->runs.count == 0)
         return CLAB_FAIL(error, CLAB_UNSUPPORTED, "%s: this build has none of the study's solvers",
                          source->path);
-    uint64_t hash = hash_text(0, source->name);
+    uint64_t hash = clab_hash_text(0, source->name);
     for (size_t i = 0; i < self->runs.count; i++)
         hash = hash_run(hash, self, &self->runs.items[i]);
     (void)snprintf(self->hash, sizeof self->hash, "%016" PRIx64, hash);

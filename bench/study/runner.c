@@ -1,6 +1,7 @@
 #include "study/runner.h"
 
 #include "base/fields.h"
+#include "results/run_record.h"
 #include "run/record.h"
 #include "study/scrutiny.h"
 #include "study/tuned_fit.h"
@@ -20,23 +21,67 @@ static bool has_failed(const json_t *document) {
     return json_is_string(json_object_get(document, "failure"));
 }
 
-static clab_status is_due(const runner *self, const char *name, bool *due, clab_error *error) {
+/* Fails, naming the damage. */
+typedef clab_status stored_check(const runner *self, const planned_run *run, json_t *stored,
+                                 clab_error *damage);
+
+static clab_status check_fit(const runner *self, const planned_run *run, json_t *fit,
+                             clab_error *damage) {
+    if (same_text(field_text(fit, "label"), run->solver->label) &&
+        same_text(field_text(fit, "budget"), run->budget->name))
+        return CLAB_OK;
+    return CLAB_FAIL(damage, CLAB_INVALID, "'%s' is damaged: it is of another solver or budget",
+                     store_path(self->store, fit_name(run).text).text);
+}
+
+static clab_status check_record(const runner *self, const planned_run *run, json_t *stored,
+                                clab_error *damage) {
+    arena memory = {0};
+    run_record record;
+    clab_status status =
+        record_read_numbered(stored, (double)run->number, &memory, &record, damage);
+    record.folder = self->store->path;
+    if (status == CLAB_OK)
+        status = record_check_series(&record, damage);
+    else
+        clab_error_prefix(damage, "'%s' is damaged",
+                          store_path(self->store, record_name(run).text).text);
+    arena_release(&memory);
+    return status;
+}
+
+static clab_status find_need(const runner *self, const planned_run *run, const char *name,
+                             stored_check *check, runner_need *need, clab_error *error) {
     json_t *stored = NULL;
+    *need = (runner_need){0};
     CLAB_TRY(store_read(self->store, name, &stored, error));
-    *due = !stored || (self->retry && has_failed(stored));
+    if (!stored && self->store->path && file_exists(store_path(self->store, name).text))
+        (void)CLAB_FAIL(&need->damage, CLAB_INVALID,
+                        "'%s' is damaged: it cannot be read as JSON of contactlab's",
+                        store_path(self->store, name).text);
+    need->due = !stored || check(self, run, stored, &need->damage) != CLAB_OK ||
+                (self->retry && has_failed(stored));
     json_decref(stored);
     return CLAB_OK;
 }
 
-clab_status runner_fit_is_due(const runner *self, const planned_run *run, bool *due,
+clab_status runner_fit_is_due(const runner *self, const planned_run *run, runner_need *need,
                               clab_error *error) {
-    *due = false;
-    return run->budget ? is_due(self, fit_name(run).text, due, error) : CLAB_OK;
+    *need = (runner_need){0};
+    return run->budget ? find_need(self, run, fit_name(run).text, check_fit, need, error) : CLAB_OK;
 }
 
-clab_status runner_run_is_due(const runner *self, const planned_run *run, bool *due,
+clab_status runner_run_is_due(const runner *self, const planned_run *run, runner_need *need,
                               clab_error *error) {
-    return is_due(self, record_name(run).text, due, error);
+    return find_need(self, run, record_name(run).text, check_record, need, error);
+}
+
+static clab_status store_anew(const runner *self, const char *name, const runner_need *need,
+                              json_t *document, clab_error *error) {
+    const plain_text path = store_path(self->store, name);
+    if (need->damage.status != CLAB_OK)
+        (void)rename(path.text, plain_format("%s.damaged", path.text).text);
+    return store_write(self->store, name, document, error);
 }
 
 static isolation limits_of(const runner *self) {
@@ -78,15 +123,15 @@ static clab_status fit_all(const runner *self, const planned_run *run, json_t **
 }
 
 static clab_status make_fit(const runner *self, const planned_run *run, clab_error *error) {
-    bool due = false;
-    CLAB_TRY(runner_fit_is_due(self, run, &due, error));
-    if (!due)
+    runner_need need;
+    CLAB_TRY(runner_fit_is_due(self, run, &need, error));
+    if (!need.due)
         return CLAB_OK;
     json_t *fit = NULL;
     CLAB_TRY((run->solver->tuned ? fit_all : fit_work)(self, run, &fit, error));
     json_object_update_new(fit, json_pack("{ss ss so}", "label", run->solver->label, "budget",
                                           run->budget->name, "machine", record_machine()));
-    const clab_status status = store_write(self->store, fit_name(run).text, fit, error);
+    const clab_status status = store_anew(self, fit_name(run).text, &need, fit, error);
     json_decref(fit);
     return status;
 }
@@ -201,14 +246,14 @@ static clab_status fill_record(const runner *self, const planned_run *run, json_
 
 /* The record is stored last: whatever it names is there. */
 static clab_status make_run(const runner *self, const planned_run *run, clab_error *error) {
-    bool due = false;
-    CLAB_TRY(runner_run_is_due(self, run, &due, error));
-    if (!due)
+    runner_need need;
+    CLAB_TRY(runner_run_is_due(self, run, &need, error));
+    if (!need.due)
         return CLAB_OK;
     json_t *record = new_record(self->plan, run);
     clab_status status = fill_record(self, run, record, error);
     if (status == CLAB_OK)
-        status = store_write(self->store, record_name(run).text, record, error);
+        status = store_anew(self, record_name(run).text, &need, record, error);
     json_decref(record);
     return status;
 }

@@ -51,12 +51,12 @@ static clab_status add_solvers(json_t *description, json_t *peers, const study_s
 /* A peer's module is as much part of the build as a plug-in is. */
 static clab_status list_code(json_t *description, const study *source, const json_t *plugins,
                              clab_error *error) {
-    json_t *list = json_object_get(description, "plugins");
+    json_t *code = json_object_get(description, "plugins");
     for (size_t i = 0; i < json_array_size(plugins); i++) {
         const json_t *plugin = json_array_get(plugins, i);
-        json_array_append_new(list, json_pack("{ss ss}", "file",
-                                              without_folder(field_text(plugin, "file")), "hash",
-                                              field_text(plugin, "hash")));
+        json_array_append_new(code, json_pack("{ss ss ss}", "path", field_text(plugin, "file"),
+                                              "file", without_folder(field_text(plugin, "file")),
+                                              "hash", field_text(plugin, "hash")));
     }
     json_t *peers = json_object();
     json_t *listed = json_object();
@@ -68,7 +68,7 @@ static clab_status list_code(json_t *description, const study *source, const jso
     const char *file = NULL;
     json_t *hash = NULL;
     json_object_foreach(peers, file, hash)
-        json_array_append_new(list, json_pack("{ss sO}", "file", file, "hash", hash));
+        json_array_append_new(code, json_pack("{ss sO}", "file", file, "hash", hash));
     json_decref(peers);
     json_decref(listed);
     return status;
@@ -197,10 +197,5 @@ clab_status store_write(const store *self, const char *name, json_t *document, c
     for (size_t i = 0; i < CLAB_COUNT_OF(SHARED_KEYS); i++)
         json_object_set(document, SHARED_KEYS[i],
                         json_object_get(self->description, SHARED_KEYS[i]));
-    const plain_text path = store_path(self, name);
-    json_t *old = NULL;
-    if (file_read_json(path.text, RESULTS_FORMAT, &old, NULL) == CLAB_INVALID)
-        (void)rename(path.text, plain_format("%s.damaged", path.text).text);
-    json_decref(old);
-    return file_write_json(path.text, document, error);
+    return file_write_json(store_path(self, name).text, document, error);
 }

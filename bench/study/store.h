@@ -29,7 +29,7 @@ plain_text store_name(const char *folder, size_t number, const char *extension);
  * as none. */
 clab_status store_read(const store *self, const char *name, json_t **document, clab_error *error);
 
-/* Adds the keys that tie the document to the study. A damaged file is kept as NAME.damaged. */
+/* Adds the keys that tie the document to the study. */
 clab_status store_write(const store *self, const char *name, json_t *document, clab_error *error);
 
 typedef enum store_lock { LOCK_RUN, LOCK_FIT, LOCK_FOLDER } store_lock;

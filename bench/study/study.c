@@ -20,26 +20,26 @@
 enum { MOST_REPLAYED_SCENES = 8, MOST_REPLAYED_BODIES = 2000 };
 
 enum {
-    KEY_FORMAT,
-    KEY_NAME,
-    KEY_ABOUT,
-    KEY_SCENES,
-    KEY_SOLVERS,
-    KEY_NARROWPHASES,
-    KEY_THREADS,
-    KEY_DT,
-    KEY_PRECISION,
-    KEY_SEEDS,
-    KEY_REPEATS,
-    KEY_STEPS,
-    KEY_DURATION,
-    KEY_BUDGETS,
-    KEY_TUNE,
-    KEY_RANK_BY,
-    KEY_REPLAY,
-    KEY_LIMITS,
-    KEY_CONVERGE,
-    KEY_COUNT
+    FIELD_FORMAT,
+    FIELD_NAME,
+    FIELD_ABOUT,
+    FIELD_SCENES,
+    FIELD_SOLVERS,
+    FIELD_NARROWPHASES,
+    FIELD_THREADS,
+    FIELD_DT,
+    FIELD_PRECISION,
+    FIELD_SEEDS,
+    FIELD_REPEATS,
+    FIELD_STEPS,
+    FIELD_DURATION,
+    FIELD_BUDGETS,
+    FIELD_TUNE,
+    FIELD_RANK_BY,
+    FIELD_REPLAY,
+    FIELD_LIMITS,
+    FIELD_CONVERGE,
+    FIELD_COUNT
 };
 
 static const char *const KEYS[] = {"format",       "name",    "about",    "scenes",    "solvers",
@@ -75,12 +75,12 @@ clab_status study_check_runs(double count, clab_error *error) {
 }
 
 static clab_status read_words(study *self, const yaml_field *fields, clab_error *error) {
-    const yaml_value *name = fields[KEY_NAME].value;
-    const yaml_value *about = fields[KEY_ABOUT].value;
-    const yaml_value *rank_by = fields[KEY_RANK_BY].value;
-    CLAB_TRY(yaml_expect(fields[KEY_NAME], YAML_TEXT, error));
-    CLAB_TRY(yaml_expect(fields[KEY_ABOUT], YAML_TEXT, error));
-    CLAB_TRY(yaml_expect(fields[KEY_RANK_BY], YAML_TEXT, error));
+    const yaml_value *name = fields[FIELD_NAME].value;
+    const yaml_value *about = fields[FIELD_ABOUT].value;
+    const yaml_value *rank_by = fields[FIELD_RANK_BY].value;
+    CLAB_TRY(yaml_expect(fields[FIELD_NAME], YAML_TEXT, error));
+    CLAB_TRY(yaml_expect(fields[FIELD_ABOUT], YAML_TEXT, error));
+    CLAB_TRY(yaml_expect(fields[FIELD_RANK_BY], YAML_TEXT, error));
     self->name =
         study_keep(self, name ? plain_line(name->text).text : report_scene_stem(self->path).text);
     self->about = about ? study_keep(self, plain_line(about->text).text) : NULL;
@@ -89,17 +89,17 @@ static clab_status read_words(study *self, const yaml_field *fields, clab_error 
                    : CLAB_OK;
 }
 
-static clab_status read_narrowphases(study *self, yaml_field list, const clab_registry *registry,
+static clab_status read_narrowphases(study *self, yaml_field field, const clab_registry *registry,
                                      clab_error *error) {
-    CLAB_TRY(list_check(list, error));
-    self->narrowphases.count = list.value ? list_length(list) : 1;
+    CLAB_TRY(list_check(field, error));
+    self->narrowphases.count = field.value ? list_length(field) : 1;
     CLAB_TRY(clab_allocate(&self->narrowphases.items, self->narrowphases.count,
                            sizeof(clab_narrowphase *), error));
     const clab_narrowphase **found = self->narrowphases.items;
     CLAB_TRY(clab_registry_find_narrowphase(registry, "sat", found, error));
-    for (size_t i = 0; i < list_length(list); i++) {
-        const yaml_value *name = list_item(list, i).value;
-        CLAB_TRY(yaml_expect(list_item(list, i), YAML_TEXT, error));
+    for (size_t i = 0; i < list_length(field); i++) {
+        const yaml_value *name = list_item(field, i).value;
+        CLAB_TRY(yaml_expect(list_item(field, i), YAML_TEXT, error));
         CLAB_TRY(yaml_locate(
             name, clab_registry_find_narrowphase(registry, name->text, &found[i], error), error));
         for (size_t earlier = 0; earlier < i; earlier++)
@@ -110,22 +110,23 @@ static clab_status read_narrowphases(study *self, yaml_field list, const clab_re
 }
 
 static clab_status read_length(study *self, const yaml_field *fields, clab_error *error) {
-    const yaml_value *duration = fields[KEY_DURATION].value;
-    if (duration && fields[KEY_STEPS].value)
+    const yaml_value *duration = fields[FIELD_DURATION].value;
+    if (duration && fields[FIELD_STEPS].value)
         return YAML_FAIL(duration, error, "give either steps or duration");
-    CLAB_TRY(setting_read(fields[KEY_DURATION], SETTING_DURATION, &self->duration, error));
+    CLAB_TRY(setting_read(fields[FIELD_DURATION], SETTING_DURATION, &self->duration, error));
     for (size_t i = 0; duration && i < self->dts.count; i++)
         if (self->duration < self->dts.items[i] || self->duration / self->dts.items[i] > MOST_STEPS)
             return YAML_FAIL(duration, error, "duration must be from 1 to %.0f steps", MOST_STEPS);
-    return setting_read(fields[KEY_STEPS], SETTING_STEPS, &self->steps, error);
+    return setting_read(fields[FIELD_STEPS], SETTING_STEPS, &self->steps, error);
 }
 
 static clab_status read_conditions(study *self, const yaml_field *fields, clab_error *error) {
-    CLAB_TRY(setting_read_list(fields[KEY_THREADS], SETTING_THREADS, &self->threads, error));
-    CLAB_TRY(setting_read_list(fields[KEY_DT], SETTING_DT, &self->dts, error));
-    CLAB_TRY(setting_read_list(fields[KEY_PRECISION], SETTING_PRECISION, &self->precisions, error));
-    CLAB_TRY(setting_read_seeds(fields[KEY_SEEDS], &self->seeds, error));
-    CLAB_TRY(setting_read(fields[KEY_REPEATS], SETTING_REPEATS, &self->repeats, error));
+    CLAB_TRY(setting_read_list(fields[FIELD_THREADS], SETTING_THREADS, &self->threads, error));
+    CLAB_TRY(setting_read_list(fields[FIELD_DT], SETTING_DT, &self->dts, error));
+    CLAB_TRY(
+        setting_read_list(fields[FIELD_PRECISION], SETTING_PRECISION, &self->precisions, error));
+    CLAB_TRY(setting_read_seeds(fields[FIELD_SEEDS], &self->seeds, error));
+    CLAB_TRY(setting_read(fields[FIELD_REPEATS], SETTING_REPEATS, &self->repeats, error));
     return read_length(self, fields, error);
 }
 
@@ -198,11 +199,11 @@ static clab_status read_convergence(study *self, const yaml_field *outer, clab_r
                                        "tolerance", "max_iterations", NULL};
     yaml_field fields[CLAB_COUNT_OF(keys)];
     study_convergence *part = &self->convergence;
-    CLAB_TRY(yaml_get_fields(outer[KEY_CONVERGE], keys, fields, error));
-    const yaml_field problems = fields[PROBLEMS].value ? fields[PROBLEMS] : outer[KEY_SCENES];
-    const yaml_field solvers = fields[SOLVERS].value ? fields[SOLVERS] : outer[KEY_SOLVERS];
+    CLAB_TRY(yaml_get_fields(outer[FIELD_CONVERGE], keys, fields, error));
+    const yaml_field problems = fields[PROBLEMS].value ? fields[PROBLEMS] : outer[FIELD_SCENES];
+    const yaml_field solvers = fields[SOLVERS].value ? fields[SOLVERS] : outer[FIELD_SOLVERS];
     if (!problems.value || !solvers.value)
-        return YAML_FAIL(outer[KEY_CONVERGE].value, error, "converge needs '%s'",
+        return YAML_FAIL(outer[FIELD_CONVERGE].value, error, "converge needs '%s'",
                          problems.value ? "solvers" : "problems");
     CLAB_TRY(setting_read_list(fields[AT], SETTING_AT, &part->at, error));
     CLAB_TRY(setting_read(fields[TOLERANCE], SETTING_TOLERANCE, &part->tolerance, error));
@@ -216,35 +217,35 @@ static clab_status read_convergence(study *self, const yaml_field *outer, clab_r
 
 static clab_status read_stepping(study *self, const yaml_field *fields, clab_registry *registry,
                                  clab_error *error) {
-    if (!fields[KEY_SOLVERS].value)
-        return YAML_FAIL(fields[KEY_SCENES].value, error, "the study needs 'solvers' for these");
-    CLAB_TRY(entries_read_solvers(self, fields[KEY_SOLVERS], registry, CLAB_STEPS_SCENES,
+    if (!fields[FIELD_SOLVERS].value)
+        return YAML_FAIL(fields[FIELD_SCENES].value, error, "the study needs 'solvers' for these");
+    CLAB_TRY(entries_read_solvers(self, fields[FIELD_SOLVERS], registry, CLAB_STEPS_SCENES,
                                   &self->solvers, error));
-    return entries_read_scenes(self, fields[KEY_SCENES], false, &self->scenes, error);
+    return entries_read_scenes(self, fields[FIELD_SCENES], false, &self->scenes, error);
 }
 
 /* Scenes come last, since opening them takes the longest. */
 static clab_status read_root(study *self, const yaml_value *root, clab_registry *registry,
                              clab_error *error) {
-    yaml_field fields[KEY_COUNT];
+    yaml_field fields[FIELD_COUNT];
     CLAB_TRY(yaml_check_format(root, STUDY_FORMAT, error));
     if (root->kind == YAML_MAP && yaml_peek_field(root, "bodies").value)
         return YAML_FAIL(root, error,
                          "this is a scene, not a study; list it under 'scenes' in one");
     CLAB_TRY(yaml_get_fields((yaml_field){"a study", root}, KEYS, fields, error));
-    if (!fields[KEY_SCENES].value && !fields[KEY_CONVERGE].value)
+    if (!fields[FIELD_SCENES].value && !fields[FIELD_CONVERGE].value)
         return YAML_FAIL(root, error, "a study needs 'scenes', 'converge' or both");
     CLAB_TRY(read_words(self, fields, error));
     CLAB_TRY(read_conditions(self, fields, error));
-    CLAB_TRY(read_limits(self, fields[KEY_LIMITS], error));
-    CLAB_TRY(read_narrowphases(self, fields[KEY_NARROWPHASES], registry, error));
-    CLAB_TRY(setting_read_budgets(self, fields[KEY_BUDGETS], registry, error));
-    CLAB_TRY(read_tuning(self, fields[KEY_TUNE], error));
-    if (fields[KEY_SCENES].value)
+    CLAB_TRY(read_limits(self, fields[FIELD_LIMITS], error));
+    CLAB_TRY(read_narrowphases(self, fields[FIELD_NARROWPHASES], registry, error));
+    CLAB_TRY(setting_read_budgets(self, fields[FIELD_BUDGETS], registry, error));
+    CLAB_TRY(read_tuning(self, fields[FIELD_TUNE], error));
+    if (fields[FIELD_SCENES].value)
         CLAB_TRY(read_stepping(self, fields, registry, error));
-    if (fields[KEY_CONVERGE].value)
+    if (fields[FIELD_CONVERGE].value)
         CLAB_TRY(read_convergence(self, fields, registry, error));
-    return choose_replayed(self, fields[KEY_REPLAY], error);
+    return choose_replayed(self, fields[FIELD_REPLAY], error);
 }
 
 clab_status study_read(study *self, const char *path, clab_registry *registry, clab_error *error) {

@@ -9,13 +9,13 @@ HOSTILE = ['=1+1 "it\'s" `touch made` 積み木', "</td></script><script>alert(1
 
 
 def step(label, drift, seed=2, **changes):
-    return {"kind": "step", "label": label, "family": label, "scene": "tower",
-            "scene_family": "tower", "scene_parameters": {}, "stands": True, "bodies": 5,
-            "narrowphase": "sat", "precision": "f32", "threads": 1, "dt": 0.01, "steps": 100,
-            "seed": seed, "repeat": 1, "isa": "avx2", "machine": MACHINE, "status": "ok",
-            "escaped": 0, "budget": "1 ms", "budget_ms": 1.0, "step_ms": 1.0, "drift_max": drift,
-            "drift_peak": drift, "penetration_max": 0.001, "state_hash": f"{label} {seed}",
-            **changes}
+    return {"kind": "step", "solver": "si:iterations=5", "label": label, "family": label,
+            "scene": "tower", "scene_family": "tower", "scene_parameters": {}, "stands": True,
+            "bodies": 5, "narrowphase": "sat", "precision": "f32", "threads": 1, "dt": 0.01,
+            "steps": 100, "seed": seed, "repeat": 1, "isa": "avx2", "machine": MACHINE,
+            "status": "ok", "escaped": 0, "budget": "1 ms", "budget_ms": 1.0, "step_ms": 1.0,
+            "drift_max": drift, "drift_peak": drift, "penetration_max": 0.001,
+            "state_hash": f"{label} {seed}", **changes}
 
 
 def seeds(label, drifts, **changes):
@@ -34,6 +34,7 @@ def store(folder, records, **study):
     origin = {"format": 1, "version": "0", "study": "0123", "build": "4567", "plugins": []}
     (folder / "runs").mkdir(parents=True, exist_ok=True)
     (folder / "series.csv").write_text(SERIES)
+    (folder / "flat.csv").write_text(SERIES.replace("0.02", "0.01"))
     (folder / "study.json").write_text(json.dumps(
         {**origin, "name": "made up", "runs": len(records), "solvers": [], **study}))
     for number, record in enumerate(records, 1):

@@ -26,8 +26,8 @@ class Compare(ProgramTest):
         text = self.call("compare", self.scene("積み木.json", **RUNAWAY), "stack:2", "--steps", "20",
                          "--solver", "si:iterations=5").stdout
         heading, units, *rows = re.sub("[積み木]", "..", text).splitlines()[2:-2]
-        self.assertRegex(heading, "status +drift_peak +jitter_linear")
-        self.assertEqual(units.split()[:2], ["m", "m/s"])
+        self.assertRegex(heading, "status +diverged +at +drift_peak +jitter_linear")
+        self.assertEqual(units.split()[:5], ["in", "step", "body", "m", "m/s"])
         self.assertEqual([row[heading.index("status"):].split()[0] for row in rows],
                          ["diverged", "ok"])
         self.assertEqual({row.split()[1] for row in rows}, {"si:iterations=5"})
@@ -46,7 +46,7 @@ class Compare(ProgramTest):
     def test_several_seeds_get_a_column_and_one_seed_a_warning(self):
         words = ("compare", "incline", "--steps=2", "--seed=2")
         one, two = self.call(*words).stdout, self.call(*words, "--seed=3").stdout
-        self.assertEqual([len(re.findall("narrowphase +seed", t)) for t in (one, two)], [0, 2])
+        self.assertEqual([len(re.findall("solver +seed", t)) for t in (one, two)], [0, 2])
         self.assertEqual(["chaotic" in text for text in (one, two)], [True, False])
 
     def test_escapes_get_a_column_when_there_are_any(self):

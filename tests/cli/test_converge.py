@@ -88,7 +88,7 @@ class Converge(ProgramTest):
         before = {name: self.read("out/" + name) for name in self.files("out/*")}
         self.call(*STACK, "--out", "out", path="")
         self.assertEqual({name: self.read("out/" + name) for name in before}, before)
-        self.assertEqual(len(self.files("out/*")), len(before) + 6)
+        self.assertEqual(len(self.files("out/*")), len(before) + 7)
 
 
 class ConvergeOnSets(ProgramTest):
@@ -123,7 +123,8 @@ class ConvergeOnSets(ProgramTest):
 
     @needs_gnuplot
     def test_problems_of_one_name_keep_their_own_files_though_none_is_solved(self):
-        self.call("converge", "stack:9", "stack:9", "--at=2", "--max-iterations=1", "--out=out")
+        scenes = [self.scene("a/s.json"), self.scene("b/s.json", gravity=[1, -9])]
+        self.call("converge", *scenes, "--at=2", "--max-iterations=1", "--tolerance=0", "--out=out")
         self.assertEqual((len(self.files("out/*.json")), len(self.files("out/*.png"))), (2, 6))
 
     def test_a_bad_operand_is_refused_before_any_work(self):

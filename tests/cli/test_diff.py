@@ -192,12 +192,19 @@ class Matching(DiffTest):
         self.assert_refused(["diff", old, self.store(edit(study(), dt=0.01))], "no run in common")
         self.assert_refused(["diff", old, "nowhere"], "nowhere")
 
-    def test_fields_may_hold_anything(self):
-        odd = [None, True, -1, 0, 1e308, 5e-324, "", "\x1b[2J%s" + "語" * 3000, [], {"value": 1}]
-        keys = sorted({*STEP, *SOLVE, "fit", "answer", "state_hash", "scene"} - {"format"})
-        plain = study(1, 1)[0]
+    def test_fields_may_hold_anything_of_their_type(self):
+        plain = {**SOLVE, **study(1, 1)[0]}
+        odd = {str: ["x", "\x1b[2J%s" + "語" * 3000], float: [0, 1e308, 5e-324, 1], bool: [False]}
+        odd[int] = odd[float]
         pairs = [[{**plain, "label": f"{key} {number}", key: value} for value in (first, second)]
-                 for key in keys for number, (first, second) in enumerate(zip(odd, odd[1:] + odd))]
+                 for key, sound in plain.items() if key != "format" and type(sound) in odd
+                 for number, (first, second) in enumerate(itertools.permutations(
+                     [sound, *odd[type(sound)]], 2))]
         old, new = (self.store([pair[side] for pair in pairs]) for side in (0, 1))
         self.assertNotIn("\x1b", self.call("diff", old, new, code=1).stdout)
         self.assertTrue(self.document("diff", new, new)["passed"])
+
+    def test_a_damaged_record_is_named_and_gives_no_verdict(self):
+        runs = study(1, 1)
+        damaged = self.store(runs[:1] + edit(runs[1:], drift_max="x"))
+        self.assert_refused(["diff", self.store(runs), damaged], "000002.json", "'drift_max'")

@@ -2,7 +2,7 @@ import itertools
 import os
 import re
 from html.parser import HTMLParser
-from urllib.parse import unquote
+from urllib.request import urlopen
 from xml.etree import ElementTree
 
 from made_up import HOSTILE, MACHINE, seeds, solve, step, store
@@ -36,6 +36,9 @@ class ReportTest(ProgramTest):
 
     def places(self, records, **study):
         return [(label, entry["place"]) for label, entry in self.entries(records, **study).items()]
+
+    def data(self, plot):
+        return re.sub(" ?#.*", "", self.read(f"out/plots/{plot}.dat"))
 
     def page(self):
         return Page(self.read("out/index.html"))
@@ -93,7 +96,7 @@ class Rankings(ReportTest):
                          [(1, 2), (1, 2), (3, 3)])
 
     def test_the_plots_over_time_show_the_median_seed(self):
-        self.summary([step("a", drift, seed, series="series.csv" if drift == 2 else "lost.csv")
+        self.summary([step("a", drift, seed, series="series.csv" if drift == 2 else "flat.csv")
                       for seed, drift in enumerate([1, 3, 2], 2)])
         self.assertIn("\n0.3 0.02\n", self.read("out/plots/drift-tower.dat"))
 
@@ -114,13 +117,20 @@ class Rankings(ReportTest):
         def fitted(label, step_ms, share):
             return step(label, 1, step_ms=step_ms, fit={"share": share, "outcome": "within"})
         entries = self.entries([fitted("a", 2, 1), fitted("b", 1.8, 0.9), fitted("c", 3, 1)])
-        self.assertEqual({label: entry["budget_share"] for label, entry in entries.items()},
-                         {"a": 1, "b": 0.9, "c": 1.5})
+        self.assertEqual([(label, entry["budget_share"], entry["timing"], entry["place"])
+                          for label, entry in entries.items()],
+                         [("b", 1.8, "over", 1), ("a", 2, "over", 1), ("c", 3, "well over", None)])
 
-    def test_time_that_other_programs_took_costs_nobody_a_place(self):
+    def test_time_that_other_programs_took_is_shown_but_costs_nobody_a_place(self):
         entries = self.entries([step(label, 1, step_ms=time, step_ms_ratio=5, fit={"share": 1})
                                 for label, time in [("a", 1), ("b", 1), ("c", 3)]])
-        self.assertEqual(entries["c"]["timing"], "within")
+        self.assertEqual([entries["c"][key] for key in ("budget_share", "timing", "place")],
+                         [3, "over", 1])
+
+    def test_a_budget_that_is_a_solvers_time_follows_the_machine(self):
+        ranking, = self.summary([step(label, 1, budget="time of a", step_ms=3, fit={"share": 1})
+                                 for label in "ab"])["rankings"]
+        self.assertEqual([ranking["budget_ms"], ranking["entries"][0]["budget_share"]], [3, 1])
 
     def test_a_scene_with_a_formula_is_ranked_by_the_distance_from_it(self):
         records = [step(label, 1, stands=False, answer={"error": error})
@@ -169,21 +179,19 @@ class Rankings(ReportTest):
 class Pages(ReportTest):
     def test_sections_appear_only_when_the_records_support_them(self):
         self.summary([solve("a")])
-        self.assertEqual(self.page().values("section", "id"), ["run", "convergence"])
+        self.assertEqual(self.page().values("section", "id"), ["convergence", "terms", "run"])
         self.summary([step("a", ratio, scene=f"tower:{size},{ratio}", bodies=size, budget=None,
                            scene_parameters={"size": size, "ratio": ratio}, narrowphase=narrowphase)
                       for size in (5, 50) for ratio in (1, 10) for narrowphase in ("sat", "mpr")])
         self.assertLessEqual({"scaling", "sweeps", "narrowphases"},
                              set(self.page().values("section", "id")))
-        self.assertIn("\n1 1 1 1\n10 10 10 10\n",
-                      self.read("out/plots/error-ratio-tower-size-5.dat"))
+        self.assertIn("\n1 1 1 1\n10 10 10 10\n", self.data("error-ratio-tower-size-5"))
 
     def test_a_sweeps_line_breaks_where_the_solver_failed(self):
         self.summary([step("a", 1, scene=f"tower:{size}", scene_parameters={"size": size},
                            status="ok" if size in (2, 3, 6) else "collapsed")
                       for size in range(1, 8)])
-        self.assertIn(")\n2 1 1 1\n3 1 1 1\n\n6 1 1 1\n\n\n",
-                      self.read("out/plots/error-size-tower.dat"))
+        self.assertIn("\n2 1 1 1\n3 1 1 1\n\n6 1 1 1\n\n\n", self.data("error-size-tower"))
 
     def test_a_sweep_of_dt_says_how_long_its_runs_were(self):
         for steps, words in [(100, "100 steps each"), (50, "1 s each"), (60, "1 to 1.2 s each")]:
@@ -230,12 +238,15 @@ class Pages(ReportTest):
         self.assertIn("210 more rankings", self.read("out/index.html"))
         self.assertLess(len(self.read("out/index.html")), 300_000)
 
-    def test_damaged_fields_do_not_stop_the_page(self):
+    def test_odd_values_do_not_stop_the_page(self):
         models = [step("a", 1, series="series.csv", replay="series.csv", fit={}, phase_ms={}),
                   step("a", 1, budget=None), solve("a")]
-        junk = [None, "../text", -1, 0, 1e308, 5e-324, [1, {}], {"size": [], "ratio": 1e308}]
+        junk = [None, "../text", 0, 1e308, 5e-324, [], {"size": [], "ratio": 1e308}]
         records = [{**model, key: value} for model, value in itertools.product(models, junk)
-                   for key in model if key != "kind"]
+                   for key, sound in model.items()
+                   if key not in ("kind", "status", "drift_max")
+                   and (value is None or type(value) is type(sound) or
+                        {type(value), type(sound)} == {int, float})]
         self.summary(records, solvers=junk, skipped=junk, about=7)
         self.assertIn("figures", self.page().values("section", "id"))
         self.call("report", "out", path="")
@@ -253,9 +264,9 @@ class Pages(ReportTest):
         self.assertEqual(self.files("out/plots/*.pdf"),
                          ["drift-tower.pdf", "front-tower.pdf", "jitter-tower.pdf",
                           "residual-iterations-heap.pdf", "residual-time-heap.pdf"])
-        self.assertIn("b (series unreadable)", self.read("out/plots/drift-tower.svg"))
+        self.assertIn("lost.csv", self.read("out/index.html"))
         self.summary([step("a", 1), step("b", 1), step("c", 1)], path=None)
-        self.assertEqual(len(self.page().values("img", "src")), 1)
+        self.assertEqual(len(self.page().values("figure", "class")), 1)
 
     @needs_gnuplot
     def test_a_users_text_stays_text(self):
@@ -263,9 +274,9 @@ class Pages(ReportTest):
         self.summary([step(label, 1, scene=scene) for label in HOSTILE], path=None, name=HOSTILE[1],
                      skipped=[{"solver": HOSTILE[0], "reason": HOSTILE[1]}])
         page = self.page()
-        self.assertEqual(page.values("script", "src"), [None])
+        self.assertEqual(page.values("script", "src"), [None] * 3)
         source, = page.values("img", "src")
-        picture = ElementTree.fromstring(unquote(source.removeprefix("data:image/svg+xml,")))
+        picture = ElementTree.fromstring(urlopen(source).read())
         legends = ["".join(text.itertext()).strip() for text in picture.iterfind(".//{*}text")]
         for label in HOSTILE:
             self.assertIn(label, page.texts)

@@ -133,6 +133,44 @@ class GoingOn(StudyTest):
         self.suite("study.yaml")
         self.assertEqual((self.figures(), self.read("out/runs/000001.json.damaged")), (before, "{"))
 
+    def test_a_wrong_value_or_a_copied_record_is_named_and_taken_again(self):
+        self.suite(self.study(solvers=["si", "soft"]))
+        before = self.figures()
+        first, second = (json.loads(self.read(f"out/runs/00000{run}.json")) for run in (1, 2))
+        for damaged, cause in [({**first, "drift_max": "x"}, "'drift_max' is not a number"),
+                               ({**first, "drift_max": None}, "'drift_max' is not a number"),
+                               ({**first, "step_ms": -1}, "'step_ms' is not a number from 0"),
+                               ({**first, "machine": 7}, "'machine.cpu' is not a text"),
+                               (second, "a copy of the record of run 2")]:
+            with self.subTest(cause):
+                (self.folder / "out/runs/000001.json").write_text(json.dumps(damaged))
+                self.assert_refused(["report", "out"], "000001.json", cause)
+                done = self.call("suite", "study.yaml", "--out=out", "--json", path="")
+                self.assertRegex(done.stderr, f"000001.json' is damaged: .*{cause}")
+                self.assertEqual(json.loads(done.stdout)["new_runs"], 1)
+                self.assertEqual(self.figures(), before)
+                self.assertEqual(json.loads(self.read("out/runs/000001.json.damaged")), damaged)
+
+    def test_a_cut_series_is_named_left_out_of_the_plots_and_taken_again(self):
+        self.suite(self.study(solvers=["si", "soft"]))
+        series = self.folder / "out/series/000002.csv"
+        whole = series.read_text()
+        for cut in (whole[:-4], "".join(whole.splitlines(True)[:3]), ""):
+            series.write_text(cut)
+            done = self.call("report", "out", "--json", path="")
+            for text in (done.stderr, json.loads(done.stdout)["damaged_series"][0],
+                         self.read("out/index.html")):
+                self.assertRegex(text, r"000002.csv\S+ is damaged: it has \d whole rows for 5")
+            self.assertNotIn("# soft", self.read("out/plots/drift-stack-2.dat"))
+            again = self.suite("study.yaml")
+            self.assertEqual((again["new_runs"], again["damaged_series"]), (1, []))
+            self.assertIn("# soft", self.read("out/plots/drift-stack-2.dat"))
+
+    def test_a_fit_that_is_another_solvers_is_made_again(self):
+        self.suite(self.study(solvers=["si", "pgs"], budgets=["0.01 ms"]))
+        (self.folder / "out/fits/000001.json").write_text(self.read("out/fits/000002.json"))
+        self.assertEqual(self.suite("study.yaml")["new_fits"], 1)
+
     def test_another_study_or_build_is_never_mixed_in(self):
         self.suite(self.study(scenes=[self.scene()]))
         before = self.read("out/runs/000001.json")

@@ -5,7 +5,8 @@
 #include "diff/diff.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
-#include "page/page.h"
+#include "ranking/ranking.h"
+#include "report/report.h"
 #include "results/gathering.h"
 #include "results/records_csv.h"
 #include "targets.h"
@@ -43,44 +44,44 @@ static void unpack(char *text) {
     }
 }
 
-static clab_status report(const results *set, FILE *sink, clab_error *error) {
-    report_folder out = {.path = "new"};
-    json_t *summary = NULL;
-    records_csv_write(sink, set->runs);
-    records_csv_write(sink, set->solves);
-    CLAB_TRY(page_write(set, &out, &summary, error));
-    page_print_summary(sink, summary);
+static clab_status report(results *set, view *out, clab_error *error) {
+    report_folder plots = {.path = "new/plots"};
+    out->plots = &plots;
+    records_csv_write(out->terminal.stream, &set->records);
+    results_drop_damaged_series(set);
+    const report_source source = report_prepare(REPORT_STUDY, set, NULL);
+    report_show(out, &source);
+    json_t *summary = ranking_describe(set, source.rankings, source.overall);
+    REQUIRE(summary);
     json_decref(summary);
-    return CLAB_OK;
+    const clab_status status = view_write_page(out, "new/index.html", "Results", "", error);
+    out->plots = NULL;
+    return status;
 }
 
-static clab_status compare(FILE *sink, clab_error *error) {
+static clab_status use(results *set, view *out, clab_error *error) {
+    const char *const folders[] = {"new", "old"};
+    CLAB_TRY(results_read(set, folders, CLAB_COUNT_OF(folders), error));
+    if (set->records.count == 0)
+        return CLAB_FAIL(error, CLAB_INVALID, "`report` stops here: there is no run");
+    CLAB_TRY(report(set, out, error));
+    CLAB_TRY(results_gather(set, folders, CLAB_COUNT_OF(folders), "gathered", error));
     json_t *document = NULL;
-    CLAB_TRY(diff_folders("old", "new", DIFF_THRESHOLD_PERCENT, &document, error));
+    CLAB_TRY(diff_folders("old", "new", DIFF_THRESHOLD_PERCENT, out, &document, error));
     REQUIRE(document);
-    diff_write_text(sink, document);
     json_decref(document);
     return CLAB_OK;
-}
-
-static clab_status use(results *set, FILE *sink, clab_error *error) {
-    const char *const folders[] = {"new", "old"};
-    CLAB_TRY(results_open(set, folders, CLAB_COUNT_OF(folders), error));
-    if (json_array_size(set->runs) + json_array_size(set->solves) == 0)
-        return CLAB_FAIL(error, CLAB_INVALID, "`report` stops here: there is no run");
-    CLAB_TRY(report(set, sink, error));
-    CLAB_TRY(results_gather(set, folders, CLAB_COUNT_OF(folders), "gathered", error));
-    return compare(sink, error);
 }
 
 clab_status fuzz_record(char *text, size_t size, clab_error *error) {
     (void)size;
     unpack(text);
-    FILE *sink = fopen("/dev/null", "w");
-    REQUIRE(sink);
-    results set = {0};
-    const clab_status status = use(&set, sink, error);
+    results set;
+    view out;
+    results_start(&set);
+    view_open(&out);
+    const clab_status status = use(&set, &out, error);
+    view_close(&out);
     results_close(&set);
-    (void)fclose(sink);
     return status;
 }

@@ -50,7 +50,7 @@ class BrowserTest(ProgramTest):
         return pathlib.Path(tempfile.mkdtemp(dir=self.folder))
 
     def wait_for(self, condition):
-        return WebDriverWait(self.browser, PATIENCE, 0.02).until(lambda _: condition())
+        return WebDriverWait(self.browser, PATIENCE / 4, 0.02).until(lambda _: condition())
 
     def open_alone(self, path, width=1280):
         """Opens a copy of a page, which can lean on no other file, and waits for its plots."""

@@ -1,7 +1,7 @@
 #include "testing.h"
 
 #include "common/memory.h"
-#include "page/statistics.h"
+#include "ranking/statistics.h"
 
 /* From SciPy 1.10: k = binom.ppf(0.025, n, 0.5), and 1 - 2 binom.cdf(k - 1, n, 0.5). */
 TEST(the_interval_of_a_median_is_the_binomial_one) {
