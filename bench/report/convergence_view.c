@@ -148,7 +148,7 @@ static void show_plots(view *out, list entries, list all) {
             KINDS[i].name,
             KINDS[i].title,
             first->keys.problem,
-            first->runs > 1 ? "Each solver's first run" : "All solvers start alike",
+            first->runs > 1 ? "Each solver's first run" : "One problem for all",
             KEY_MACHINE | KEY_TOLERANCE,
             KEY_LABEL | KEY_PRECISION | KEY_THREADS,
             add_history,

@@ -8,8 +8,7 @@ enum {
     OF_ALL = OF_RUNS | REPORT_CONVERGENCE
 };
 
-/* Where a study varies sizes, threads or narrowphases, its question is time, so those come first.
- */
+/* A study that varies sizes, threads or narrowphases asks about time, so those come first. */
 static const struct section {
     view_section text;
     report_view *show;
@@ -46,9 +45,8 @@ static const struct section {
      REPORT_STUDY},
     {{"ranking", "Ranking",
       "A lower error is better. It is the median over the seeds, with its interval under it. "
-      "Solvers "
-      "whose intervals overlap tie. A solver gets no place if it fails in half of its seeds, loses "
-      "a body in any, fails a case of check, or takes well over the budget."},
+      "Solvers whose intervals overlap tie. A solver gets no place if it fails in half of its "
+      "seeds, loses a body in any, fails a case of check, or takes well over the budget."},
      show_rankings,
      OF_RANKINGS,
      REPORT_STUDY},
@@ -66,8 +64,7 @@ static const struct section {
     {{"over-time", "Drift and jitter",
       "Drift is the largest distance of a body from its start, and jitter the root mean square of "
       "the bodies' speeds. In a scene at rest, drift should level off and jitter should die away. "
-      "A "
-      "collapsed heap lies still too, so read the legend."},
+      "A collapsed heap lies still too, so read the legend."},
      show_over_time,
      OF_RUNS,
      0},
@@ -94,10 +91,7 @@ static const struct section {
      show_terms,
      OF_ALL,
      0},
-    {{"run", "What was run", "The command, the build and the machine behind every figure here."},
-     show_origin,
-     OF_ALL,
-     0},
+    {{"run", "What was run", "Where every figure here comes from."}, show_origin, OF_ALL, 0},
 };
 
 report_source report_prepare(report_kind kind, const results *set, clab_registry *registry) {

@@ -25,6 +25,8 @@ static void add_run(text_table *table, const run_record *record, const results *
     table_whole(table, "seed", record->keys.seed)->traits |= one_seed ? COLUMN_PAGE_ONLY : 0;
     table_text(table, "status", record->status);
     table_number(table, "collapse (s)", record->collapse_time);
+    table_text(table, "command", repeat_command(set, record).text)->traits =
+        COLUMN_COMMAND | COLUMN_PAGE_ONLY;
     table_whole(table, "diverged (in step)", record->divergence.step);
     table_whole(table, "at (body)", record->divergence.body);
     cell_figure(table, "escaped", any_escaped ? record_figure(record, "escaped") : NAN);
@@ -37,8 +39,6 @@ static void add_run(text_table *table, const run_record *record, const results *
     table_number(table, "p50 (ms)", record->step_ms_p50);
     table_number(table, "p99 (ms)", record->step_ms_p99);
     table_text(table, "state_hash", record->state_hash)->traits = COLUMN_LITERAL | COLUMN_PAGE_ONLY;
-    table_text(table, "command", repeat_command(set, record).text)->traits =
-        COLUMN_COMMAND | COLUMN_PAGE_ONLY;
     table_text(table, "setting", record->solver)->traits = COLUMN_LITERAL | COLUMN_PAGE_ONLY;
 }
 

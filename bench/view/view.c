@@ -98,7 +98,7 @@ void view_tell(view *self, const char *subject, const char *verdict) {
     view_say(self, VIEW_HEADING, "%s", subject);
     view_say(self, VIEW_VERDICT, "%s", verdict);
     if (verdict[0])
-        view_say(self, VIEW_FINDING, "%s: %s", subject, verdict);
+        view_say(self, VIEW_FINDING, "%s \u2014 %s", subject, verdict);
 }
 
 void view_table(view *self, const text_table *table, size_t terminal_rows) {
