@@ -1,7 +1,7 @@
 // Makes the page's tables sortable, keeps their names in sight, and gives long ones a filter.
 /* global unpack */
-(() => {
-  "use strict";
+"use strict";
+{
   const MOST_SHOWN = 500;  // rows at a time; a browser is slow to lay out many more
   const collator = new Intl.Collator("en", {numeric: true});
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -96,4 +96,4 @@
   }
 
   document.querySelectorAll("table.sortable").forEach(enliven);
-})();
+}

@@ -17,7 +17,7 @@ static void add_strip(list *strips, const text_table *self, const table_column *
     const char **texts = (const char **)arena_take(strips->memory, count * sizeof(char *));
     const char *heading = details ? "" : column->first->heading;
     const char *unit = strrchr(heading, '(');
-    unit = unit && unit > heading && heading[strlen(heading) - 1] == ')' ? unit : NULL;
+    unit = unit && unit > heading && unit[strlen(unit) - 1] == ')' ? unit : NULL;
     texts[HEADING] =
         unit ? arena_format(strips->memory, "%.*s", (int)(unit - heading - 1), heading) : heading;
     texts[UNIT] = unit ? arena_format(strips->memory, "%.*s", (int)strlen(unit) - 2, unit + 1) : "";

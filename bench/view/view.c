@@ -1,5 +1,6 @@
 #include "view/view.h"
 
+#include "common/memory.h"
 #include "formats/html_text.h"
 #include "plot/plot_html.h"
 
@@ -18,21 +19,20 @@ static const char *const TAGS[] = {[VIEW_HEADING] = "h3",
                                    [VIEW_WARNING] = "p class=\"warning\"",
                                    [VIEW_LITERAL] = "p class=\"literal\""};
 
-#define STREAMS(self)                                                                              \
-    {                                                                                              \
-        &(self)->terminal, &(self)->warnings, &(self)->findings, &(self)->contents, &(self)->body, \
-            NULL                                                                                   \
-    }
+static void for_each_stream(view *self, void (*act)(memory_stream *)) {
+    memory_stream *const streams[] = {&self->terminal, &self->warnings, &self->findings,
+                                      &self->contents, &self->body};
+    for (size_t i = 0; i < CLAB_COUNT_OF(streams); i++)
+        act(streams[i]);
+}
 
 void view_open(view *self) {
     *self = (view){.stems = json_object()};
-    for (memory_stream *const *each = (memory_stream *[])STREAMS(self); *each; each++)
-        memory_stream_open(*each);
+    for_each_stream(self, memory_stream_open);
 }
 
 void view_close(view *self) {
-    for (memory_stream *const *each = (memory_stream *[])STREAMS(self); *each; each++)
-        memory_stream_close(*each);
+    for_each_stream(self, memory_stream_close);
     json_decref(self->stems);
     arena_release(&self->memory);
 }

@@ -160,7 +160,8 @@ class Words(PageTest):
         self.assertIn("their errors say little", self.texts("#ranking")[0])
 
     def test_solves_that_did_not_converge_are_not_called_ok(self):
-        printed = self.open_records([solve("a"), *(solve(label, converged=False) for label in "bc")])
+        stalled = [solve(label, converged=False) for label in "bc"]
+        printed = self.open_records([solve("a"), *stalled])
         self.assertIn("1 converged, 2 did not converge", printed)
         self.assertNotRegex(printed, r"\bok\b")
         self.assertIn("1 of 3 solvers reached the tolerance", self.texts("#findings")[0])
