@@ -10,7 +10,6 @@
 #include "formats/whole_file.h"
 #include "plugins/peers.h"
 #include "report/tuning_view.h"
-#include "run/machine.h"
 #include "run/record.h"
 #include "tune/search.h"
 
@@ -148,7 +147,7 @@ static clab_status read_conditions(tuner *self, clab_error *error) {
     CLAB_TRY(settings_world(self->call, 0, &self->lab.conditions.options, error));
     self->document =
         json_pack("{si ss ss so sO ss sI sf}", "format", TUNE_FORMAT, "version", clab_version(),
-                  "build", machine_describe().build, "machine", record_machine(), "plugins",
+                  "build", record_build().text, "machine", record_machine(), "plugins",
                   self->call->plugins, "narrowphase", conditions->options.narrowphase->name,
                   "steps", (json_int_t)conditions->steps, "dt", conditions->dt);
     json_object_update_new(

@@ -1,20 +1,22 @@
 /* contactlab-bench: the parts of a step, under Google Benchmark. */
-#include "base/plain_text.h"
-#include "micro/benchmarks.h"
+#include "base/fields.h"
+#include "micro/replay.h"
 #include "micro/shim.h"
 #include "plugins/named.h"
-#include "run/machine.h"
+#include "run/record.h"
+#include "system/system.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static void describe_build(void) {
-    const machine_description machine = machine_describe();
+    json_t *machine = record_machine();
     shim_describe("contactlab_version", clab_version());
-    shim_describe("contactlab_cpu", machine.cpu);
+    shim_describe("contactlab_cpu", field_text(machine, "cpu"));
     shim_describe("contactlab_isa", clab_isa_name(clab_isa_best()));
-    shim_describe("contactlab_compiler", machine.compiler);
-    shim_describe("contactlab_flags", machine.flags);
+    shim_describe("contactlab_compiler", field_text(machine, "compiler"));
+    shim_describe("contactlab_flags", field_text(machine, "flags"));
+    json_decref(machine);
 }
 
 static clab_status load_plugin(clab_registry *registry, const char *path, clab_error *error) {
@@ -44,23 +46,21 @@ static clab_status load_plugins(clab_registry *registry, int *argc, char **argv,
     return CLAB_OK;
 }
 
-static clab_status run(int argc, char **argv, clab_registry **registry, replay_stage *stage,
-                       clab_error *error) {
+static clab_status run(int argc, char **argv, clab_registry **registry, clab_error *error) {
     CLAB_TRY(clab_registry_create(registry, error));
     CLAB_TRY(load_plugins(*registry, &argc, argv, error));
-    CLAB_TRY(register_solver_benchmarks(*registry, stage, error));
-    CLAB_TRY(register_collision_benchmarks(*registry, stage, error));
+    CLAB_TRY(register_solver_benchmarks(*registry, error));
+    CLAB_TRY(register_collision_benchmarks(*registry, error));
     describe_build();
     return shim_run(argc, argv, error);
 }
 
 int main(int argc, char **argv) {
     clab_registry *registry = NULL;
-    replay_stage stage = {0};
     clab_error error;
     system_start(argv[0]);
-    const clab_status status = run(argc, argv, &registry, &stage, &error);
-    replay_stage_clear(&stage);
+    const clab_status status = run(argc, argv, &registry, &error);
+    replay_clear_stage();
     clab_registry_destroy(registry);
     if (status == CLAB_OK)
         return 0;

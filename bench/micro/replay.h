@@ -3,7 +3,10 @@
 #ifndef CLAB_MICRO_REPLAY_H
 #define CLAB_MICRO_REPLAY_H
 
+#include "base/plain_text.h"
 #include "scenes/scenario.h"
+
+#include <contactlab/registry.h>
 
 /* The steps to repeat. Each timed step is one iteration. */
 typedef struct replay_clip {
@@ -16,18 +19,7 @@ typedef struct replay_clip {
 /* What is counted in each timed step. */
 typedef enum replay_item { REPLAY_CONTACT, REPLAY_PAIR, REPLAY_SHAPE } replay_item;
 
-/* The world of the benchmark that ran last, kept because a benchmark is entered several times.
- * Start as zeros. */
-typedef struct replay_stage {
-    const struct replay *owner;
-    scenario scenario;
-    clab_world *world;
-    unsigned char *saved;
-    size_t saved_size;
-} replay_stage;
-
 typedef struct replay {
-    replay_stage *stage;
     clab_solver_config solver;
     clab_world_options options;
     replay_clip clip;
@@ -40,19 +32,23 @@ typedef struct replay {
 } replay;
 
 /* Whole steps of a built-in scene, with the default options. */
-replay replay_of(replay_stage *stage, const clab_solver_config *solver, replay_clip clip);
+replay replay_of(const clab_solver_config *solver, replay_clip clip);
 
 /* The bits of a phase's sections. */
 unsigned replay_sections_of(clab_phase phase);
 
 /* Nothing is built until the benchmark runs. */
-void replay_register(const replay *benchmark, const char *name_format, ...)
-    __attribute__((format(printf, 2, 3)));
+void replay_register(const replay *benchmark, plain_text name);
 
 /* Registers NAME/ISA for each instruction set that this machine has. */
-void replay_register_each_isa(replay benchmark, const char *name_format, ...)
-    __attribute__((format(printf, 2, 3)));
+void replay_register_each_isa(replay benchmark, plain_text name);
 
-void replay_stage_clear(replay_stage *stage);
+/* Frees the world of the benchmark that ran last. */
+void replay_clear_stage(void);
+
+/* The families: prepare, sweep and step for each solver; narrowphase for each narrowphase and pair
+ * of shapes, and broadphase. The registry must outlive the run. */
+clab_status register_solver_benchmarks(const clab_registry *registry, clab_error *error);
+clab_status register_collision_benchmarks(const clab_registry *registry, clab_error *error);
 
 #endif

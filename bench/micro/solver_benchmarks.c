@@ -1,8 +1,8 @@
-#include "micro/benchmarks.h"
+#include "micro/replay.h"
 
 #include "instrumentation.h"
 
-#include <string.h>
+#include <math.h>
 
 enum { MOST_THREADS = 2 };
 
@@ -20,81 +20,58 @@ static const replay_clip whole_steps[] = {
     {"tumbler:45", 120, 1, 30}, {"pile:10000", 120, 1, 30},
 };
 
-static bool stops_early(const clab_solver_config *config) {
-    for (size_t i = 0; i < config->solver->parameter_count; i++)
-        if (strcmp(config->solver->parameters[i].name, "tolerance") == 0)
-            return config->values[i] > 0;
-    return false;
+static double parameter_or(const clab_solver_config *config, const char *name, double absent) {
+    const int index = clab_solver_parameter(config->solver, name);
+    return index == CLAB_NO_PARAMETER ? absent : config->values[index];
 }
 
 /* A solver with neither parameter, or that may stop early, is timed per contact and step. */
-static void count_passes(replay *benchmark) {
-    static const struct {
-        const char *parameter, *pass;
-    } kinds[] = {{"iterations", "iteration"}, {"substeps", "substep"}};
-    const clab_solver *solver = benchmark->solver.solver;
-    for (size_t kind = 0; kind < CLAB_COUNT_OF(kinds) && !stops_early(&benchmark->solver); kind++) {
-        for (size_t i = 0; i < solver->parameter_count; i++) {
-            if (strcmp(solver->parameters[i].name, kinds[kind].parameter) != 0)
-                continue;
-            benchmark->pass = kinds[kind].pass;
-            benchmark->passes *= benchmark->solver.values[i];
-        }
+static void count_passes(replay *benchmark, const char *parameter, const char *pass) {
+    const double passes = parameter_or(&benchmark->solver, parameter, NAN);
+    if (isnan(passes) || parameter_or(&benchmark->solver, "tolerance", 0) > 0)
+        return;
+    benchmark->pass = pass;
+    benchmark->passes *= passes;
+}
+
+static void register_section(const char *family, clab_section section, replay benchmark) {
+    benchmark.sections = 1U << section;
+    if (section == CLAB_SECTION_SWEEPS) {
+        count_passes(&benchmark, "iterations", "iteration");
+        count_passes(&benchmark, "substeps", "substep");
     }
+    replay_register_each_isa(
+        benchmark, plain_format("%s/%s/%s", family, benchmark.solver.name, benchmark.clip.scene));
 }
 
-static void register_preparation(replay_stage *stage, const clab_solver_config *solver,
-                                 replay_clip clip) {
-    replay benchmark = replay_of(stage, solver, clip);
-    benchmark.sections = 1U << CLAB_SECTION_CONSTRAINTS;
-    replay_register_each_isa(benchmark, "prepare/%s/%s", solver->name, clip.scene);
-}
-
-static void register_sweeps(replay_stage *stage, const clab_solver_config *solver,
-                            replay_clip clip) {
-    replay benchmark = replay_of(stage, solver, clip);
-    benchmark.sections = 1U << CLAB_SECTION_SWEEPS;
-    count_passes(&benchmark);
-    replay_register_each_isa(benchmark, "sweep/%s/%s", solver->name, clip.scene);
-}
-
-static void register_steps(replay_stage *stage, const clab_solver_config *solver,
-                           replay_clip clip) {
-    replay benchmark = replay_of(stage, solver, clip);
+static void register_steps(replay benchmark) {
     for (int threads = 1; threads <= MOST_THREADS; threads++) {
         benchmark.options.execution.threads = threads;
-        replay_register(&benchmark, "step/%s/%s/threads:%d", solver->name, clip.scene, threads);
+        replay_register(&benchmark, plain_format("step/%s/%s/threads:%d", benchmark.solver.name,
+                                                 benchmark.clip.scene, threads));
     }
 }
 
-static bool has_size_limit(const clab_solver *solver) {
-    for (size_t i = 0; i < solver->parameter_count; i++)
-        if (strcmp(solver->parameters[i].name, "max_points") == 0)
-            return true;
-    return false;
+static void register_solver(const clab_solver_config *solver) {
+    static const replay_clip small = {"pyramid:5", 0, 1, 4};
+    const bool limited = clab_solver_parameter(solver->solver, "max_points") != CLAB_NO_PARAMETER;
+    for (size_t i = 0; i < (limited ? 1 : CLAB_COUNT_OF(stacks)); i++)
+        register_section("prepare", CLAB_SECTION_CONSTRAINTS,
+                         replay_of(solver, limited ? small : stacks[i]));
+    for (size_t i = 0; i < (limited ? 1 : CLAB_COUNT_OF(stacks)); i++)
+        register_section("sweep", CLAB_SECTION_SWEEPS,
+                         replay_of(solver, limited ? small : stacks[i]));
+    for (size_t i = 0; i < (limited ? 1 : CLAB_COUNT_OF(whole_steps)); i++)
+        register_steps(replay_of(solver, limited ? small : whole_steps[i]));
 }
 
 /* An engine's world cannot be restored, which every benchmark here does. */
-static void register_solver(replay_stage *stage, const clab_solver_config *solver) {
-    static const replay_clip small[] = {{"pyramid:5", 0, 1, 4}};
-    if (clab_solver_engine(solver->solver))
-        return;
-    const bool limited = has_size_limit(solver->solver);
-    for (size_t i = 0; i < (limited ? 1 : CLAB_COUNT_OF(stacks)); i++)
-        register_preparation(stage, solver, (limited ? small : stacks)[i]);
-    for (size_t i = 0; i < (limited ? 1 : CLAB_COUNT_OF(stacks)); i++)
-        register_sweeps(stage, solver, (limited ? small : stacks)[i]);
-    for (size_t i = 0; i < (limited ? 1 : CLAB_COUNT_OF(whole_steps)); i++)
-        register_steps(stage, solver, (limited ? small : whole_steps)[i]);
-}
-
-clab_status register_solver_benchmarks(const clab_registry *registry, replay_stage *stage,
-                                       clab_error *error) {
+clab_status register_solver_benchmarks(const clab_registry *registry, clab_error *error) {
     for (size_t i = 0; clab_registry_solver(registry, i); i++) {
         clab_solver_config solver;
         CLAB_TRY(clab_solver_configure(clab_registry_solver(registry, i), NULL, &solver, error));
-        if (solver.solver->step)
-            register_solver(stage, &solver);
+        if (solver.solver->step && !clab_solver_engine(solver.solver))
+            register_solver(&solver);
     }
     return CLAB_OK;
 }

@@ -84,10 +84,10 @@ static bool ends_with(FILE *picture, const char *ending) {
     char tail[ENDING_BYTES];
     if (fseek(picture, -ENDING_BYTES, SEEK_END) != 0 || fread(tail, sizeof tail, 1, picture) != 1)
         return false;
-    bool found = false;
     for (size_t at = 0; at + strlen(ending) <= sizeof tail; at++)
-        found |= strncmp(tail + at, ending, strlen(ending)) == 0;
-    return found;
+        if (strncmp(tail + at, ending, strlen(ending)) == 0)
+            return true;
+    return false;
 }
 
 clab_status gnuplot_check_picture(const char *path, const char *extension, clab_error *error) {

@@ -1,71 +1,14 @@
 #include "plot/plot.h"
 
 #include "base/interruption.h"
-#include "base/quantile.h"
-#include "common/memory.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
 #include "plot/gnuplot.h"
-#include "plot/plot_data.h"
-#include "plot/plot_script.h"
+#include "plot/plot_parts.h"
 
 #include <errno.h>
-#include <math.h>
 #include <string.h>
 #include <unistd.h>
-
-static bool is_drawable(plot_point point) {
-    return fabs(point.x) < PLOT_LARGEST && fabs(point.y) < PLOT_LARGEST;
-}
-
-/* Appends a series without points, and with room for `count`. */
-static clab_status add_series(plot *self, const char *label, plot_style style, size_t count,
-                              clab_error *error) {
-    CLAB_TRY(CLAB_RESERVE(self->series, self->series_count + 1, error));
-    self->series[self->series_count++] =
-        (plot_series){.label = plain_line(label),
-                      .style = style,
-                      .points = arena_take(&self->memory, count * sizeof(plot_estimate)),
-                      .after_gap = arena_take(&self->memory, count * sizeof(bool))};
-    return CLAB_OK;
-}
-
-clab_status plot_add(plot *self, const char *label, plot_style style, const plot_point *points,
-                     size_t count, clab_error *error) {
-    CLAB_TRY(add_series(self, label, style, count, error));
-    plot_series *series = &self->series[self->series_count - 1];
-    for (size_t i = 0; i < count; i++)
-        if (is_drawable(points[i]))
-            series->points[series->count++].point = points[i];
-    if (self->kind == PLOT_BOXES)
-        quantile_sort(series->points, series->count, sizeof *series->points);
-    return CLAB_OK;
-}
-
-clab_status plot_add_estimates(plot *self, const char *label, plot_style style,
-                               const plot_estimate *estimates, size_t count, clab_error *error) {
-    CLAB_TRY(add_series(self, label, style, count, error));
-    plot_series *series = &self->series[self->series_count - 1];
-    for (size_t i = 0; i < count; i++) {
-        const plot_estimate given = estimates[i];
-        if (!is_drawable(given.point))
-            continue;
-        series->after_gap[series->count] =
-            series->count > 0 && !is_drawable(estimates[i - 1].point);
-        series->points[series->count++] = (plot_estimate){
-            given.point,
-            {fmax(given.interval.low, -PLOT_LARGEST), fmin(given.interval.high, PLOT_LARGEST)},
-            arena_format(&self->memory, "%s", plain_line(given.setting ? given.setting : "").text)};
-    }
-    return CLAB_OK;
-}
-
-void plot_release(plot *self) {
-    arena_release(&self->memory);
-    clab_free(self->series);
-    self->series = NULL;
-    self->series_count = 0;
-}
 
 /* The data, the script and each picture in turn, then NULL. */
 enum { DATA_FILE, SCRIPT_FILE, FIRST_PICTURE };
@@ -124,10 +67,7 @@ clab_status plot_draw(const plot *self, report_folder *folder, clab_error *error
     const plain_text path = report_path(folder, plain_format(".%s.part", self->name).text);
     const report_folder draft = {.path = path.text};
     CLAB_TRY(output_make_folder(draft.path, error));
-    arena memory = {0};
-    const plot shown = plot_thinned(self, &memory);
-    const clab_status status = draw_in(&shown, &draft, folder, error);
-    arena_release(&memory);
+    const clab_status status = draw_in(self, &draft, folder, error);
     remove_files(self, &draft, DATA_FILE);
     output_sweep(draft.path);
     (void)rmdir(draft.path);

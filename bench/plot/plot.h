@@ -3,7 +3,7 @@
 #ifndef CLAB_PLOT_PLOT_H
 #define CLAB_PLOT_PLOT_H
 
-#include "base/arena.h"
+#include "base/list.h"
 #include "formats/report_folder.h"
 
 typedef struct plot_point {
@@ -51,38 +51,48 @@ typedef struct plot_style {
     size_t color, dash;
 } plot_style;
 
+/* The colour of a plot_style, as "#rrggbb". */
+const char *plot_color(size_t index);
+
 typedef struct plot_series {
-    plain_text label;
+    const char *label;
+    size_t index; /* among the series */
     plot_style style;
-    plot_estimate *points; /* only PLOT_ESTIMATES have intervals and settings */
-    bool *after_gap;       /* the estimate before this one had no value */
-    size_t count, count_before_thinning;
+    plot_estimate *points;  /* only PLOT_ESTIMATES have intervals and settings */
+    bool *after_gap;        /* the estimate before this one had no value */
+    size_t count, left_out; /* by thinning */
 } plot_series;
 
-/* Texts may be users' own. Start with no series. */
+/* Texts may be users' own. Start with no series, and set all else before adding one. */
 typedef struct plot {
     plot_kind kind;
     const char *name; /* of its files; see plain_file_stem */
     const char *title, *subtitle;
     plot_axis x, y;
-    plot_series *series;
-    size_t series_count;
+    list series;        /* of plot_series */
     bool for_print;     /* also NAME.pdf */
     size_t most_points; /* a longer line is thinned to about this many; 0 for thousands */
     arena memory;
 } plot;
 
 /* Copies the points that are finite. */
-clab_status plot_add(plot *self, const char *label, plot_style style, const plot_point *points,
-                     size_t count, clab_error *error);
+void plot_add(plot *self, const char *label, plot_style style, const plot_point *points,
+              size_t count);
 
 /* Likewise, with their settings, for PLOT_ESTIMATES. The line breaks where one is left out. */
-clab_status plot_add_estimates(plot *self, const char *label, plot_style style,
-                               const plot_estimate *estimates, size_t count, clab_error *error);
+void plot_add_estimates(plot *self, const char *label, plot_style style,
+                        const plot_estimate *estimates, size_t count);
 
 /* Without gnuplot this still succeeds, and notes it in the folder. */
 clab_status plot_draw(const plot *self, report_folder *folder, clab_error *error);
 
 void plot_release(plot *self);
+
+/* Writes the style and the script, once for a page, after html_files_write_assets. */
+void plot_write_assets(FILE *page);
+
+/* Writes a <figure> of a plot that plot_draw has drawn in `folder`; without gnuplot it has only the
+ * downloads and a note. A `still` also shows the picture to readers without scripts. */
+void plot_write_html(FILE *page, const plot *self, const report_folder *folder, bool still);
 
 #endif

@@ -1,4 +1,4 @@
-#include "plot/plot_axis.h"
+#include "plot/plot_parts.h"
 
 #include <math.h>
 
@@ -27,8 +27,7 @@ static void take_in(extent *found, plot_interval interval) {
 
 static extent measure(const plot *figure, char name, double floor_value) {
     extent found = {INFINITY, 0, INFINITY};
-    for (size_t i = 0; i < figure->series_count; i++) {
-        const plot_series *series = &figure->series[i];
+    FOR_EACH(const plot_series, series, figure->series) {
         double peak = 0;
         for (size_t k = 0; k < series->count; k++) {
             const double value =
@@ -92,7 +91,7 @@ plot_range plot_range_of(const plot *figure, char name) {
     const plot_axis *axis = name == 'x' ? &figure->x : &figure->y;
     /* Box N lies at y = N, from the top down, with room above it for its label. */
     if (figure->kind == PLOT_BOXES && name == 'y')
-        return (plot_range){(double)figure->series_count + 0.35, 0.35, 0, false};
+        return (plot_range){(double)figure->series.count + 0.35, 0.35, 0, false};
     extent data = measure(figure, name, axis->floor);
     if (figure->kind == PLOT_BOXES)
         data.least = tick_under(data, axis->floor);

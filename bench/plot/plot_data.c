@@ -1,4 +1,5 @@
-#include "plot/plot_data.h"
+/* The points that a plot shows, and their file. */
+#include "plot/plot_parts.h"
 
 #include "base/quantile.h"
 #include "common/memory.h"
@@ -31,32 +32,69 @@ static void keep_extremes(plot_series *kept, const plot_estimate *points, size_t
             kept->points[kept->count++] = points[i];
 }
 
-static plot_series thinned(const plot *self, const plot_series *whole, arena *memory) {
-    plot_series kept = *whole;
-    kept.count_before_thinning = whole->count;
-    if (self->kind == PLOT_ESTIMATES || self->kind == PLOT_BOXES)
-        return kept;
-    kept.points = arena_take(memory, whole->count * sizeof *kept.points);
-    kept.count = 0;
-    for (size_t first = 0, count = 0; first < whole->count; first += count) {
-        count = points_to_merge(self, whole->count, first);
-        keep_extremes(&kept, whole->points + first, count);
+static void thin(const plot *self, plot_series *series) {
+    const size_t all = series->count;
+    series->count = 0;
+    for (size_t first = 0, count = 0; first < all; first += count) {
+        count = points_to_merge(self, all, first);
+        keep_extremes(series, series->points + first, count);
     }
-    return kept;
+    series->left_out = all - series->count;
 }
 
-plot plot_thinned(const plot *self, arena *memory) {
-    plot shown = *self;
-    shown.series = arena_take(memory, self->series_count * sizeof *shown.series);
-    for (size_t i = 0; i < self->series_count; i++)
-        shown.series[i] = thinned(self, &self->series[i], memory);
-    return shown;
+static bool is_drawable(plot_point point) {
+    return fabs(point.x) < PLOT_LARGEST && fabs(point.y) < PLOT_LARGEST;
 }
 
-plain_text plot_thinning(size_t kept, size_t all) {
+/* Appends a series without points, and with room for `count`. */
+static plot_series *add_series(plot *self, const char *label, plot_style style, size_t count) {
+    self->series.memory = &self->memory;
+    plot_series *series = LIST_NEW(&self->series, plot_series);
+    *series = (plot_series){.label = arena_format(&self->memory, "%s", plain_line(label).text),
+                            .index = self->series.count - 1,
+                            .style = style,
+                            .points = arena_take(&self->memory, count * sizeof(plot_estimate)),
+                            .after_gap = arena_take(&self->memory, count * sizeof(bool))};
+    return series;
+}
+
+void plot_add(plot *self, const char *label, plot_style style, const plot_point *points,
+              size_t count) {
+    plot_series *series = add_series(self, label, style, count);
+    for (size_t i = 0; i < count; i++)
+        if (is_drawable(points[i]))
+            series->points[series->count++].point = points[i];
+    if (self->kind == PLOT_BOXES)
+        quantile_sort(series->points, series->count, sizeof *series->points);
+    else
+        thin(self, series);
+}
+
+void plot_add_estimates(plot *self, const char *label, plot_style style,
+                        const plot_estimate *estimates, size_t count) {
+    plot_series *series = add_series(self, label, style, count);
+    for (size_t i = 0; i < count; i++) {
+        const plot_estimate given = estimates[i];
+        if (!is_drawable(given.point))
+            continue;
+        series->after_gap[series->count] =
+            series->count > 0 && !is_drawable(estimates[i - 1].point);
+        series->points[series->count++] = (plot_estimate){
+            given.point,
+            {fmax(given.interval.low, -PLOT_LARGEST), fmin(given.interval.high, PLOT_LARGEST)},
+            arena_format(&self->memory, "%s", plain_line(given.setting ? given.setting : "").text)};
+    }
+}
+
+void plot_release(plot *self) {
+    arena_release(&self->memory);
+    self->series = (list){0};
+}
+
+plain_text plot_thinning(size_t kept, size_t left_out) {
     return plain_format("thinned to %zu of %zu points: the lowest and highest of each group of "
                         "neighbours",
-                        kept, all);
+                        kept, kept + left_out);
 }
 
 /* An axis' label without its remark. */
@@ -70,9 +108,7 @@ static plain_text quantity(const plot_axis *axis) {
 
 static void write_line(FILE *stream, const plot *self, const plot_series *series) {
     fprintf(stream, "# %s\t%s\t# %s\n", quantity(&self->x).text, quantity(&self->y).text,
-            series->count < series->count_before_thinning
-                ? plot_thinning(series->count, series->count_before_thinning).text
-                : "not thinned");
+            series->left_out ? plot_thinning(series->count, series->left_out).text : "not thinned");
     for (size_t i = 0; i < series->count; i++)
         fprintf(stream, "%.9g %.9g\n", series->points[i].point.x, series->points[i].point.y);
 }
@@ -108,17 +144,15 @@ static void write_box(FILE *stream, const plot *self, const plot_series *series)
 /* One block for each series that has points: its label, the columns' names between tabs, and the
  * rows. plot.js reads this too. */
 void plot_write_data(FILE *stream, const void *content) {
-    static void (*const WRITERS[])(FILE *, const plot *,
-                                   const plot_series *) = {[PLOT_LINES] = write_line,
-                                                           [PLOT_STAIRS] = write_line,
-                                                           [PLOT_ESTIMATES] = write_estimates,
-                                                           [PLOT_BOXES] = write_box};
     const plot *self = content;
-    for (size_t i = 0; i < self->series_count; i++) {
-        if (self->series[i].count == 0)
+    FOR_EACH(const plot_series, series, self->series) {
+        if (series->count == 0)
             continue;
-        fprintf(stream, "# %s\n", self->series[i].label.text);
-        WRITERS[self->kind](stream, self, &self->series[i]);
+        fprintf(stream, "# %s\n", series->label);
+        if (self->kind == PLOT_ESTIMATES)
+            write_estimates(stream, self, series);
+        else
+            (self->kind == PLOT_BOXES ? write_box : write_line)(stream, self, series);
         fputs("\n\n", stream);
     }
 }

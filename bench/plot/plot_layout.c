@@ -1,4 +1,4 @@
-#include "plot/plot_layout.h"
+#include "plot/plot_parts.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,6 +26,7 @@ enum {
 
 enum {
     FEW_LINES = 4,    /* are told apart by a key of one column alone */
+    MOST_NAMES = 24,  /* beside their lines; more would hide the graph */
     LONGEST_NAME = 26 /* columns; longer ones would hide the graph */
 };
 
@@ -34,7 +35,7 @@ static double columns_of(const char *text) {
 }
 
 plain_text plot_short_name(const plot_series *series) {
-    plain_text name = series->label;
+    plain_text name = plain_format("%s", series->label);
     char *remark = strrchr(name.text, '(');
     if (remark && remark > name.text && remark[-1] == ' ' && remark[strlen(remark) - 1] == ')')
         remark[-1] = '\0';
@@ -42,7 +43,7 @@ plain_text plot_short_name(const plot_series *series) {
 }
 
 static plot_layout frame(const plot *self, double label_columns, double name_columns) {
-    const double count = (double)self->series_count;
+    const double count = (double)self->series.count;
     const bool boxes = self->kind == PLOT_BOXES;
     const double widest = fmax(fmax(TITLE_LETTER_WIDTH * columns_of(self->title),
                                     SUBTITLE_LETTER_WIDTH * columns_of(self->subtitle)),
@@ -55,7 +56,7 @@ static plot_layout frame(const plot *self, double label_columns, double name_col
                         .bottom = TOP + (boxes ? BOX_ROW_HEIGHT * count : lines),
                         .x = plot_range_of(self, 'x'),
                         .y = plot_range_of(self, 'y'),
-                        .named = !boxes && count > FEW_LINES && count <= PLOT_MOST_NAMES &&
+                        .named = !boxes && count > FEW_LINES && count <= MOST_NAMES &&
                                  name_columns <= LONGEST_NAME};
     page.right = page.width - RIGHT - (page.named ? PLOT_LETTER_WIDTH * name_columns : 0);
     page.title = (plot_point){page.left, TITLE_FROM_TOP};
@@ -67,13 +68,13 @@ static plot_layout frame(const plot *self, double label_columns, double name_col
 
 plot_layout plot_lay_out(const plot *self) {
     double label_columns = 0, name_columns = 0;
-    for (size_t i = 0; i < self->series_count; i++) {
-        label_columns = fmax(label_columns, columns_of(self->series[i].label.text));
-        name_columns = fmax(name_columns, columns_of(plot_short_name(&self->series[i]).text));
+    FOR_EACH(const plot_series, series, self->series) {
+        label_columns = fmax(label_columns, columns_of(series->label));
+        name_columns = fmax(name_columns, columns_of(plot_short_name(series).text));
     }
     plot_layout page = frame(self, label_columns, name_columns);
     page.key_column = PLOT_KEY_SAMPLE + PLOT_LETTER_WIDTH * label_columns + KEY_COLUMN_GAP;
-    const double count = (double)self->series_count;
+    const double count = (double)self->series.count;
     const double columns = count > FEW_LINES ? floor((page.width - LEFT) / page.key_column) : 1;
     page.key_rows = (size_t)fmax(ceil(count / columns), 1);
     const double key = self->kind == PLOT_BOXES ? 0 : PLOT_KEY_ROW * (double)page.key_rows;

@@ -1,6 +1,6 @@
 /* The lines are inked on a coarse grid. Each name in turn then takes the cheapest place: near the
  * end of its line, over little ink, and never over an earlier name. */
-#include "plot/plot_names.h"
+#include "plot/plot_parts.h"
 
 #include <math.h>
 
@@ -75,20 +75,17 @@ static void place(const grid *cells, const plot_layout *page, int length, plot_n
         hypot(nearest - name->line_end.x, name->at.y - name->line_end.y) > LONGEST_BARE_GAP;
 }
 
-size_t plot_place_names(const plot *self, const plot_layout *page,
-                        plot_name names[PLOT_MOST_NAMES]) {
-    arena memory = {0};
+list plot_place_names(const plot *self, const plot_layout *page, arena *memory) {
     grid cells = {NULL, (int)page->width / CELL, (int)page->bottom / CELL};
-    cells.ink = arena_take(&memory, (size_t)cells.columns * (size_t)cells.rows * sizeof(int));
-    size_t count = 0;
-    for (size_t i = 0; page->named && i < self->series_count; i++)
-        if (self->series[i].count > 0)
-            names[count++] =
-                (plot_name){.series = i, .line_end = ink_series(&cells, page, &self->series[i])};
-    for (size_t i = 0; i < count; i++) {
-        const int letters = plain_width(plot_short_name(&self->series[names[i].series]).text);
-        place(&cells, page, letters * PLOT_LETTER_WIDTH / CELL + 2, &names[i]);
+    cells.ink = arena_take(memory, (size_t)cells.columns * (size_t)cells.rows * sizeof(int));
+    list names = {.memory = memory};
+    FOR_EACH(const plot_series, series, self->series)
+        if (page->named && series->count > 0)
+            *LIST_NEW(&names, plot_name) =
+                (plot_name){.series = series, .line_end = ink_series(&cells, page, series)};
+    FOR_EACH(plot_name, name, names) {
+        const int letters = plain_width(plot_short_name(name->series).text);
+        place(&cells, page, letters * PLOT_LETTER_WIDTH / CELL + 2, name);
     }
-    arena_release(&memory);
-    return count;
+    return names;
 }

@@ -1,10 +1,9 @@
-#include "plot/plot_script.h"
+#include "plot/plot_parts.h"
 
 #include "common/memory.h"
 #include "plot/gnuplot.h"
-#include "plot/plot_layout.h"
-#include "plot/plot_names.h"
-#include "plot/plot_palette.h"
+
+#include <stdlib.h>
 
 /* The zoom makes a PNG sharp; its pixels are most of the time that drawing takes. Cairo's points
  * are 4/3 of SVG's units. A PDF's size is in inches, and it comes last, since only some plots have
@@ -43,6 +42,48 @@ static const struct kind_look {
                      "fillstyle solid 0.4 noborder linestyle s",
                      "(on_x($3)):(s-0.2):(0):(0.4) with vectors nohead linestyle s",
                      "(on_x($6)):(s) with points linestyle s pointtype 7 pointsize 0.6"}}};
+
+/* Okabe and Ito's palette for colour-blind readers, without its faint yellow; three of Paul Tol's
+ * muted one; then ten that lie far from all others in the Oklab space, and read well on white. */
+static const char *const COLORS[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
+                                     "#56b4e9", "#000000", "#882255", "#999933", "#332288",
+                                     "#44bb22", "#777777", "#9966ff", "#664400", "#dd2266",
+                                     "#8811aa", "#006600", "#bbaa99", "#005555", "#2233ee"};
+static const char *const DASHES[] = {"solid", "(7,5)", "(1,4)", "(9,4,1,4)"};
+/* gnuplot's point types: circle, square, triangle, diamond and triangle on its tip, filled and then
+ * open; and cross, star and pentagon. The next dash of a colour takes the shape five further on. */
+static const int SHAPES[] = {7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 2, 3, 15};
+enum { FILLED_SHAPES = 5 };
+
+const char *plot_color(size_t index) {
+    return COLORS[index % CLAB_COUNT_OF(COLORS)];
+}
+
+/* Three parts of white to two of the colour. */
+static unsigned long paled(const char *color) {
+    const unsigned long full = strtoul(color + 1, NULL, 16);
+    unsigned long pale = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        pale |= (3UL * 0xff + 2 * (full >> shift & 0xff)) / 5 << shift;
+    return pale;
+}
+
+/* Defines line style N and the colour pale[N] for series N, counted from 1. Once the colours run
+ * out, the dashes move on. */
+static void write_styles(FILE *script, const plot *self) {
+    fprintf(script, "\narray pale[%zu]\n", self->series.count + 1);
+    FOR_EACH(const plot_series, series, self->series) {
+        const plot_style style = series->style;
+        const size_t dash = style.dash + style.color / CLAB_COUNT_OF(COLORS);
+        const size_t shape = (style.color + FILLED_SHAPES * style.dash) % CLAB_COUNT_OF(SHAPES);
+        fprintf(script,
+                "set style line %zu linecolor rgb \"%s\" dashtype %s linewidth 1.7 "
+                "pointtype %d pointsize %g; pale[%zu] = 0x%06lx\n",
+                series->index + 1, plot_color(style.color), DASHES[dash % CLAB_COUNT_OF(DASHES)],
+                SHAPES[shape], shape < FILLED_SHAPES ? 0.8 : 0.9, series->index + 1,
+                paled(plot_color(style.color)));
+    }
+}
 
 const char *plot_picture_extension(const plot *self, size_t index) {
     return index < CLAB_COUNT_OF(FORMATS) - !self->for_print ? FORMATS[index].extension : NULL;
@@ -83,33 +124,31 @@ static void write_frame(FILE *script, const plot *self, const plot_layout *page)
     plot_write_axis(script, 'y', &self->y, page->y);
     fprintf(script, "bar(v) = on_y(v < %.7g ? %.7g : v > %.7g ? %.7g : v)\n", page->y.low,
             page->y.low, page->y.high, page->y.high);
-    plot_write_styles(script, self);
+    write_styles(script, self);
 }
 
 /* A label lies above its box, where any length fits. */
 static void write_box_labels(FILE *script, const plot *self, const plot_layout *page) {
     fputs("\nunset ytics\nset border 1\n", script);
-    for (size_t i = 0; i < self->series_count; i++) {
-        const plot_point row = plot_pixel(page, (plot_point){0, (double)i + 0.58});
-        write_label(script, page, self->series[i].label.text, (plot_point){page->left, row.y}, "");
+    FOR_EACH(const plot_series, series, self->series) {
+        const plot_point row = plot_pixel(page, (plot_point){0, (double)series->index + 0.58});
+        write_label(script, page, series->label, (plot_point){page->left, row.y}, "");
     }
 }
 
 /* plot.js knows the names by their bold letters, and their leaders by their colour. */
 static void write_names(FILE *script, const plot *self, const plot_layout *page) {
-    plot_name names[PLOT_MOST_NAMES];
-    const size_t count = plot_place_names(self, page, names);
-    for (const plot_name *name = names; name < names + count; name++) {
-        const plot_series *series = &self->series[name->series];
+    arena memory = {0};
+    FOR_EACH(const plot_name, name, plot_place_names(self, page, &memory)) {
         if (name->needs_leader)
             fprintf(script,
                     "set arrow from %s to %s nohead linewidth 0.7 linecolor rgb \"#888888\"\n",
                     on_screen(page, name->line_end).text, on_screen(page, name->leader_end).text);
-        write_label(script, page, plot_short_name(series).text, name->at,
-                    plain_format("font \"Helvetica Bold,12\" textcolor rgb \"%s\"",
-                                 plot_color(series->style.color))
-                        .text);
+        const plain_text look = plain_format("font \"Helvetica Bold,12\" textcolor rgb \"%s\"",
+                                             plot_color(name->series->style.color));
+        write_label(script, page, plot_short_name(name->series).text, name->at, look.text);
     }
+    arena_release(&memory);
 }
 
 /* Lists the rows that get a mark. They lie evenly along the x axis, however the points do, and each
@@ -127,12 +166,12 @@ static void write_marks(FILE *script, const plot_series *series, plot_range x, d
 }
 
 static void write_all_marks(FILE *script, const plot *self, const plot_layout *page) {
-    fprintf(script, "\narray marks[%zu] = [", self->series_count + 1);
-    for (size_t i = 0; i < self->series_count; i++) {
+    fprintf(script, "\narray marks[%zu] = [", self->series.count + 1);
+    FOR_EACH(const plot_series, series, self->series) {
         fputc('"', script);
-        if (self->series[i].count > 0)
-            write_marks(script, &self->series[i], page->x,
-                        (double)(i + 1) / (double)(self->series_count + 1));
+        if (series->count > 0)
+            write_marks(script, series, page->x,
+                        (double)(series->index + 1) / (double)(self->series.count + 1));
         fputs(" \", ", script);
     }
     fputs("\"\"]\nmarked(s, row) = strstrt(marks[s], sprintf(\" %.0f \", row))\n", script);
@@ -140,10 +179,10 @@ static void write_all_marks(FILE *script, const plot *self, const plot_layout *p
 
 static void write_layer(FILE *script, const plot *self, const char *layer) {
     size_t block = 0;
-    for (size_t i = 0; i < self->series_count; i++) {
-        if (self->series[i].count > 0)
-            fprintf(script, ", \\\n  s = %zu, data index %zu using %s notitle", i + 1, block++,
-                    layer);
+    FOR_EACH(const plot_series, series, self->series) {
+        if (series->count > 0)
+            fprintf(script, ", \\\n  s = %zu, data index %zu using %s notitle", series->index + 1,
+                    block++, layer);
         else
             fputs(", \\\n  NaN notitle", script);
     }
@@ -156,10 +195,11 @@ static void write_plot_command(FILE *script, const plot *self, const plot_layout
     fputs("plot NaN notitle", script);
     for (const char *const *layer = look->layers; *layer; layer++)
         write_layer(script, self, *layer);
-    for (size_t i = 0; look->key && i < self->series_count; i++) {
-        fprintf(script, ", \\\n  keyentry with %s linestyle %zu title ", look->key, i + 1);
-        write_text(script, self->series[i].label.text);
-        const plot_point corner = plot_key_corner(page, i);
+    FOR_EACH(const plot_series, series, look->key ? self->series : (list){0}) {
+        fprintf(script, ", \\\n  keyentry with %s linestyle %zu title ", look->key,
+                series->index + 1);
+        write_text(script, series->label);
+        const plot_point corner = plot_key_corner(page, series->index);
         const plot_point at = {corner.x + PLOT_KEY_SAMPLE, corner.y + 0.5 * PLOT_KEY_ROW};
         fprintf(script, " at %s", on_screen(page, at).text);
     }

@@ -1,7 +1,1 @@
-target_sources(clab_bench PRIVATE
-  median_steps.c
-  profile.c
-  profile_record.c
-  
-  timeline.c
-)
+target_sources(clab_bench PRIVATE median_steps.c profile.c profile_record.c timeline.c)

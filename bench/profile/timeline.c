@@ -1,4 +1,6 @@
-#include "profile/timeline.h"
+/* What each thread did when, as a file of Chrome's trace events, which Perfetto opens. The probes
+ * record it into memory of a fixed size. */
+#include "profile/profile_parts.h"
 
 #include "base/units.h"
 
@@ -14,7 +16,7 @@ static const char *const WAIT_NAMES[CLAB_WAIT_COUNT] = {[CLAB_WAIT_START] = "wai
                                                         [CLAB_WAIT_BARRIER] = "wait at barrier",
                                                         [CLAB_WAIT_END] = "wait at loop end"};
 
-clab_status timeline_start(timeline *self, clab_error *error) {
+clab_status timeline_start(profile *self, clab_error *error) {
     const size_t each = MOST_INTERVALS / (size_t)self->threads;
     CLAB_TRY(CLAB_ALLOCATE(self->intervals, MOST_INTERVALS, error));
     for (int rank = 0; rank < self->threads; rank++) {
@@ -24,29 +26,25 @@ clab_status timeline_start(timeline *self, clab_error *error) {
     return CLAB_OK;
 }
 
-void timeline_release(timeline *self) {
-    clab_free(self->intervals);
-}
-
-static bool is_full(const timeline *self) {
+static bool is_full(const profile *self) {
     for (int rank = 0; rank < self->threads; rank++)
         if (self->probes[rank].interval_count >= self->probes[rank].interval_capacity)
             return true;
     return false;
 }
 
-void timeline_end_step(timeline *self, long number, double begin, double end) {
+void timeline_end_step(profile *self, long number, double begin, double end) {
     if (self->probes->interval_capacity == 0)
         return;
     clab_probe_record(self->probes, (clab_interval){begin, end, CLAB_IN_STEP, (int)number});
     const bool full = is_full(self);
     for (int rank = 0; rank < self->threads; rank++) {
-        if (!full || self->steps == 0)
+        if (!full || self->timeline_steps == 0)
             self->kept[rank] = self->probes[rank].interval_count;
         if (full)
             self->probes[rank].interval_capacity = 0;
     }
-    self->steps += !full;
+    self->timeline_steps += !full;
 }
 
 /* An interval comes before those inside it. */
@@ -80,7 +78,7 @@ static void write_interval(FILE *stream, int rank, const clab_interval *interval
     fputc('}', stream);
 }
 
-static void write_track(const timeline *self, FILE *stream, int rank, double origin) {
+static void write_track(const profile *self, FILE *stream, int rank, double origin) {
     fprintf(stream,
             ",\n{\"ph\":\"M\",\"pid\":1,\"tid\":%d,\"name\":\"thread_name\",\"args\":{\"name\":"
             "\"thread %d\"}}",
@@ -89,7 +87,7 @@ static void write_track(const timeline *self, FILE *stream, int rank, double ori
         write_interval(stream, rank, &self->probes[rank].intervals[i], origin);
 }
 
-void timeline_write(const timeline *self, FILE *stream) {
+void timeline_write(const profile *self, FILE *stream) {
     double origin = INFINITY;
     for (int rank = 0; rank < self->threads; rank++) {
         qsort(self->probes[rank].intervals, self->kept[rank], sizeof(clab_interval), outer_first);

@@ -7,7 +7,6 @@ target_sources(clab_bench PRIVATE
   player.c
   reader.c
   recorder.c
-  replay.c
 )
 clab_embed(clab_bench player_decoder decoder.js)
 clab_embed(clab_bench player_drawing drawing.js)

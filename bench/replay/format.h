@@ -1,9 +1,10 @@
-/* The constants of replay format 1, which docs/render.md describes and decoder.js reads too. */
+/* Replay format 1, which docs/render.md describes and decoder.js reads too. */
 #ifndef CLAB_REPLAY_FORMAT_H
 #define CLAB_REPLAY_FORMAT_H
 
+#include <jansson.h>
 #include <math.h>
-#include <stddef.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 enum {
@@ -36,5 +37,15 @@ static inline int64_t replay_level(double impulse) {
 static inline double replay_impulse(int64_t level) {
     return exp2((double)(level - LEVEL_OF_ONE) / LEVELS_PER_DOUBLING);
 }
+
+/* The largest size of an integer: JavaScript's numbers hold four times as much exactly. */
+#define PACKED_LARGEST ((int64_t)1 << 50)
+
+/* A list of integers as a short text: its changes from the list before, a letter for each small
+ * one and next to nothing for those that stayed. */
+json_t *packed_changes(const int64_t *before, const int64_t *now, size_t count);
+
+/* Adds the changes to `values`. False if the text is malformed, or does not fit them. */
+bool packed_apply(const char *text, int64_t *values, size_t count);
 
 #endif

@@ -55,14 +55,15 @@ static bool is_dynamic(const framing *self, const clab_shape *shape) {
     return clab_scene_body(self->scene, (size_t)shape->body)->type == CLAB_BODY_DYNAMIC;
 }
 
-static void measure_start(framing *self, const clab_bodies *bodies) {
-    double *sizes = self->samples[0];
+/* For lack of dynamic bodies, the view follows all. */
+static void measure_start(framing *self, const clab_bodies *bodies, bool follows_all) {
+    double *sizes = self->samples;
     size_t count = 0;
     for (size_t i = 0; i < clab_scene_shape_count(self->scene); i++) {
         const clab_shape *shape = clab_scene_shape(self->scene, i);
         const reach area = shape_reach(shape, bodies);
         self->arena = joined(self->arena, area);
-        if (self->follows_all || is_dynamic(self, shape)) {
+        if (follows_all || is_dynamic(self, shape)) {
             self->view = joined(self->view, area);
             sizes[count++] = size_of(area);
         }
@@ -71,48 +72,40 @@ static void measure_start(framing *self, const clab_bodies *bodies) {
         self->view = grown((reach){{0}}, EMPTY_SIZE / 2);
         sizes[count++] = EMPTY_SIZE;
     }
-    quantile_sort(sizes, count, sizeof *sizes);
+    self->typical_size = quantile_of(sizes, count, 0.5);
     self->smallest_size = sizes[0];
-    self->typical_size = quantile(sizes, count, sizeof *sizes, 0.5);
 }
 
 clab_status framing_start(framing *self, const clab_scene *scene, const clab_bodies *bodies,
                           clab_error *error) {
     *self = (framing){.scene = scene, .view = NOWHERE, .arena = NOWHERE};
     const size_t shapes = clab_scene_shape_count(scene);
-    for (int side = 0; side < SIDE_COUNT; side++)
-        CLAB_TRY(CLAB_ALLOCATE(self->samples[side], shapes + 1, error));
+    CLAB_TRY(CLAB_ALLOCATE(self->samples, SIDE_COUNT * shapes + 1, error));
     size_t dynamic = 0;
     for (size_t i = 0; i < shapes; i++)
         dynamic += is_dynamic(self, clab_scene_shape(scene, i));
-    self->follows_all = dynamic == 0;
-    measure_start(self, bodies);
+    measure_start(self, bodies, dynamic == 0);
     /* Without a ground there is nothing to fall from. */
     self->arena = dynamic == shapes ? grown((reach){{0}}, INFINITY)
                                     : grown(self->arena, ARENA_MARGIN * size_of(self->arena));
     return CLAB_OK;
 }
 
-void framing_release(framing *self) {
-    for (int side = 0; side < SIDE_COUNT; side++)
-        clab_free(self->samples[side]);
-}
-
 void framing_observe(framing *self, const clab_bodies *bodies) {
+    const size_t shapes = clab_scene_shape_count(self->scene);
     size_t count = 0;
-    for (size_t i = 0; i < clab_scene_shape_count(self->scene); i++) {
+    for (size_t i = 0; i < shapes; i++) {
         const clab_shape *shape = clab_scene_shape(self->scene, i);
         const reach area = shape_reach(shape, bodies);
-        if (!is_dynamic(self, shape) || !holds(self->arena, area))
-            continue;
-        for (int side = 0; side < SIDE_COUNT; side++)
-            self->samples[side][count] = area.side[side];
-        count++;
+        for (size_t side = 0; side < SIDE_COUNT; side++)
+            self->samples[side * shapes + count] = area.side[side];
+        count += is_dynamic(self, shape) && holds(self->arena, area);
     }
     const size_t kept = count - (size_t)(STRAY_SHARE * (double)count);
-    for (int side = 0; side < SIDE_COUNT && kept > 0; side++) {
-        quantile_sort(self->samples[side], count, sizeof(double));
-        self->view.side[side] = fmax(self->view.side[side], self->samples[side][kept - 1]);
+    for (size_t side = 0; side < SIDE_COUNT && kept > 0; side++) {
+        double *samples = self->samples + side * shapes;
+        quantile_sort(samples, count, sizeof *samples);
+        self->view.side[side] = fmax(self->view.side[side], samples[kept - 1]);
     }
 }
 

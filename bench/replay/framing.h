@@ -20,14 +20,12 @@ typedef struct framing {
     reach view;
     reach arena;                        /* a body outside it is gone */
     double smallest_size, typical_size; /* m across, of the shapes that the view follows */
-    double *samples[SIDE_COUNT];
-    bool follows_all; /* for lack of dynamic bodies */
+    double *samples;                    /* for clab_free, after a failure too */
 } framing;
 
-/* Takes in the whole start. Release it after a failure too. */
+/* Takes in the whole start. */
 clab_status framing_start(framing *self, const clab_scene *scene, const clab_bodies *bodies,
                           clab_error *error);
-void framing_release(framing *self);
 
 /* Widens the view to a later frame. */
 void framing_observe(framing *self, const clab_bodies *bodies);

@@ -1,6 +1,7 @@
-#include "replay/packed.h"
+#include "replay/format.h"
 
-#include <stdlib.h>
+#include "base/memory_stream.h"
+
 #include <string.h>
 
 /* The first half ends a number, and the second half says that higher digits follow. */
@@ -30,22 +31,18 @@ static void write_zeros(FILE *stream, size_t count) {
 }
 
 json_t *packed_changes(const int64_t *before, const int64_t *now, size_t count) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
-        return NULL;
+    memory_stream text;
+    memory_stream_open(&text);
     for (size_t i = 0, written = 0; i < count; i++) {
         const int64_t change = now[i] - before[i];
         if (change == 0)
             continue;
-        write_zeros(stream, i - written);
-        write_number(stream, (uint64_t)(change > 0 ? 2 * change : -2 * change - 1));
+        write_zeros(text.stream, i - written);
+        write_number(text.stream, (uint64_t)(change > 0 ? 2 * change : -2 * change - 1));
         written = i + 1;
     }
-    const bool whole = !ferror(stream);
-    json_t *packed = fclose(stream) == 0 && whole ? json_stringn(text, size) : NULL;
-    free(text);
+    json_t *packed = json_string(memory_stream_text(&text));
+    memory_stream_close(&text);
     return packed;
 }
 

@@ -8,7 +8,6 @@
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
 #include "plot/gnuplot.h"
-#include "replay/picture_script.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -60,13 +59,6 @@ static clab_status run_script(const char *folder, const picture_format *format,
     return status == CLAB_OK ? gnuplot_run(folder, SCRIPT, error) : status;
 }
 
-static clab_status copy_picture(FILE *stream, const char *folder, const picture_format *format,
-                                clab_error *error) {
-    const plain_text path = inside(folder, PICTURE);
-    CLAB_TRY(gnuplot_check_picture(path.text, format->extension + 1, error));
-    return file_append_to(stream, path.text, error);
-}
-
 /* gnuplot never sees the user's file name, some of which it would take for a command. */
 static clab_status draw(FILE *stream, const picture_format *format, const player_panel *panel,
                         clab_error *error) {
@@ -78,11 +70,14 @@ static clab_status draw(FILE *stream, const picture_format *format, const player
         return CLAB_FAIL(error, CLAB_IO, "cannot make a scratch folder in '%s': %s", parent,
                          strerror(errno));
     interruption_note_temporary(folder.text);
+    const plain_text picture = inside(folder.text, PICTURE);
     clab_status status = run_script(folder.text, format, panel, error);
     if (status == CLAB_OK && panel)
-        status = copy_picture(stream, folder.text, format, error);
+        status = gnuplot_check_picture(picture.text, format->extension + 1, error);
+    if (status == CLAB_OK && panel)
+        status = file_append_to(stream, picture.text, error);
     (void)unlink(inside(folder.text, SCRIPT).text);
-    (void)unlink(inside(folder.text, PICTURE).text);
+    (void)unlink(picture.text);
     (void)rmdir(folder.text);
     interruption_forget_temporary(folder.text);
     return status;

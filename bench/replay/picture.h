@@ -24,4 +24,10 @@ clab_status picture_check(const picture_format *format, clab_error *error);
 clab_status picture_write(FILE *stream, const picture_format *format, const player_panel *panel,
                           clab_error *error);
 
+/* The gnuplot script, with its data inside, that draws the file `output`. The panel's colour must
+ * be
+ * "#rrggbb". */
+clab_status picture_script_write(FILE *script, const picture_format *format,
+                                 const player_panel *panel, const char *output, clab_error *error);
+
 #endif

@@ -1,4 +1,4 @@
-#include "replay/picture_script.h"
+#include "replay/picture.h"
 
 #include "base/fields.h"
 #include "base/plain_text.h"
@@ -47,16 +47,10 @@ static double clamp(double value, double least, double most) {
     return fmax(least, fmin(value, most));
 }
 
-static clab_vec2 view_corner(const json_t *replay, size_t first) {
-    const json_t *view = json_object_get(replay, "view");
-    return (clab_vec2){json_number_value(json_array_get(view, first)),
-                       json_number_value(json_array_get(view, first + 1))};
-}
-
 /* A typical impulse is drawn as long as a typical body is wide. */
 static void lay_out(drawing *self) {
     const json_t *replay = self->panel->replay;
-    const clab_vec2 low = view_corner(replay, 0), size = vec2_sub(view_corner(replay, 2), low);
+    const clab_vec2 low = self->reader.low, size = vec2_sub(self->reader.high, low);
     const double graph_height =
         round(clamp(GRAPH_WIDTH * size.y / size.x, LOWEST_GRAPH, HIGHEST_GRAPH));
     const double pixel = fmax(size.x / GRAPH_WIDTH, size.y / graph_height);

@@ -1,14 +1,11 @@
 #include "replay/player.h"
 
-#include "base/arena.h"
+#include "base/list.h"
+#include "base/memory_stream.h"
 #include "formats/html_files.h"
 #include "formats/html_text.h"
-#include "replay/packed.h"
 #include "replay/reader.h"
 
-#include <math.h>
-#include <stdbool.h>
-#include <stdlib.h>
 #include <string.h>
 
 extern const char player_decoder[], player_drawing[], player_script[], player_style[];
@@ -45,8 +42,8 @@ static const char HINT[] =
 /* The panels of one scene, and how much of them the page has room for. */
 typedef struct scene {
     const char *name;
-    const player_panel *panels[MOST_PANELS];
-    size_t count, failed; /* of all its panels, also those past MOST_PANELS */
+    list panels;
+    size_t contrast; /* the pairs of panels of which one fails and the other does not */
     size_t shown, bare_bytes;
     bool detailed; /* or abridged, which takes `bare_bytes` */
 } scene;
@@ -90,8 +87,6 @@ static void write_replay(FILE *page, const json_t *replay, bool detailed) {
     if (!detailed)
         abridge(copy);
     char *text = json_dumps(copy, JSON_COMPACT);
-    if (!text)
-        out_of_memory();
     html_write_packed(page, text, strlen(text));
     free(text);
     json_decref(copy);
@@ -115,42 +110,23 @@ static void write_panel(FILE *page, const player_panel *panel, bool detailed) {
 }
 
 static size_t bytes_of(const player_panel *panel, bool detailed) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
-        out_of_memory();
-    write_panel(stream, panel, detailed);
-    (void)fclose(stream);
-    free(text);
+    memory_stream written;
+    memory_stream_open(&written);
+    write_panel(written.stream, panel, detailed);
+    const size_t size = strlen(memory_stream_text(&written));
+    memory_stream_close(&written);
     return size;
 }
 
-/* Returns the number of scenes, which are in the order of their first panels. */
-static size_t group(const player_panel *panels, size_t count, scene *scenes) {
-    scene *end = scenes;
-    for (const player_panel *panel = panels; panel < panels + count; panel++) {
-        scene *own = scenes;
-        while (own < end && strcmp(own->name, panel->scene) != 0)
-            own++;
-        end += own == end;
-        own->name = panel->scene;
-        own->failed += isfinite(panel->collapse_time) || panel->mishap;
-        if (own->count++ < MOST_PANELS)
-            own->panels[own->count - 1] = panel;
-    }
-    return (size_t)(end - scenes);
-}
-
-/* The pairs of panels of which one fails and the other does not. */
-static size_t contrast(const scene *self) {
-    return self->failed * (self->count - self->failed);
+static bool fails(const void *item) {
+    const player_panel *panel = item;
+    return isfinite(panel->collapse_time) || panel->mishap;
 }
 
 /* Only the opening scene is shown in part for want of room. */
 static void fit_bodies(scene *self, bool opens, size_t *room) {
-    for (; self->shown < self->count && self->shown < MOST_PANELS; self->shown++) {
-        const size_t bytes = self->bare_bytes + bytes_of(self->panels[self->shown], false);
+    for (; self->shown < self->panels.count && self->shown < MOST_PANELS; self->shown++) {
+        const size_t bytes = self->bare_bytes + bytes_of(self->panels.items[self->shown], false);
         if (bytes > *room && !opens)
             self->shown = self->bare_bytes = 0;
         if (bytes > *room)
@@ -163,60 +139,66 @@ static void fit_bodies(scene *self, bool opens, size_t *room) {
 static void fit_details(scene *self, size_t *room) {
     size_t bytes = 0;
     for (size_t i = 0; i < self->shown; i++)
-        bytes += bytes_of(self->panels[i], true);
+        bytes += bytes_of(self->panels.items[i], true);
     self->detailed = bytes <= *room + self->bare_bytes;
     if (self->detailed)
         *room = *room + self->bare_bytes - bytes;
 }
 
 /* The bodies of all scenes go before the details of any, and the opening scene before the rest. */
-static void share_room(scene *scenes, size_t count, size_t opening, size_t room) {
-    for (size_t i = 0; i < count; i++)
-        fit_bodies(&scenes[(opening + i) % count], i == 0, &room);
-    for (size_t i = 0; i < count; i++)
-        fit_details(&scenes[(opening + i) % count], &room);
+static void share_room(list scenes, size_t opening, size_t room) {
+    for (size_t i = 0; i < scenes.count; i++)
+        fit_bodies(scenes.items[(opening + i) % scenes.count], i == 0, &room);
+    for (size_t i = 0; i < scenes.count; i++)
+        fit_details(scenes.items[(opening + i) % scenes.count], &room);
 }
 
 static void write_left_out(FILE *page, const scene *self) {
-    if (self->shown == self->count && self->detailed)
+    if (self->shown == self->panels.count && self->detailed)
         return;
     fputs("<p class=\"player-left-out\">", page);
     html_write_text(page, self->name);
     fputs(": to keep the page small, it leaves out ", page);
-    if (self->shown < self->count)
-        fprintf(page, "%zu of the %zu replays%s", self->count - self->shown, self->count,
-                self->detailed ? "" : " and ");
+    if (self->shown < self->panels.count)
+        fprintf(page, "%zu of the %zu replays%s", self->panels.count - self->shown,
+                self->panels.count, self->detailed ? "" : " and ");
     fprintf(page, "%s.</p>\n", self->detailed ? "" : "the impulses, and rounds the poses");
 }
 
-static void write_player(FILE *page, const scene *scenes, size_t count, const scene *opening) {
+static void write_player(FILE *page, list scenes, const scene *opening) {
     fputs("<div class=\"player\" aria-busy=\"true\"", page);
     write_data(page, "opening", opening->name);
     fprintf(page, ">\n<div class=\"player-choices\"%s>%s", opening->name[0] ? "" : " hidden",
             CONTROLS);
-    for (const scene *each = scenes; each < scenes + count; each++)
+    FOR_EACH(const scene, each, scenes)
         for (size_t i = 0; i < each->shown; i++)
-            write_panel(page, each->panels[i], each->detailed);
+            write_panel(page, each->panels.items[i], each->detailed);
     fprintf(page, "</div>\n%s</div>\n", HINT);
 }
 
 void player_write(FILE *page, const player_panel *panels, size_t count) {
-    if (count == 0)
-        return;
     arena memory = {0};
-    scene *scenes = arena_take(&memory, count * sizeof *scenes);
-    const size_t scene_count = group(panels, count, scenes);
+    list all = {.memory = &memory}, scenes = all;
+    while (all.count < count)
+        list_add(&all, &panels[all.count]);
     size_t opening = 0;
-    for (size_t i = 1; i < scene_count; i++)
-        if (contrast(&scenes[i]) > contrast(&scenes[opening]))
-            opening = i;
-    if (count == 1)
-        *scenes = (scene){panels->scene, {panels}, .count = 1, .shown = 1, .detailed = true};
-    else
-        share_room(scenes, scene_count, opening, MOST_BYTES);
-    if (scenes[opening].shown > 0)
-        write_player(page, scenes, scene_count, &scenes[opening]);
-    for (size_t i = 0; i < scene_count; i++)
-        write_left_out(page, &scenes[i]);
+    FOR_EACH(const list, own, list_group(all, list_hash_text, offsetof(player_panel, scene))) {
+        scene *added = LIST_NEW(&scenes, scene);
+        *added =
+            (scene){.name = ((const player_panel *)own->items[0])->scene,
+                    .panels = *own,
+                    .contrast = list_where(*own, fails).count * list_without(*own, fails).count,
+                    .shown = count == 1,
+                    .detailed = count == 1};
+        if (added->contrast > ((const scene *)scenes.items[opening])->contrast)
+            opening = scenes.count - 1;
+    }
+    if (count > 1)
+        share_room(scenes, opening, MOST_BYTES);
+    const scene *first = list_at(scenes, opening);
+    if (first && first->shown > 0)
+        write_player(page, scenes, first);
+    FOR_EACH(const scene, each, scenes)
+        write_left_out(page, each);
     arena_release(&memory);
 }

@@ -1,7 +1,7 @@
 #include "replay/reader.h"
 
+#include "base/fields.h"
 #include "common/memory.h"
-#include "replay/packed.h"
 #include "replay/replay.h"
 
 #include <errno.h>
@@ -35,29 +35,6 @@ static bool is_figure(const json_t *value) {
     return is_within(value, -LARGEST_FIGURE, LARGEST_FIGURE);
 }
 
-static bool is_positive(const json_t *value) {
-    return is_within(value, SMALLEST_FIGURE, LARGEST_FIGURE);
-}
-
-static bool is_positive_or_null(const json_t *value) {
-    return json_is_null(value) || is_positive(value);
-}
-
-static bool is_switch(const json_t *value) {
-    return json_is_boolean(value);
-}
-
-static bool is_layer_count(const json_t *value) {
-    return is_count(value, 0, REPLAY_MOST_SLOTS);
-}
-
-static bool is_view(const json_t *view) {
-    return json_array_size(view) == 4 && all_are(view, is_figure) &&
-           json_number_value(json_array_get(view, 0)) <
-               json_number_value(json_array_get(view, 2)) &&
-           json_number_value(json_array_get(view, 1)) < json_number_value(json_array_get(view, 3));
-}
-
 static bool is_shape(const json_t *shape) {
     const size_t size = json_array_size(shape);
     if (size == CIRCLE_NUMBERS)
@@ -68,44 +45,46 @@ static bool is_shape(const json_t *shape) {
 
 static bool is_group(const json_t *group) {
     return is_count(json_object_get(group, "count"), 1, REPLAY_MOST_POSES) &&
-           is_switch(json_object_get(group, "dynamic")) &&
+           json_is_boolean(json_object_get(group, "dynamic")) &&
            all_are(json_object_get(group, "shapes"), is_shape);
 }
 
-static bool are_groups(const json_t *groups) {
-    return all_are(groups, is_group);
+static bool is_positive(const json_t *replay, const char *key) {
+    return is_within(json_object_get(replay, key), SMALLEST_FIGURE, LARGEST_FIGURE);
 }
 
-static bool are_some(const json_t *list) {
-    return json_array_size(list) > 0;
+static bool read_view(replay_reader *self, json_t *view) {
+    return all_are(view, is_figure) &&
+           json_unpack(view, "[FFFF!]", &self->low.x, &self->low.y, &self->high.x, &self->high.y) ==
+               0 &&
+           self->low.x < self->high.x && self->low.y < self->high.y;
 }
 
-static const struct field {
-    const char *key;
-    bool (*is_good)(const json_t *);
-} FIELDS[] = {{"dt", is_positive},
-              {"diverged", is_switch},
-              {"has_contacts", is_switch},
-              {"length_unit", is_positive},
-              {"anchor_unit", is_positive},
-              {"typical_size", is_positive},
-              {"typical_impulse", is_positive_or_null},
-              {"view", is_view},
-              {"layers", is_layer_count},
-              {"bodies", are_groups},
-              {"frames", are_some}};
-
-static clab_status check_fields(const json_t *replay, clab_error *error) {
+static clab_status check_fields(replay_reader *self, const json_t *replay, clab_error *error) {
     const json_t *format = json_object_get(replay, "format");
-    if (!json_is_integer(format))
-        return damaged("format", error);
-    if (json_integer_value(format) != REPLAY_FORMAT)
+    if (json_is_integer(format) && json_integer_value(format) != REPLAY_FORMAT)
         return CLAB_FAIL(error, CLAB_UNSUPPORTED,
                          "the replay has format %lld, and this version reads format %d",
                          json_integer_value(format), REPLAY_FORMAT);
-    for (size_t i = 0; i < CLAB_COUNT_OF(FIELDS); i++)
-        if (!FIELDS[i].is_good(json_object_get(replay, FIELDS[i].key)))
-            return damaged(FIELDS[i].key, error);
+    const struct {
+        const char *key;
+        bool is_good;
+    } fields[] = {{"format", json_is_integer(format)},
+                  {"dt", is_positive(replay, "dt")},
+                  {"diverged", json_is_boolean(json_object_get(replay, "diverged"))},
+                  {"has_contacts", json_is_boolean(json_object_get(replay, "has_contacts"))},
+                  {"length_unit", is_positive(replay, "length_unit")},
+                  {"anchor_unit", is_positive(replay, "anchor_unit")},
+                  {"typical_size", is_positive(replay, "typical_size")},
+                  {"typical_impulse", is_positive(replay, "typical_impulse") ||
+                                          json_is_null(json_object_get(replay, "typical_impulse"))},
+                  {"view", read_view(self, json_object_get(replay, "view"))},
+                  {"layers", is_count(json_object_get(replay, "layers"), 0, REPLAY_MOST_SLOTS)},
+                  {"bodies", all_are(json_object_get(replay, "bodies"), is_group)},
+                  {"frames", self->frame_count > 0}};
+    for (size_t i = 0; i < CLAB_COUNT_OF(fields); i++)
+        if (!fields[i].is_good)
+            return damaged(fields[i].key, error);
     return CLAB_OK;
 }
 
@@ -114,18 +93,17 @@ static size_t point_numbers(const replay_reader *self) {
 }
 
 clab_status replay_open(replay_reader *self, const json_t *replay, clab_error *error) {
-    *self = (replay_reader){
-        .frames = json_object_get(replay, "frames"),
-        .frame_count = json_array_size(json_object_get(replay, "frames")),
-        .layer_count = (size_t)json_integer_value(json_object_get(replay, "layers")),
-        .length_unit = json_number_value(json_object_get(replay, "length_unit")),
-        .anchor_unit = json_number_value(json_object_get(replay, "anchor_unit")),
-        .step = -1};
-    CLAB_TRY(check_fields(replay, error));
+    *self = (replay_reader){.frames = json_object_get(replay, "frames"),
+                            .frame_count = json_array_size(json_object_get(replay, "frames")),
+                            .layer_count =
+                                (size_t)json_integer_value(json_object_get(replay, "layers")),
+                            .length_unit = field_number(replay, "length_unit"),
+                            .anchor_unit = field_number(replay, "anchor_unit"),
+                            .step = -1};
+    CLAB_TRY(check_fields(self, replay, error));
     const json_t *groups = json_object_get(replay, "bodies");
     for (size_t i = 0; i < json_array_size(groups); i++)
-        self->body_count +=
-            (size_t)json_integer_value(json_object_get(json_array_get(groups, i), "count"));
+        self->body_count += (size_t)field_number(json_array_get(groups, i), "count");
     if (self->body_count > REPLAY_MOST_POSES / self->frame_count)
         return damaged("bodies", error);
     if (self->body_count * self->layer_count > REPLAY_MOST_SLOTS)
@@ -137,7 +115,6 @@ clab_status replay_open(replay_reader *self, const json_t *replay, clab_error *e
 void replay_close(replay_reader *self) {
     clab_free(self->poses);
     clab_free(self->points);
-    *self = (replay_reader){0};
 }
 
 static int64_t point_number(const replay_reader *self, size_t layer, size_t column, size_t body) {
@@ -192,15 +169,6 @@ bool replay_point_at(const replay_reader *self, size_t layer, size_t body, repla
     return true;
 }
 
-static clab_status check_whole(const json_t *replay, clab_error *error) {
-    replay_reader reader;
-    clab_status status = replay_open(&reader, replay, error);
-    while (status == CLAB_OK && reader.frames_read < reader.frame_count)
-        status = replay_next(&reader, error);
-    replay_close(&reader);
-    return status;
-}
-
 clab_status replay_read(const char *path, json_t **replay, clab_error *error) {
     *replay = NULL;
     json_error_t syntax;
@@ -209,7 +177,11 @@ clab_status replay_read(const char *path, json_t **replay, clab_error *error) {
         return CLAB_FAIL(error, CLAB_IO, "cannot read '%s': %s", path, strerror(errno));
     if (!document)
         return CLAB_FAIL(error, CLAB_INVALID, "%s: the replay is not JSON: %s", path, syntax.text);
-    const clab_status status = check_whole(document, error);
+    replay_reader reader;
+    clab_status status = replay_open(&reader, document, error);
+    while (status == CLAB_OK && reader.frames_read < reader.frame_count)
+        status = replay_next(&reader, error);
+    replay_close(&reader);
     if (status == CLAB_OK)
         *replay = json_incref(document);
     else

@@ -14,6 +14,7 @@ typedef struct replay_reader {
     size_t frame_count, frames_read;
     size_t body_count, layer_count;
     double length_unit, anchor_unit; /* m */
+    clab_vec2 low, high;             /* the corners of the view */
     json_int_t step;                 /* of the frame last read */
     int64_t *poses, *points;
 } replay_reader;

@@ -1,11 +1,13 @@
-#include "replay/recorder.h"
+/* Simulates a request, and turns the states of its world into a replay document. */
+#include "replay/replay.h"
 
+#include "base/fields.h"
 #include "common/memory.h"
 #include "common/vec2.h"
 #include "replay/format.h"
 #include "replay/framing.h"
-#include "replay/packed.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* The unit of length is a power of ten, at most this share of the smallest dynamic shape. */
@@ -17,33 +19,39 @@
 /* The share of impulses that the typical one exceeds. The rest are impacts, and may be huge. */
 #define TYPICAL_SHARE 0.95
 
+/* A page holds many replays, and a pose with its share of the contacts takes 5 to 20 bytes. */
+enum { PAGE_POSES = 1800, PAGE_LEAST_FRAMES = 6, PAGE_MOST_FRAMES = 101 };
+
 /* The integers of the frame being made, and of the one before. */
-typedef struct numbers {
+typedef struct frame_numbers {
     int64_t *now, *before;
     size_t count;
-} numbers;
+} frame_numbers;
 
-struct recorder {
-    const clab_scene *scene;
+typedef struct recorder {
+    const run_request *request;
+    long stride, last_step, steps_done, last_frame;
+    clab_world *world;
+    metrics *metrics; /* NULL unless the scene is meant to stand */
     size_t body_count, layer_count;
     double length_unit, anchor_unit;
     framing framing;
     double *radii;       /* of each body, about its centre */
     size_t *points_held; /* by each body, in the frame being made */
-    numbers poses, points;
+    frame_numbers poses, points;
     size_t level_counts[LAST_LEVEL + 1];
     json_t *frames;
-};
+} recorder;
 
-static clab_status out_of_memory(clab_error *error) {
-    return CLAB_FAIL(error, CLAB_NO_MEMORY, "out of memory for the replay");
+static bool has_contacts(const run_request *request) {
+    return !clab_solver_engine(request->solver.solver);
 }
 
 static json_int_t in_units(double value, double unit) {
     return llround(fmax(-(double)PACKED_LARGEST, fmin(value / unit, (double)PACKED_LARGEST)));
 }
 
-static clab_status add_zeros(numbers *self, size_t added, clab_error *error) {
+static clab_status add_zeros(frame_numbers *self, size_t added, clab_error *error) {
     CLAB_TRY(CLAB_RESERVE(self->now, self->count + added + 1, error));
     CLAB_TRY(CLAB_RESERVE(self->before, self->count + added + 1, error));
     memset(self->now + self->count, 0, added * sizeof *self->now);
@@ -52,18 +60,15 @@ static clab_status add_zeros(numbers *self, size_t added, clab_error *error) {
     return CLAB_OK;
 }
 
-static json_t *take_changes(numbers *self) {
+static json_t *take_changes(frame_numbers *self) {
     json_t *changes = packed_changes(self->before, self->now, self->count);
     if (self->count > 0)
         memcpy(self->before, self->now, self->count * sizeof *self->now);
     return changes;
 }
 
-clab_status recorder_create(const clab_scene *scene, const clab_bodies *bodies, recorder **created,
-                            clab_error *error) {
-    CLAB_TRY(CLAB_ALLOCATE(*created, 1, error));
-    recorder *self = *created;
-    self->scene = scene;
+static clab_status start(recorder *self, const clab_scene *scene, const clab_bodies *bodies,
+                         clab_error *error) {
     self->body_count = bodies->count;
     CLAB_TRY(framing_start(&self->framing, scene, bodies, error));
     const double unit = pow(10, floor(log10(LENGTH_RESOLUTION * self->framing.smallest_size)));
@@ -76,14 +81,12 @@ clab_status recorder_create(const clab_scene *scene, const clab_bodies *bodies, 
             fmax(self->radii[shape->body], vec2_length(shape->center) + shape->radius);
     }
     CLAB_TRY(CLAB_ALLOCATE(self->points_held, bodies->count, error));
-    CLAB_TRY(add_zeros(&self->poses, POSE_COLUMNS * bodies->count, error));
-    self->frames = json_array();
-    return self->frames ? CLAB_OK : out_of_memory(error);
+    return add_zeros(&self->poses, POSE_COLUMNS * bodies->count, error);
 }
 
-void recorder_destroy(recorder *self) {
-    if (!self)
-        return;
+static void release(recorder *self) {
+    clab_world_destroy(self->world);
+    metrics_destroy(self->metrics);
     json_decref(self->frames);
     clab_free(self->points.now);
     clab_free(self->points.before);
@@ -91,8 +94,7 @@ void recorder_destroy(recorder *self) {
     clab_free(self->poses.before);
     clab_free(self->points_held);
     clab_free(self->radii);
-    framing_release(&self->framing);
-    clab_free(self);
+    clab_free(self->framing.samples);
 }
 
 static void note_poses(recorder *self, const clab_bodies *bodies) {
@@ -161,24 +163,21 @@ static void clear_impulses(recorder *self) {
                count * sizeof *self->points.now);
 }
 
-clab_status recorder_add_frame(recorder *self, long step, const clab_bodies *bodies,
-                               const clab_contacts *contacts, clab_error *error) {
+static clab_status add_frame(recorder *self, clab_error *error) {
+    const clab_contacts *contacts = NULL;
+    if (self->steps_done > 0 && has_contacts(self->request))
+        CLAB_TRY(clab_world_contacts(self->world, &contacts, error));
+    const clab_bodies *bodies = clab_world_bodies(self->world);
+    self->last_frame = self->steps_done;
     framing_observe(&self->framing, bodies);
     note_poses(self, bodies);
     clear_impulses(self);
     for (size_t i = 0; contacts && i < contacts->count; i++)
         CLAB_TRY(note_manifold(self, contacts, i, error));
-    json_t *frame = json_pack("{sI so so}", "step", (json_int_t)step, "poses",
+    json_t *frame = json_pack("{sI so so}", "step", (json_int_t)self->steps_done, "poses",
                               take_changes(&self->poses), "points", take_changes(&self->points));
-    return json_array_append_new(self->frames, frame) == 0 ? CLAB_OK : out_of_memory(error);
-}
-
-/* Gives up the list if the item cannot be added, so that one check at the end finds a failure. */
-static json_t *appended(json_t *list, json_t *item) {
-    if (json_array_append_new(list, item) == 0)
-        return list;
-    json_decref(list);
-    return NULL;
+    json_array_append_new(self->frames, frame);
+    return CLAB_OK;
 }
 
 static json_t *describe_shape(const clab_shape *shape, double unit) {
@@ -187,28 +186,29 @@ static json_t *describe_shape(const clab_shape *shape, double unit) {
                          in_units(shape->radius, unit));
     json_t *list = json_array();
     for (int32_t i = 0; i < shape->vertex_count; i++) {
-        list = appended(list, json_integer(in_units(shape->vertices[i].x, unit)));
-        list = appended(list, json_integer(in_units(shape->vertices[i].y, unit)));
+        json_array_append_new(list, json_integer(in_units(shape->vertices[i].x, unit)));
+        json_array_append_new(list, json_integer(in_units(shape->vertices[i].y, unit)));
     }
     return list;
 }
 
 /* Bodies in a row that look alike are one group. */
-static json_t *with_body(const recorder *self, json_t *groups, const clab_body *body) {
+static void add_body(const recorder *self, json_t *groups, const clab_body *body) {
     json_t *shapes = json_array();
     for (int32_t i = body->first_shape; i < body->first_shape + body->shape_count; i++)
-        shapes = appended(
-            shapes, describe_shape(clab_scene_shape(self->scene, (size_t)i), self->length_unit));
+        json_array_append_new(
+            shapes,
+            describe_shape(clab_scene_shape(self->framing.scene, (size_t)i), self->length_unit));
     const bool dynamic = body->type == CLAB_BODY_DYNAMIC;
     const json_t *last = json_array_get(groups, json_array_size(groups) - 1);
-    if (json_is_true(json_object_get(last, "dynamic")) != dynamic ||
-        !json_equal(json_object_get(last, "shapes"), shapes))
-        return appended(groups,
-                        json_pack("{si sb so}", "count", 1, "dynamic", dynamic, "shapes", shapes));
-    json_decref(shapes);
     json_t *count = json_object_get(last, "count");
-    json_integer_set(count, json_integer_value(count) + 1);
-    return groups;
+    if (json_is_true(json_object_get(last, "dynamic")) == dynamic &&
+        json_equal(json_object_get(last, "shapes"), shapes))
+        json_integer_set(count, json_integer_value(count) + 1);
+    else
+        json_array_append_new(
+            groups, json_pack("{si sb sO}", "count", 1, "dynamic", dynamic, "shapes", shapes));
+    json_decref(shapes);
 }
 
 static json_t *typical_impulse(const recorder *self) {
@@ -221,14 +221,95 @@ static json_t *typical_impulse(const recorder *self) {
     return total > 0 ? json_real(replay_impulse(level)) : json_null();
 }
 
-clab_status recorder_describe(const recorder *self, json_t *replay, clab_error *error) {
+static json_t *describe(const recorder *self) {
     json_t *groups = json_array();
     for (size_t body = 0; body < self->body_count; body++)
-        groups = with_body(self, groups, clab_scene_body(self->scene, body));
-    json_t *fields =
-        json_pack("{sf sf sf so so sI so sO}", "length_unit", self->length_unit, "anchor_unit",
-                  self->anchor_unit, "typical_size", self->framing.typical_size, "typical_impulse",
-                  typical_impulse(self), "view", framing_view(&self->framing), "layers",
-                  (json_int_t)self->layer_count, "bodies", groups, "frames", self->frames);
-    return json_object_update_new(replay, fields) == 0 ? CLAB_OK : out_of_memory(error);
+        add_body(self, groups, clab_scene_body(self->framing.scene, body));
+    return json_pack("{sf sf sf so so sI so sO}", "length_unit", self->length_unit, "anchor_unit",
+                     self->anchor_unit, "typical_size", self->framing.typical_size,
+                     "typical_impulse", typical_impulse(self), "view", framing_view(&self->framing),
+                     "layers", (json_int_t)self->layer_count, "bodies", groups, "frames",
+                     self->frames);
+}
+
+static clab_status take_step(recorder *self, clab_error *error) {
+    const run_request *request = self->request;
+    CLAB_TRY(scenario_apply_loads(request->scenario, self->world, request->dt, error));
+    const clab_status status = clab_world_step(self->world, request->dt, error);
+    if (status != CLAB_OK) {
+        clab_error_prefix(error, "step %ld", self->steps_done + 1);
+        return status;
+    }
+    if (self->metrics)
+        CLAB_TRY(metrics_observe(self->metrics, clab_world_bodies(self->world),
+                                 clab_world_statistics(self->world)->time, error));
+    if (++self->steps_done % self->stride == 0 || self->steps_done == self->last_step)
+        CLAB_TRY(add_frame(self, error));
+    return run_report(request, self->steps_done, self->last_step, error);
+}
+
+static clab_status simulate(recorder *self, long last_step, clab_error *error) {
+    const run_request *request = self->request;
+    const clab_scene *scene = request->scenario->scene;
+    release(self);
+    *self = (recorder){
+        .request = request, .stride = self->stride, .last_step = last_step, .frames = json_array()};
+    CLAB_TRY(run_create_world(request, &self->world, error));
+    CLAB_TRY(start(self, scene, clab_world_bodies(self->world), error));
+    /* The last steps, in which overlaps are sampled at some cost, never come. */
+    const metrics_plan plan = {
+        .scene = scene, .stands = true, .steps = LONG_MAX, .dt = request->dt};
+    if (request->scenario->stands)
+        CLAB_TRY(metrics_create(&plan, clab_world_bodies(self->world), &self->metrics, error));
+    CLAB_TRY(add_frame(self, error));
+    while (self->steps_done < last_step)
+        CLAB_TRY(take_step(self, error));
+    return CLAB_OK;
+}
+
+/* A step that diverges destroys the last good state. Going there again costs less than keeping a
+ * copy of every step for the sake of the few runs that need one. */
+static clab_status record(recorder *self, json_t **replay, clab_error *error) {
+    clab_status status = simulate(self, self->request->steps, error);
+    const bool diverged = status == CLAB_DIVERGED;
+    if (diverged && self->last_frame < self->steps_done)
+        status = simulate(self, self->steps_done, error);
+    if (status != CLAB_OK && status != CLAB_DIVERGED)
+        return status;
+    const double collapse_time =
+        self->metrics ? metrics_summarise(self->metrics).collapse_time : NAN;
+    *replay = json_pack("{si sf sb sb so}", "format", REPLAY_FORMAT, "dt", self->request->dt,
+                        "has_contacts", has_contacts(self->request), "diverged", diverged,
+                        "collapse_time", field_from_number(collapse_time));
+    json_object_update_new(*replay, describe(self));
+    return CLAB_OK;
+}
+
+static clab_status choose_stride(recorder *self, long frames, clab_error *error) {
+    const long steps = self->request->steps;
+    const size_t bodies = clab_max_size(clab_scene_body_count(self->request->scenario->scene), 1);
+    if (frames == 0)
+        frames = (long)clab_min_size(clab_max_size(PAGE_POSES / bodies, PAGE_LEAST_FRAMES),
+                                     PAGE_MOST_FRAMES);
+    if (frames < 2 || steps < 0)
+        return CLAB_FAIL(error, CLAB_INVALID,
+                         "a replay needs 2 frames or more, and 0 steps or more");
+    self->stride = steps > 0 ? (steps - 1) / (frames - 1) + 1 : 1;
+    const size_t taken = (size_t)((steps + self->stride - 1) / self->stride + 1);
+    if (taken > REPLAY_MOST_POSES / bodies)
+        return CLAB_FAIL(error, CLAB_LIMIT,
+                         "%zu bodies in %zu frames are too many: the limit of bodies times frames "
+                         "is %d",
+                         bodies, taken, REPLAY_MOST_POSES);
+    return CLAB_OK;
+}
+
+clab_status replay_capture(const run_request *request, long frames, json_t **replay,
+                           clab_error *error) {
+    recorder self = {.request = request};
+    *replay = NULL;
+    CLAB_TRY(choose_stride(&self, frames, error));
+    const clab_status status = record(&self, replay, error);
+    release(&self);
+    return status;
 }

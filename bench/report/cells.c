@@ -1,7 +1,8 @@
 #include "report/cells.h"
 
+#include "plot/plot.h"
+
 #include "metrics/figures.h"
-#include "plot/plot_palette.h"
 
 #include <math.h>
 

@@ -93,7 +93,9 @@ static clab_status add_curve(plot *picture, list rows, const char *legend, plot_
     if (absent > 0)
         label = absent == count ? plain_format("%s (failed)", legend)
                                 : plain_format("%s (%zu of %zu failed)", legend, absent, count);
-    return plot_add_estimates(picture, label.text, style, points, count, error);
+    plot_add_estimates(picture, label.text, style, points, count);
+    (void)error;
+    return CLAB_OK;
 }
 
 static plot_interval span_of(list rows, size_t offset) {

@@ -64,8 +64,8 @@ static clab_status add_series(plot *picture, list rows, const char *legend, plot
         status = series_read(path.text, kind->x_column, kind->y_column, take_point, &points, error);
     const size_t count = points.count > 0 ? points.count - 1 : 0;
     if (status == CLAB_OK)
-        status = plot_add(picture, legend_of(record, legend).text, style,
-                          count ? points.items + 1 : NULL, count, error);
+        plot_add(picture, legend_of(record, legend).text, style, count ? points.items + 1 : NULL,
+                 count);
     clab_free(points.items);
     return status;
 }

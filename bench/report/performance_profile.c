@@ -74,8 +74,10 @@ static clab_status add_stairs(plot *picture, list rows, const char *legend, plot
     }
     points[last + 1] = (plot_point){self->end, points[last].y};
     style.dash += style.color;
-    return plot_add(picture, plain_format("%s (solved %zu)", legend, solved).text, style, points,
-                    last + 2, error);
+    plot_add(picture, plain_format("%s (solved %zu)", legend, solved).text, style, points,
+             last + 2);
+    (void)error;
+    return CLAB_OK;
 }
 
 static void show_profile(view *out, list rows, size_t cost, size_t problems, list all) {

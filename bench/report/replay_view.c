@@ -1,5 +1,4 @@
 /* The solvers side by side on a scene. */
-#include "plot/plot_palette.h"
 #include "replay/player.h"
 #include "replay/replay.h"
 #include "report/views.h"

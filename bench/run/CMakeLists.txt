@@ -4,8 +4,6 @@ target_sources(clab_bench PRIVATE
   conformance.c
   frozen.c
   isolate.c
-  machine.c
-  outputs.c
   record.c
   rounding.c
   run.c
@@ -25,6 +23,6 @@ target_link_libraries(clab_bench PRIVATE Threads::Threads)
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(JOIN " " flags ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}} ${CLAB_MATH_FLAGS})
 string(REGEX REPLACE "([\\\"])" "\\\\\\1" flags "${flags}")
-set_property(SOURCE machine.c TARGET_DIRECTORY clab_bench PROPERTY COMPILE_DEFINITIONS
+set_property(SOURCE record.c TARGET_DIRECTORY clab_bench PROPERTY COMPILE_DEFINITIONS
              "CLAB_COMPILER=\"${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\""
              "CLAB_FLAGS=\"${flags}\"")

@@ -26,7 +26,7 @@ void calibration_before_step(calibration *self) {
     self->cpu_seconds = NAN;
     if (self->steps > 0 && self->last_step_seconds < LONG_STEP_SECONDS)
         return;
-    self->sleeps = system_thread_sleeps();
+    self->sleeps = system_own_usage().sleeps;
     self->cpu_seconds = cpu_seconds(CLOCK_THREAD_CPUTIME_ID);
 }
 
@@ -36,8 +36,8 @@ static double without_preemption(const calibration *self, double step_seconds) {
     if (isnan(self->cpu_seconds))
         return step_seconds;
     const double used = cpu_seconds(CLOCK_THREAD_CPUTIME_ID) - self->cpu_seconds;
-    return used > 0 && system_thread_sleeps() == self->sleeps ? fmin(used, step_seconds)
-                                                              : step_seconds;
+    return used > 0 && system_own_usage().sleeps == self->sleeps ? fmin(used, step_seconds)
+                                                                 : step_seconds;
 }
 
 /* A few at most, so that a team's other threads do not fall asleep meanwhile. */

@@ -3,9 +3,15 @@
 #ifndef CLAB_RUN_CALIBRATION_H
 #define CLAB_RUN_CALIBRATION_H
 
-#include "run/calibration_kernel.h"
-
 #include <stddef.h>
+
+typedef struct calibration_slice {
+    double seconds; /* grows with a lower clock or a busy sibling thread, as a typical step does */
+    double load;    /* grows with a busy sibling alone; its level depends on the processor */
+} calibration_slice;
+
+/* Takes a few microseconds and 2 KiB of memory. */
+calibration_slice calibration_take_slice(void);
 
 enum { CALIBRATION_SLICES = 3, CALIBRATION_BLOCK = 16 };
 

@@ -1,7 +1,10 @@
-/* Two parts. A chain of multiplications waits for itself, so it follows the clock alone. A
+/* The work by which a machine's speed is measured. Stored results are in units of it, so it must
+ * never change.
+ *
+ * Two parts. A chain of multiplications waits for itself, so it follows the clock alone. A
  * Gauss-Seidel sweep in miniature keeps the core full, so it also feels a sibling thread. A step
  * lies between them. They share no code with the solvers, and CMakeLists.txt fixes their flags. */
-#include "run/calibration_kernel.h"
+#include "run/calibration.h"
 
 #include "common/clock.h"
 

@@ -24,7 +24,7 @@ clab_status conformance_check(const run_request *request, json_t **failed_cases,
         count++;
     json_t *failed = json_array();
     for (long i = 0; i < count; i++) {
-        if (request->progress && !request->progress(request->progress_context, i, count)) {
+        if (run_report(request, i, count, NULL) != CLAB_OK) {
             json_decref(failed);
             return CLAB_FAIL(error, CLAB_IO, "interrupted");
         }
@@ -40,10 +40,7 @@ static clab_status check_in_child(const void *task, run_progress *progress, void
     (void)progress, (void)context;
     run_request request = *(const run_request *)task;
     request.progress = NULL;
-    json_t *failed = NULL;
-    CLAB_TRY(conformance_check(&request, &failed, error));
-    *result = json_pack("{so}", "failed_cases", failed);
-    return CLAB_OK;
+    return conformance_check(&request, result, error);
 }
 
 clab_status conformance_check_isolated(const isolation *limits, const run_request *request,
@@ -52,8 +49,8 @@ clab_status conformance_check_isolated(const isolation *limits, const run_reques
     isolation patient = *limits;
     patient.most_seconds = fmax(patient.most_seconds, LEAST_SECONDS);
     CLAB_TRY(isolate(&patient, check_in_child, request, &result, error));
-    json_t *failed = json_object_get(result, "failed_cases");
-    *failed_cases = failed ? json_incref(failed) : json_pack("[s]", field_text(result, "status"));
+    *failed_cases = json_is_array(result) ? json_incref(result)
+                                          : json_pack("[s]", field_text(result, "status"));
     json_decref(result);
     return CLAB_OK;
 }

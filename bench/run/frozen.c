@@ -18,8 +18,7 @@ static clab_status step_and_freeze(const run_request *request, clab_world *world
     for (long step = 1; step < request->steps; step++) {
         CLAB_TRY(scenario_apply_loads(request->scenario, world, request->dt, error));
         CLAB_TRY(clab_world_step(world, request->dt, error));
-        if (request->progress &&
-            !request->progress(request->progress_context, step, request->steps))
+        if (run_report(request, step, request->steps, NULL) != CLAB_OK)
             return CLAB_FAIL(error, CLAB_IO, "interrupted");
     }
     CLAB_TRY(scenario_apply_loads(request->scenario, world, request->dt, error));
@@ -29,8 +28,7 @@ static clab_status step_and_freeze(const run_request *request, clab_world *world
 clab_status frozen_step_up(const run_request *request, bool push_out, clab_problem **problem,
                            clab_error *error) {
     clab_world *world = NULL;
-    CLAB_TRY(clab_world_create(request->scenario->scene, &request->solver, &request->options,
-                               &world, error));
+    CLAB_TRY(run_create_world(request, &world, error));
     const clab_status status = step_and_freeze(request, world, push_out, problem, error);
     clab_world_destroy(world);
     if (status == CLAB_DIVERGED) {

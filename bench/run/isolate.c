@@ -1,10 +1,10 @@
 #include "run/isolate.h"
 
 #include "base/interruption.h"
+#include "base/memory_stream.h"
 #include "base/plain_text.h"
 #include "base/units.h"
 #include "common/clock.h"
-#include "common/memory.h"
 #include "system/system.h"
 
 #include <errno.h>
@@ -43,8 +43,7 @@ typedef struct child {
     shared *shared;
     pid_t id, parent;
     int pipe[2];
-    char *text; /* what came through the pipe */
-    size_t length;
+    memory_stream received; /* through the pipe */
     ending ending;
     int wait_status;
 } child;
@@ -66,7 +65,7 @@ static bool share_progress(void *context, long done, long total) {
 static void *keep_watch(void *context) {
     const child *self = context;
     while (getppid() == self->parent) {
-        self->shared->peak_mb = system_resident_mark_mb();
+        self->shared->peak_mb = system_own_usage().resident_mark_mb;
         (void)poll(NULL, 0, WATCH_PERIOD_MS);
     }
     _exit(EXIT_FAILURE);
@@ -86,7 +85,7 @@ static _Noreturn void be_child(child *self, isolated_work *work, const void *tas
     errno = pthread_create(&watcher, NULL, keep_watch, self);
     out->status =
         errno ? cannot_start(&out->error) : work(task, share_progress, out, &result, &out->error);
-    out->peak_mb = system_resident_mark_mb();
+    out->peak_mb = system_own_usage().resident_mark_mb;
     FILE *stream = fdopen(self->pipe[1], "w");
     if (!stream || (out->status == CLAB_OK && json_dumpf(result, stream, JSON_COMPACT) != 0))
         _exit(EXIT_FAILURE);
@@ -113,19 +112,18 @@ static ending judge(const child *self, double start) {
 }
 
 /* The pipe closes when the child ends. */
-static clab_status watch(child *self, clab_error *error) {
+static void watch(child *self) {
     const double start = clab_now();
     struct pollfd waiting = {.fd = self->pipe[0], .events = POLLIN};
     while ((self->ending = judge(self, start)) == ENDED_BY_ITSELF) {
         if (poll(&waiting, 1, WATCH_PERIOD_MS) <= 0)
             continue;
-        CLAB_TRY(CLAB_RESERVE(self->text, self->length + CHUNK, error));
-        const ssize_t size = read(self->pipe[0], self->text + self->length, CHUNK);
+        char chunk[CHUNK];
+        const ssize_t size = read(self->pipe[0], chunk, CHUNK);
         if (size == 0)
             break;
-        self->length += size > 0 ? (size_t)size : 0;
+        (void)fwrite(chunk, 1, size > 0 ? (size_t)size : 0, self->received.stream);
     }
-    return CLAB_OK;
 }
 
 static bool killed_from_outside(int wait_status) {
@@ -148,34 +146,27 @@ static void reap(child *self) {
         self->ending = ENDED_ON_REQUEST;
 }
 
-static json_t *failure(const char *status, const char *cause) {
-    return json_pack("{ss ss}", "status", status, "failure", plain_line(cause).text);
-}
+#define FAILURE(status, ...)                                                                       \
+    json_pack("{ss ss}", "status", status, "failure",                                              \
+              plain_line(plain_format(__VA_ARGS__).text).text)
 
-static json_t *describe_crash(int status) {
-    if (WIFSIGNALED(status))
-        return failure("crashed", plain_format("ended by signal %d (%s)", WTERMSIG(status),
-                                               strsignal(WTERMSIG(status)))
-                                      .text);
-    return failure("crashed", plain_format("exited with code %d", WEXITSTATUS(status)).text);
-}
-
-static json_t *describe_ending(const child *self) {
-    const isolation *limits = self->limits;
+static json_t *describe_ending(child *self) {
     const shared *told = self->shared;
+    const int outcome = self->wait_status;
     if (self->ending == ENDED_LATE)
-        return failure("timeout",
-                       plain_format("past the limit of %g s", limits->most_seconds).text);
+        return FAILURE("timeout", "past the limit of %g s", self->limits->most_seconds);
     if (self->ending == ENDED_TOO_LARGE)
-        return failure("out-of-memory",
-                       plain_format("past the limit of %.0f MB", limits->most_memory_mb).text);
+        return FAILURE("out-of-memory", "past the limit of %.0f MB", self->limits->most_memory_mb);
+    if (!told->returned && WIFSIGNALED(outcome))
+        return FAILURE("crashed", "ended by signal %d (%s)", WTERMSIG(outcome),
+                       strsignal(WTERMSIG(outcome)));
     if (!told->returned)
-        return describe_crash(self->wait_status);
+        return FAILURE("crashed", "exited with code %d", WEXITSTATUS(outcome));
     if (told->status != CLAB_OK)
-        return failure(told->status == CLAB_NO_MEMORY ? "out-of-memory" : "refused",
+        return FAILURE(told->status == CLAB_NO_MEMORY ? "out-of-memory" : "refused", "%s",
                        told->error.message);
-    json_t *result = json_loadb(self->text, self->length, 0, NULL);
-    return result ? result : failure("crashed", "its result was garbled");
+    json_t *result = json_loads(memory_stream_text(&self->received), 0, NULL);
+    return result ? result : FAILURE("crashed", "its result was garbled");
 }
 
 static clab_status supervise(child *self, isolated_work *work, const void *task, json_t **result,
@@ -185,12 +176,11 @@ static clab_status supervise(child *self, isolated_work *work, const void *task,
     self->id = fork();
     if (self->id == 0)
         be_child(self, work, task);
-    clab_status status = self->id < 0 ? cannot_start(error) : CLAB_OK;
+    const clab_status status = self->id < 0 ? cannot_start(error) : CLAB_OK;
     (void)close(self->pipe[1]);
     CLAB_TRY(status);
-    status = watch(self, error);
+    watch(self);
     reap(self);
-    CLAB_TRY(status);
     if (self->ending == ENDED_ON_REQUEST)
         return CLAB_FAIL(error, CLAB_IO, "interrupted");
     if (self->shared->returned && self->shared->status == CLAB_IO)
@@ -208,10 +198,11 @@ clab_status isolate(const isolation *limits, isolated_work *work, const void *ta
         return cannot_start(error);
     clab_status status = pipe(self.pipe) == 0 ? CLAB_OK : cannot_start(error);
     if (status == CLAB_OK) {
+        memory_stream_open(&self.received);
         status = supervise(&self, work, task, result, error);
+        memory_stream_close(&self.received);
         (void)close(self.pipe[0]);
     }
     (void)munmap(self.shared, sizeof(shared));
-    clab_free(self.text);
     return status;
 }

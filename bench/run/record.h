@@ -2,11 +2,10 @@
 #ifndef CLAB_RUN_RECORD_H
 #define CLAB_RUN_RECORD_H
 
+#include "base/plain_text.h"
 #include "instrumentation.h"
-#include "metrics/metrics.h"
 #include "metrics/step_times.h"
 #include "run/calibration.h"
-#include "run/rounding.h"
 #include "run/run.h"
 
 /* What a run measured. A figure that does not apply is NaN. */
@@ -15,7 +14,7 @@ typedef struct run_outcome {
     long steps_done;    /* a step that diverged is not among them */
     bool diverged;
     clab_divergence divergence;
-    rounding_warnings warnings;
+    json_t *warnings; /* the record takes them over */
     size_t contacts;
     step_time_figures step_ms;
     calibration_figures calibrated;
@@ -27,12 +26,12 @@ typedef struct run_outcome {
 } run_outcome;
 
 /* The caller owns the record. */
-clab_status record_create(const run_request *request, const run_outcome *outcome, json_t **record,
-                          clab_error *error);
+json_t *record_create(const run_request *request, const run_outcome *outcome);
 
-/* The values of the keys `solver` and `machine`. */
+/* The values of the keys `solver`, `machine` and `build`, which is empty if it is unknown. */
 json_t *record_solver(const clab_solver_config *config);
 json_t *record_machine(void);
+plain_text record_build(void);
 
 /* The same keys, all null, for a run that left no record. */
 json_t *record_blank(void);

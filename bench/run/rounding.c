@@ -6,7 +6,6 @@
 #include "scenes/builder.h"
 
 #include <float.h>
-#include <stdio.h>
 
 enum { SAMPLE_PERIOD = 8, FLIGHT_STEPS = 16, LEAST_SLIDE_STEPS = 60, MOST_SLIDE_STEPS = 600 };
 
@@ -89,19 +88,15 @@ static void build_slide(scene_builder *builder, const rounding_exposure *exposur
                 with_friction(clab_box(1, 0.25), SLOPE_FRICTION));
 }
 
-static clab_status advance(clab_world *world, double dt, long steps) {
-    for (long step = 0; step < steps; step++)
-        CLAB_TRY(clab_world_step(world, dt, NULL));
-    return CLAB_OK;
-}
-
 static clab_status follow_last_body(clab_world *world, double dt, probe wanted, rates *found) {
     const clab_bodies *bodies = clab_world_bodies(world);
     const size_t i = bodies->count - 1;
-    CLAB_TRY(advance(world, dt, wanted.settling));
+    for (long step = 0; step < wanted.settling; step++)
+        CLAB_TRY(clab_world_step(world, dt, NULL));
     const clab_vec2 place = {bodies->x[i], bodies->y[i]};
     const clab_vec2 velocity = {bodies->vx[i], bodies->vy[i]};
-    CLAB_TRY(advance(world, dt, wanted.steps));
+    for (long step = 0; step < wanted.steps; step++)
+        CLAB_TRY(clab_world_step(world, dt, NULL));
     const double rate = 1 / ((double)wanted.steps * dt);
     *found =
         (rates){vec2_scale(rate, vec2_sub((clab_vec2){bodies->x[i], bodies->y[i]}, place)),
@@ -144,11 +139,12 @@ static bool may_be_lost(double increment, double sum) {
 }
 
 #define WARN(warnings, format, ...)                                                                \
-    (void)snprintf((warnings)->texts[(warnings)->count++], ROUNDING_WARNING_SIZE,                  \
-                   "f32 is too coarse for these steps: in a trial, " format, __VA_ARGS__)
+    json_array_append_new(                                                                         \
+        warnings,                                                                                  \
+        json_sprintf("f32 is too coarse for these steps: in a trial, " format, __VA_ARGS__))
 
 static void warn_of_flight(const rounding_exposure *self, const run_request *request,
-                           rounding_warnings *warnings) {
+                           json_t *warnings) {
     const double pull = vec2_length(self->pull);
     const double substep = shortest_substep(request);
     const bool fast = may_be_lost(pull * substep, self->speed);
@@ -166,7 +162,7 @@ static void warn_of_flight(const rounding_exposure *self, const run_request *req
 
 /* The rounding of a depth matters once it is more than a body falls in a step. */
 static void warn_of_slide(const rounding_exposure *self, const run_request *request,
-                          rounding_warnings *warnings) {
+                          json_t *warnings) {
     const double fall = vec2_length(self->pull) * request->dt * shortest_substep(request);
     if (!self->touched || !(fall > 0 && fall < FLT_EPSILON * self->size))
         return;
@@ -181,14 +177,14 @@ static void warn_of_slide(const rounding_exposure *self, const run_request *requ
              gain, vec2_length(right.acceleration));
 }
 
-rounding_warnings rounding_warn(const rounding_exposure *self, const run_request *request) {
-    rounding_warnings warnings = {0};
+json_t *rounding_warn(const rounding_exposure *self, const run_request *request) {
+    json_t *warnings = json_array();
     const clab_solver *solver = request->solver.solver;
     if (self->steps == 0 ||
         clab_solver_execution(solver, request->options.execution).precision != CLAB_F32)
         return warnings;
-    warn_of_flight(self, request, &warnings);
+    warn_of_flight(self, request, warnings);
     if (!clab_solver_engine(solver)) /* which has one precision */
-        warn_of_slide(self, request, &warnings);
+        warn_of_slide(self, request, warnings);
     return warnings;
 }

@@ -16,18 +16,12 @@ typedef struct rounding_exposure {
     bool touched;
 } rounding_exposure;
 
-enum { ROUNDING_WARNINGS = 3, ROUNDING_WARNING_SIZE = 200 };
-
-typedef struct rounding_warnings {
-    size_t count;
-    char texts[ROUNDING_WARNINGS][ROUNDING_WARNING_SIZE];
-} rounding_warnings;
-
 rounding_exposure rounding_start(const scenario *opened, const clab_bodies *bodies);
 
 /* Call it after every step. */
 void rounding_observe(rounding_exposure *self, const clab_bodies *bodies, size_t contacts);
 
-rounding_warnings rounding_warn(const rounding_exposure *self, const run_request *request);
+/* A new array of texts. */
+json_t *rounding_warn(const rounding_exposure *self, const run_request *request);
 
 #endif

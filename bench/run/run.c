@@ -1,42 +1,50 @@
 #include "run/run.h"
 
 #include "base/units.h"
-#include "common/memory.h"
 #include "formats/contacts_file.h"
+#include "formats/output_file.h"
 #include "formats/series_file.h"
 #include "formats/state_file.h"
 #include "formats/trace_file.h"
-#include "instrumentation.h"
-#include "run/outputs.h"
 #include "run/record.h"
+#include "run/rounding.h"
 #include "system/system.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* Summed over all steps but the first. */
-typedef struct step_totals {
-    double phase_seconds[CLAB_PHASE_COUNT];
-    uint64_t points, matched_points;
-} step_totals;
+enum { OUTPUT_TRACE, OUTPUT_SERIES, OUTPUT_CONTACTS, OUTPUT_STATE, OUTPUT_COUNT };
 
 typedef struct run {
     const run_request *request;
-    run_outputs outputs;
+    output_file outputs[OUTPUT_COUNT]; /* without a stream if it is not wanted */
     double memory_watch;
     clab_world *world;
     metrics *metrics;
     scenario_watch watch;
     double *step_ms;
-    step_totals totals;
+    double phase_seconds[CLAB_PHASE_COUNT]; /* summed over all steps but the first */
+    uint64_t points, matched_points;        /* likewise */
     rounding_exposure exposure;
     calibration calibration;
     double *residuals; /* of each point, for the contacts file */
     run_outcome outcome;
 } run;
 
+clab_status run_create_world(const run_request *request, clab_world **world, clab_error *error) {
+    return clab_world_create(request->scenario->scene, &request->solver, &request->options, world,
+                             error);
+}
+
+clab_status run_report(const run_request *request, long steps_done, long steps, clab_error *error) {
+    if (request->progress && !request->progress(request->progress_context, steps_done, steps))
+        return CLAB_FAIL(error, CLAB_IO, "the run was stopped after %ld of %ld steps", steps_done,
+                         steps);
+    return CLAB_OK;
+}
+
 static FILE *stream_of(const run *self, int output) {
-    return self->outputs.files[output].stream;
+    return self->outputs[output].stream;
 }
 
 static uint64_t step_number(const run *self) {
@@ -45,15 +53,6 @@ static uint64_t step_number(const run *self) {
 
 static double time_now(const run *self) {
     return clab_world_statistics(self->world)->time;
-}
-
-static clab_status check_files(const run_request *request, clab_error *error) {
-    const run_files *files = &request->files;
-    if (files->contacts)
-        CLAB_TRY(clab_refuse_engine(&request->solver, "write a contacts file", error));
-    if (files->save_state || files->from_state)
-        CLAB_TRY(clab_refuse_engine(&request->solver, "save or restore a state", error));
-    return CLAB_OK;
 }
 
 static clab_status check_request(const run_request *request, clab_error *error) {
@@ -65,22 +64,64 @@ static clab_status check_request(const run_request *request, clab_error *error) 
         return CLAB_FAIL(error, CLAB_INVALID, "the trace's interval must not be negative");
     if (request->options.seed > INT64_MAX)
         return CLAB_FAIL(error, CLAB_LIMIT, "a record holds seeds up to %" PRId64, INT64_MAX);
-    return check_files(request, error);
+    if (request->files.contacts)
+        CLAB_TRY(clab_refuse_engine(&request->solver, "write a contacts file", error));
+    if (request->files.save_state || request->files.from_state)
+        CLAB_TRY(clab_refuse_engine(&request->solver, "save or restore a state", error));
+    return CLAB_OK;
 }
 
-static clab_status create_world(run *self, clab_error *error) {
+/* Refuses an output that would write over another, or over an input. */
+static clab_status open_outputs(output_file *files, const run_request *request, clab_error *error) {
+    enum { INPUT_SCENE = OUTPUT_COUNT, INPUT_STATE, FILE_COUNT };
+    const struct {
+        const char *name, *path; /* NULL if the run has no such file */
+    } all[FILE_COUNT] = {{"trace", request->files.trace},
+                         {"series", request->files.series},
+                         {"contacts", request->files.contacts},
+                         {"saved state", request->files.save_state},
+                         {"scene", request->scenario->builtin ? NULL : request->scenario->name},
+                         {"state to restore", request->files.from_state}};
+    for (int i = 0; i < OUTPUT_COUNT; i++) {
+        if (!all[i].path)
+            continue;
+        CLAB_TRY(output_open(&files[i], all[i].path, error));
+        /* A state may be saved over the one that it went on from. */
+        for (int other = 0; other < (i == OUTPUT_STATE ? INPUT_STATE : FILE_COUNT); other++)
+            if ((other < i || other >= OUTPUT_COUNT) && all[other].path &&
+                output_overwrites(&files[i], all[other].path))
+                return CLAB_FAIL(error, CLAB_INVALID,
+                                 "the %s and the %s are the same file, '%s': give each its own",
+                                 all[i].name, all[other].name, all[other].path);
+    }
+    return CLAB_OK;
+}
+
+static clab_status check_outputs(const run *self, clab_error *error) {
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        CLAB_TRY(output_check(&self->outputs[i], error));
+    return CLAB_OK;
+}
+
+/* If any of the files could not be written whole, none is replaced. */
+static clab_status commit_outputs(run *self, clab_error *error) {
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        if (stream_of(self, i))
+            (void)fflush(stream_of(self, i));
+    CLAB_TRY(check_outputs(self, error));
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        if (stream_of(self, i))
+            CLAB_TRY(output_commit(&self->outputs[i], error));
+    return CLAB_OK;
+}
+
+static clab_status create_measured_world(run *self, clab_error *error) {
     const run_request *request = self->request;
-    CLAB_TRY(clab_world_create(request->scenario->scene, &request->solver, &request->options,
-                               &self->world, error));
+    CLAB_TRY(run_create_world(request, &self->world, error));
     if (request->files.from_state)
         CLAB_TRY(state_restore(request->files.from_state, self->world, error));
     self->outcome.from_step = clab_world_statistics(self->world)->steps;
     self->outcome.contacts = clab_world_statistics(self->world)->manifolds;
-    return CLAB_OK;
-}
-
-static clab_status create_metrics(run *self, clab_error *error) {
-    const run_request *request = self->request;
     const metrics_plan plan = {
         .scene = request->scenario->scene,
         .stands = request->scenario->stands,
@@ -122,10 +163,9 @@ static void write_series(const run *self, double step_ms) {
 
 static clab_status start(run *self, clab_error *error) {
     CLAB_TRY(check_request(self->request, error));
-    CLAB_TRY(outputs_open(&self->outputs, self->request, error));
+    CLAB_TRY(open_outputs(self->outputs, self->request, error));
     self->memory_watch = system_memory_watch();
-    CLAB_TRY(create_world(self, error));
-    CLAB_TRY(create_metrics(self, error));
+    CLAB_TRY(create_measured_world(self, error));
     watch_answer(self);
     self->exposure = rounding_start(self->request->scenario, clab_world_bodies(self->world));
     if (stream_of(self, OUTPUT_SERIES))
@@ -136,18 +176,15 @@ static clab_status start(run *self, clab_error *error) {
     return CLAB_OK;
 }
 
-static void add_to_totals(step_totals *totals, const clab_world_stats *stats) {
-    for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
-        totals->phase_seconds[phase] += stats->phase_seconds[phase];
-    totals->points += stats->points;
-    totals->matched_points += stats->matched_points;
-}
-
 static clab_status measure_step(run *self, clab_error *error) {
     const clab_world_stats *stats = clab_world_statistics(self->world);
     const double step_ms = stats->seconds * MS_PER_SECOND;
-    if (self->outcome.steps_done > 0)
-        add_to_totals(&self->totals, stats);
+    if (self->outcome.steps_done > 0) {
+        for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
+            self->phase_seconds[phase] += stats->phase_seconds[phase];
+        self->points += stats->points;
+        self->matched_points += stats->matched_points;
+    }
     self->step_ms[self->outcome.steps_done++] = step_ms;
     self->outcome.contacts = stats->manifolds;
     CLAB_TRY(metrics_observe(self->metrics, clab_world_bodies(self->world), time_now(self), error));
@@ -156,25 +193,19 @@ static clab_status measure_step(run *self, clab_error *error) {
     write_series(self, step_ms);
     if (trace_is_due(self))
         write_trace(self, step_number(self));
-    return outputs_check(&self->outputs, error);
-}
-
-static clab_status step_world(run *self, clab_error *error) {
-    const bool calibrated = self->request->calibrate && self->outcome.steps_done > 0;
-    if (calibrated)
-        calibration_before_step(&self->calibration);
-    CLAB_TRY(clab_world_step(self->world, self->request->dt, error));
-    if (calibrated)
-        calibration_after_step(&self->calibration, clab_world_statistics(self->world)->seconds);
-    return CLAB_OK;
+    return check_outputs(self, error);
 }
 
 static clab_status take_step(run *self, clab_error *error) {
     const run_request *request = self->request;
     CLAB_TRY(scenario_apply_loads(request->scenario, self->world, request->dt, error));
     clab_world_audit(self->world, self->outcome.steps_done == request->steps - 1);
-
-    const clab_status status = step_world(self, error);
+    const bool calibrated = request->calibrate && self->outcome.steps_done > 0;
+    if (calibrated)
+        calibration_before_step(&self->calibration);
+    const clab_status status = clab_world_step(self->world, request->dt, error);
+    if (calibrated && status == CLAB_OK)
+        calibration_after_step(&self->calibration, clab_world_statistics(self->world)->seconds);
     if (status == CLAB_OK)
         return measure_step(self, error);
     if (status != CLAB_DIVERGED) {
@@ -201,10 +232,7 @@ static clab_status take_steps(run *self, clab_error *error) {
     while (self->outcome.steps_done < request->steps && !self->outcome.diverged &&
            !has_said_enough(self)) {
         CLAB_TRY(take_step(self, error));
-        if (request->progress &&
-            !request->progress(request->progress_context, self->outcome.steps_done, request->steps))
-            return CLAB_FAIL(error, CLAB_IO, "the run was stopped after %ld of %ld steps",
-                             self->outcome.steps_done, request->steps);
+        CLAB_TRY(run_report(request, self->outcome.steps_done, request->steps, error));
     }
     return CLAB_OK;
 }
@@ -233,14 +261,13 @@ static double ratio(double part, double whole) {
 
 static void summarise(run *self) {
     run_outcome *outcome = &self->outcome;
-    const step_totals *totals = &self->totals;
     outcome->step_ms = step_times_summarise(self->step_ms, (size_t)outcome->steps_done);
     outcome->calibrated = calibration_summarise(&self->calibration);
     for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
         outcome->phase_ms[phase] =
-            ratio(totals->phase_seconds[phase] * MS_PER_SECOND, (double)outcome->steps_done - 1);
+            ratio(self->phase_seconds[phase] * MS_PER_SECOND, (double)outcome->steps_done - 1);
     outcome->metrics = metrics_summarise(self->metrics);
-    outcome->metrics.warm_hit_rate = ratio((double)totals->matched_points, (double)totals->points);
+    outcome->metrics.warm_hit_rate = ratio((double)self->matched_points, (double)self->points);
     outcome->state_hash = clab_world_hash(self->world);
     outcome->answer = self->watch.answer;
     outcome->metrics.answer_error =
@@ -257,7 +284,7 @@ static clab_status write_last_step(run *self, clab_error *error) {
     }
     /* No run can go on from a diverged state, so it must not replace a good one. */
     if (self->outcome.diverged)
-        output_abandon(&self->outputs.files[OUTPUT_STATE]);
+        output_abandon(&self->outputs[OUTPUT_STATE]);
     FILE *state = stream_of(self, OUTPUT_STATE);
     return state ? state_write(state, self->world, error) : CLAB_OK;
 }
@@ -268,15 +295,17 @@ static clab_status perform(run *self, json_t **record, clab_error *error) {
     summarise(self);
     CLAB_TRY(measure_residual(self, error));
     CLAB_TRY(write_last_step(self, error));
-    CLAB_TRY(outputs_commit(&self->outputs, error));
+    CLAB_TRY(commit_outputs(self, error));
     self->outcome.warnings = rounding_warn(&self->exposure, self->request);
-    return record_create(self->request, &self->outcome, record, error);
+    *record = record_create(self->request, &self->outcome);
+    return CLAB_OK;
 }
 
 clab_status run_measure(const run_request *request, json_t **record, clab_error *error) {
     run self = {.request = request};
     const clab_status status = perform(&self, record, error);
-    outputs_close(&self.outputs);
+    for (int i = 0; i < OUTPUT_COUNT; i++)
+        output_abandon(&self.outputs[i]);
     clab_free(self.residuals);
     clab_free(self.step_ms);
     metrics_destroy(self.metrics);

@@ -37,6 +37,11 @@ typedef struct run_request {
     const void *enough_context;
 } run_request;
 
+clab_status run_create_world(const run_request *request, clab_world **world, clab_error *error);
+
+/* Reports to the request's progress, if it has one, and fails if that says to stop. */
+clab_status run_report(const run_request *request, long steps_done, long steps, clab_error *error);
+
 /* Simulates and measures. A run that collapses or diverges succeeds, and its record says so. The
  * caller owns the record. No file is replaced unless it was written whole. */
 clab_status run_measure(const run_request *request, json_t **record, clab_error *error);

@@ -7,7 +7,7 @@
 #include "formats/output_file.h"
 #include "plugins/peers.h"
 #include "results/results.h"
-#include "run/machine.h"
+#include "run/record.h"
 
 #include <string.h>
 
@@ -108,9 +108,8 @@ clab_status store_check(store *self, const char *path, const plan *whole, const 
     self->description = json_pack(
         "{si ss ss ss? ss ss s[] sn sI ss? s[] sO}", "format", RESULTS_FORMAT, "version",
         clab_version(), "name", source->name, "about", source->about, "study", whole->hash, "build",
-        machine_describe().build, "plugins", "command", "runs", (json_int_t)whole->runs.count,
-        "rank_by", source->rank_by ? source->rank_by->key : NULL, "solvers", "skipped",
-        source->skipped);
+        record_build().text, "plugins", "command", "runs", (json_int_t)whole->runs.count, "rank_by",
+        source->rank_by ? source->rank_by->key : NULL, "solvers", "skipped", source->skipped);
     json_object_set_new(self->description, "tune",
                         source->tunes ? json_pack("{sI sI}", "trials", (json_int_t)source->trials,
                                                   "seed", (json_int_t)source->search_seed)

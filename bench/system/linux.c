@@ -96,23 +96,15 @@ size_t system_cache_bytes(int threads) {
     return clab_min_size(whole, own * (size_t)threads);
 }
 
-static struct rusage own_usage(void) {
+system_usage system_own_usage(void) {
     struct rusage usage = {0};
     (void)getrusage(RUSAGE_THREAD, &usage);
-    return usage;
-}
-
-long system_thread_sleeps(void) {
-    return own_usage().ru_nvcsw;
+    return (system_usage){usage.ru_nvcsw, (double)usage.ru_maxrss * MB_PER_KIB};
 }
 
 static double memory_field_mb(const char *name) {
     char text[SYSTEM_TEXT_SIZE];
     return read_field("/proc/self/status", name, text) ? strtod(text, NULL) * MB_PER_KIB : NAN;
-}
-
-double system_resident_mark_mb(void) {
-    return (double)own_usage().ru_maxrss * MB_PER_KIB;
 }
 
 double system_memory_watch(void) {
@@ -144,18 +136,6 @@ static const struct event {
     [COUNTER_CACHE_MISSES] = {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES},
     [COUNTER_BRANCH_MISSES] = {PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES},
     [COUNTER_PAGE_FAULTS] = {PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS},
-};
-
-static const struct {
-    int refusals[3];
-    const char *reason;
-} REASONS[] = {
-    {{ENOENT, ENODEV, EOPNOTSUPP},
-     "the kernel has no such counter for this processor, as is usual in a virtual machine"},
-    {{EACCES, EPERM},
-     "the kernel denies access; it takes kernel.perf_event_paranoid of 2 or less, and a container "
-     "must allow perf_event_open"},
-    {{ENOSYS}, "the kernel has no perf_event_open"},
 };
 
 /* Switching and reading an inherited counter covers the threads that inherited it. */
@@ -212,9 +192,11 @@ double counters_read(const counters *self, counter_id id) {
 }
 
 const char *counters_explain(int refusal) {
-    for (size_t i = 0; i < CLAB_COUNT_OF(REASONS); i++)
-        for (size_t k = 0; k < CLAB_COUNT_OF(REASONS[i].refusals); k++)
-            if (refusal != 0 && REASONS[i].refusals[k] == refusal)
-                return REASONS[i].reason;
-    return strerror(refusal);
+    if (refusal == ENOENT || refusal == ENODEV || refusal == EOPNOTSUPP)
+        return "the kernel has no such counter for this processor, as is usual in a virtual "
+               "machine";
+    if (refusal == EACCES || refusal == EPERM)
+        return "the kernel denies access; it takes kernel.perf_event_paranoid of 2 or less, and a "
+               "container must allow perf_event_open";
+    return refusal == ENOSYS ? "the kernel has no perf_event_open" : strerror(refusal);
 }

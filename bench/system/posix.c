@@ -72,31 +72,23 @@ size_t system_cache_bytes(int threads) {
     return GUESSED_CACHE_BYTES;
 }
 
-static struct rusage own_usage(void) {
+system_usage system_own_usage(void) {
     struct rusage usage = {0};
     (void)getrusage(RUSAGE_SELF, &usage);
-    return usage;
-}
-
-long system_thread_sleeps(void) {
-    return own_usage().ru_nvcsw;
-}
-
-double system_resident_mark_mb(void) {
-    return (double)own_usage().ru_maxrss * MB_PER_RSS_UNIT;
+    return (system_usage){usage.ru_nvcsw, (double)usage.ru_maxrss * MB_PER_RSS_UNIT};
 }
 
 /* The mark cannot be set back, so after a process's first run it tells only of one that needs more
  * than all before it. */
 double system_memory_watch(void) {
     static bool watched;
-    const double mark = watched ? system_resident_mark_mb() : 0;
+    const double mark = watched ? system_own_usage().resident_mark_mb : 0;
     watched = true;
     return mark;
 }
 
 double system_memory_peak_mb(double watch) {
-    const double mark = system_resident_mark_mb();
+    const double mark = system_own_usage().resident_mark_mb;
     return mark > watch ? mark : NAN;
 }
 

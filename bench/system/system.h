@@ -23,11 +23,13 @@ bool system_processor_name(char name[SYSTEM_TEXT_SIZE]);
 /* How much of the last level of cache so many threads reach. It may be a guess on the high side. */
 size_t system_cache_bytes(int threads);
 
-/* How often the calling thread has given up its core by itself. It may count other threads too. */
-long system_thread_sleeps(void);
+typedef struct system_usage {
+    long
+        sleeps; /* how often this thread has given up its core by itself; it may count others too */
+    double resident_mark_mb; /* the most that this process has had resident */
+} system_usage;
 
-/* The most that this process has had resident. */
-double system_resident_mark_mb(void);
+system_usage system_own_usage(void);
 
 /* Starts to watch the peak of resident memory. Pass its result to system_memory_peak_mb, which
  * gives NaN if it cannot tell that peak from one of earlier work. */
@@ -60,11 +62,5 @@ double counters_read(const counters *self, counter_id id);
 
 /* What a refusal means, and what may help. */
 const char *counters_explain(int refusal);
-
-static inline const char *counter_name(counter_id id) {
-    static const char *const NAMES[COUNTER_COUNT] = {"cycles", "instructions", "cache_misses",
-                                                     "branch_misses", "page_faults"};
-    return NAMES[id];
-}
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "common/memory.h"
 #include "formats/html_text.h"
-#include "plot/plot_html.h"
 
 #include <stdarg.h>
 

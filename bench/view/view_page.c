@@ -6,7 +6,6 @@
 #include "formats/html_text.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
-#include "plot/plot_html.h"
 
 extern const char page_style[], page_script[];
 

@@ -2,7 +2,7 @@
  * The argument is the setting of some points. */
 #include "common/memory.h"
 #include "formats/html_files.h"
-#include "plot/plot_html.h"
+#include "plot/plot.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,13 +25,13 @@ static void show_estimates(const char *setting) {
                    .name = "estimates",
                    .x = {"time (ms)", PLOT_LOG, PLOT_SMALLEST, NULL},
                    .y = {"error (m)", PLOT_LOG, 1e-7, NULL}};
-    (void)plot_add_estimates(&figure, "absent (failed)", (plot_style){FAMILIES, 0}, NULL, 0, NULL);
+    plot_add_estimates(&figure, "absent (failed)", (plot_style){FAMILIES, 0}, NULL, 0);
     for (size_t i = 0; i < FAMILIES; i++) {
         const double start = i < 3 ? 1 : pow(0.5, (double)i), end = 1e-4 * (double)(FAMILIES + i);
         const plot_estimate points[] = {{{0.5, start}, {start / 2, NAN}, setting},
                                         {{8, end}, {end, end}, NULL}};
-        (void)plot_add_estimates(&figure, plain_format("family%zu", i).text, (plot_style){i, 0},
-                                 points, CLAB_COUNT_OF(points), NULL);
+        plot_add_estimates(&figure, plain_format("family%zu", i).text, (plot_style){i, 0}, points,
+                           CLAB_COUNT_OF(points));
     }
     show(&figure);
 }
@@ -44,8 +44,7 @@ static void show_ramps(plot_kind kind, const char *name) {
         for (size_t i = 0; i < SAMPLES; i++)
             points[i] =
                 (plot_point){(double)(kind == PLOT_BOXES ? series * i : i), (double)(series * i)};
-        (void)plot_add(&figure, series == 1 ? "slow" : "fast", (plot_style){series, 0}, points,
-                       SAMPLES, NULL);
+        plot_add(&figure, series == 1 ? "slow" : "fast", (plot_style){series, 0}, points, SAMPLES);
     }
     show(&figure);
 }

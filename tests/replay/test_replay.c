@@ -1,5 +1,4 @@
 #include "common/memory.h"
-#include "replay/packed.h"
 #include "replay/reader.h"
 #include "replay/replay.h"
 #include "run/scratch.h"
