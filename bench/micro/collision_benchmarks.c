@@ -55,8 +55,8 @@ static clab_status run_direct_call(shim_state *state, const void *context, clab_
 static void register_narrowphase(const clab_solver_config *solver, const direct_call *call) {
     const plain_text name =
         plain_format("narrowphase/%s/%s", call->narrowphase->name, call->shapes);
-    shim_register(plain_format("%s/function", name.text).text, SHIM_REAL_TIME, run_direct_call,
-                  call, sizeof *call);
+    shim_register(plain_format("%s/function", name.text).text, false, run_direct_call, call,
+                  sizeof *call);
     replay benchmark = replay_of(solver, (replay_clip){call->shapes, 0, 1, STILL_STEPS});
     benchmark.options.narrowphase = call->narrowphase;
     benchmark.open = shape_pairs_open;

@@ -115,8 +115,7 @@ static clab_status run_replay(shim_state *state, const void *context, clab_error
 }
 
 void replay_register(const replay *benchmark, plain_text name) {
-    shim_register(name.text, benchmark->sections ? SHIM_MANUAL_TIME : SHIM_REAL_TIME, run_replay,
-                  benchmark, sizeof *benchmark);
+    shim_register(name.text, benchmark->sections != 0, run_replay, benchmark, sizeof *benchmark);
 }
 
 void replay_register_each_isa(replay benchmark, plain_text name) {

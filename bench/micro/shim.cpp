@@ -43,13 +43,13 @@ void refuse_value() {
 
 } // namespace
 
-void shim_register(const char *name, shim_clock clock, shim_function *function, const void *context,
+void shim_register(const char *name, bool manual_time, shim_function *function, const void *context,
                    size_t context_size) {
     const char *bytes = static_cast<const char *>(context);
     auto *entry = benchmark::RegisterBenchmark(
         name, [name = std::string(name), copy = std::vector<char>(bytes, bytes + context_size),
                function](benchmark::State &state) { enter(state, name, function, copy.data()); });
-    if (clock == SHIM_MANUAL_TIME)
+    if (manual_time)
         entry->UseManualTime();
     else
         entry->UseRealTime();

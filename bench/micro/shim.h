@@ -14,16 +14,12 @@ enum { SHIM_EXIT_BAD_INPUT = 2 };
 
 typedef struct shim_state shim_state;
 
-typedef enum shim_clock {
-    SHIM_REAL_TIME,  /* the wall time of the loop, less its pauses */
-    SHIM_MANUAL_TIME /* the sum of what shim_add_time is given */
-} shim_clock;
-
 /* It is entered several times, with more iterations each time. */
 typedef clab_status shim_function(shim_state *state, const void *context, clab_error *error);
 
-/* Copies the name and the context. The function gets the same copy every time. */
-void shim_register(const char *name, shim_clock clock, shim_function *function, const void *context,
+/* Copies the name and the context. The function gets the same copy every time. The time is the
+ * wall time of the loop, less its pauses, or if manual the sum of what shim_add_time is given. */
+void shim_register(const char *name, bool manual_time, shim_function *function, const void *context,
                    size_t context_size);
 
 /* Adds a line to the head of the report. */

@@ -4,10 +4,10 @@
 #include "base/plain_text.h"
 #include "common/vec2.h"
 #include "plot/gnuplot.h"
-#include "replay/outline.h"
 #include "replay/reader.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The page, in pixels. Its graph is as high as the view needs, within limits. */
 enum {
@@ -33,6 +33,19 @@ enum { GIF_TICKS_PER_SECOND = 100, GIF_SHORTEST_DELAY = 2, GIF_LONGEST_DELAY = 1
 #define STATIC_COLOR "#888888"
 #define IMPULSE_COLOR "#b2182b"
 #define FILL_OPACITY 0.3
+
+/* Each of a window's sides can add a vertex to a convex polygon, and rounding a few more. */
+enum { OUTLINE_MOST_SIDES = 512, OUTLINE_ROOM = OUTLINE_MOST_SIDES + 16 };
+
+typedef struct window {
+    clab_vec2 low, high;
+    double pixel; /* m */
+} window;
+
+typedef struct outline {
+    size_t count; /* 0 if the shape is out of sight */
+    clab_vec2 vertices[OUTLINE_ROOM];
+} outline;
 
 typedef struct drawing {
     FILE *script;
@@ -121,6 +134,65 @@ static void write_heading(const drawing *self) {
     else if (json_is_false(json_object_get(self->panel->replay, "has_contacts")))
         write_label(self, TAG_LEGEND, "this engine shows no impulses", WIDTH - RIGHT,
                     CAPTION_FROM_TOP);
+}
+
+enum { LEAST_SIDES = 8 };
+#define CIRCLE_ERROR 0.1 /* pixels between a circle and the polygon that stands for it */
+
+static double number_at(const json_t *shape, size_t index) {
+    return json_number_value(json_array_get(shape, index));
+}
+
+static clab_vec2 point_at(const json_t *shape, size_t index, double unit) {
+    return (clab_vec2){unit * number_at(shape, 2 * index), unit * number_at(shape, 2 * index + 1)};
+}
+
+/* A chord of a regular n-gon lies about r (pi / n)^2 / 2 inside the circle. */
+static void trace_circle(outline *self, clab_vec2 center, double radius, double pixel) {
+    const double sides = M_PI * sqrt(radius / (2 * CIRCLE_ERROR * pixel));
+    self->count = (size_t)fmin(fmax(sides, LEAST_SIDES), OUTLINE_MOST_SIDES);
+    for (size_t i = 0; i < self->count; i++) {
+        const double angle = 2 * M_PI * (double)i / (double)self->count;
+        self->vertices[i] = vec2_add(center, (clab_vec2){radius * cos(angle), radius * sin(angle)});
+    }
+}
+
+/* Keeps the part behind the line through `corner`, as Sutherland and Hodgman do. */
+static void cut(outline *self, clab_vec2 corner, clab_vec2 outward) {
+    clab_vec2 kept[OUTLINE_ROOM];
+    size_t count = 0;
+    for (size_t i = 0; i < self->count && count + 2 <= OUTLINE_ROOM; i++) {
+        const clab_vec2 from = self->vertices[i], to = self->vertices[(i + 1) % self->count];
+        const double from_beyond = vec2_dot(vec2_sub(from, corner), outward);
+        const double to_beyond = vec2_dot(vec2_sub(to, corner), outward);
+        if (from_beyond <= 0)
+            kept[count++] = from;
+        if ((from_beyond <= 0) != (to_beyond <= 0))
+            kept[count++] = vec2_add(
+                from, vec2_scale(from_beyond / (from_beyond - to_beyond), vec2_sub(to, from)));
+    }
+    memcpy(self->vertices, kept, count * sizeof *kept);
+    self->count = count;
+}
+
+/* A replay's shape as a polygon in the world, cut to a window. gnuplot's own clipping goes wrong
+ * for a polygon with vertices far outside, as a ground has. The shape's numbers are in `unit`
+ * metres. */
+static void outline_of(outline *self, const json_t *shape, double unit, const clab_pose *pose,
+                       const window *shown) {
+    if (json_array_size(shape) == CIRCLE_NUMBERS) {
+        trace_circle(self, point_at(shape, 0, unit), unit * number_at(shape, 2), shown->pixel);
+    } else {
+        self->count = json_array_size(shape) / 2;
+        for (size_t i = 0; i < self->count; i++)
+            self->vertices[i] = point_at(shape, i, unit);
+    }
+    for (size_t i = 0; i < self->count; i++)
+        self->vertices[i] = pose_transform(pose, self->vertices[i]);
+    cut(self, shown->low, (clab_vec2){-1, 0});
+    cut(self, shown->low, (clab_vec2){0, -1});
+    cut(self, shown->high, (clab_vec2){1, 0});
+    cut(self, shown->high, (clab_vec2){0, 1});
 }
 
 static void write_point(FILE *script, clab_vec2 point) {

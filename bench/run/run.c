@@ -227,16 +227,6 @@ static bool has_said_enough(const run *self) {
     return self->request->enough(self->request->enough_context, &so_far);
 }
 
-static clab_status take_steps(run *self, clab_error *error) {
-    const run_request *request = self->request;
-    while (self->outcome.steps_done < request->steps && !self->outcome.diverged &&
-           !has_said_enough(self)) {
-        CLAB_TRY(take_step(self, error));
-        CLAB_TRY(run_report(request, self->outcome.steps_done, request->steps, error));
-    }
-    return CLAB_OK;
-}
-
 static clab_status measure_residual(run *self, clab_error *error) {
     self->outcome.metrics.residual = NAN;
     const size_t points = clab_world_statistics(self->world)->points;
@@ -291,7 +281,11 @@ static clab_status write_last_step(run *self, clab_error *error) {
 
 static clab_status perform(run *self, json_t **record, clab_error *error) {
     CLAB_TRY(start(self, error));
-    CLAB_TRY(take_steps(self, error));
+    while (self->outcome.steps_done < self->request->steps && !self->outcome.diverged &&
+           !has_said_enough(self)) {
+        CLAB_TRY(take_step(self, error));
+        CLAB_TRY(run_report(self->request, self->outcome.steps_done, self->request->steps, error));
+    }
     summarise(self);
     CLAB_TRY(measure_residual(self, error));
     CLAB_TRY(write_last_step(self, error));
