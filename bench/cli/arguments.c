@@ -1,15 +1,14 @@
 #include "cli/arguments.h"
 
-#include "common/memory.h"
 #include "common/parameters.h"
 #include "common/text.h"
 
 #include <string.h>
 
 static const flag_value *find_value(const arguments *self, flag_id id, size_t index) {
-    for (size_t i = 0; i < self->value_count; i++)
-        if (self->values[i].id == id && index-- == 0)
-            return &self->values[i];
+    FOR_EACH(const flag_value, value, self->values)
+        if (value->id == id && index-- == 0)
+            return value;
     return NULL;
 }
 
@@ -19,8 +18,8 @@ bool arguments_given(const arguments *self, flag_id id) {
 
 size_t arguments_count(const arguments *self, flag_id id) {
     size_t count = 0;
-    for (size_t i = 0; i < self->value_count; i++)
-        count += self->values[i].id == id;
+    FOR_EACH(const flag_value, value, self->values)
+        count += value->id == id;
     return count;
 }
 
@@ -39,12 +38,11 @@ double arguments_number(const arguments *self, flag_id id) {
 }
 
 static clab_status add_value(arguments *self, flag_id id, const char *text, clab_error *error) {
-    flag_value value = {id, text, 0};
-    if (FLAGS[id].kind == FLAG_TYPED)
-        CLAB_TRY(clab_parameter_parse(&FLAGS[id].parameter, text, &value.number, error));
-    CLAB_TRY(CLAB_RESERVE(self->values, self->value_count + 1, error));
-    self->values[self->value_count++] = value;
-    return CLAB_OK;
+    flag_value *added = LIST_NEW(&self->values, flag_value);
+    *added = (flag_value){id, text, 0};
+    return FLAGS[id].kind == FLAG_TYPED
+               ? clab_parameter_parse(&FLAGS[id].parameter, text, &added->number, error)
+               : CLAB_OK;
 }
 
 static const char *flag_name_at(const void *unused, size_t index) {
@@ -119,39 +117,37 @@ static clab_status check_flag(const arguments *self, flag_id id, clab_error *err
     return CLAB_OK;
 }
 
+/* Usage shows none, or "[OPTIONAL]", "ONE", "ONE TWO" or "MANY...". */
 static clab_status check_operands(const arguments *self, clab_error *error) {
     const command *chosen = self->command;
-    if (self->operand_count < chosen->least_operands)
+    const char *usage = chosen->operands;
+    const size_t named = strchr(usage, ' ') ? 2 : usage[0] != '\0';
+    const size_t most = strstr(usage, "...") ? SIZE_MAX : named;
+    if (self->operand_count < named && usage[0] != '[')
         return CLAB_FAIL(error, CLAB_INVALID, "%s needs %s, as in 'contactlab %s %s'", chosen->name,
                          chosen->operands, chosen->name, chosen->example);
-    if (self->operand_count > 0 && chosen->most_operands == 0)
+    if (self->operand_count > 0 && most == 0)
         return CLAB_FAIL(error, CLAB_INVALID, "%s takes only flags, not '%s': 'contactlab %s %s'",
                          chosen->name, self->operands[0], chosen->name, chosen->example);
-    if (self->operand_count > chosen->most_operands)
+    if (self->operand_count > most)
         return CLAB_FAIL(error, CLAB_INVALID, "%s takes only one %s, so '%s' is one too many",
-                         chosen->name, chosen->operands, self->operands[chosen->most_operands]);
+                         chosen->name, chosen->operands, self->operands[most]);
     return CLAB_OK;
 }
 
-static clab_status add_default(arguments *self, flag_id id, clab_error *error) {
-    const flag_default *defaults = self->command->defaults;
-    for (size_t i = 0; i < COMMAND_MAX_DEFAULTS && defaults[i].text; i++)
-        if (defaults[i].id == id)
-            CLAB_TRY(add_value(self, id, defaults[i].text, error));
-    if (FLAGS[id].fallback && arguments_count(self, id) == 0)
-        return add_value(self, id, FLAGS[id].fallback, error);
-    return CLAB_OK;
-}
-
-clab_status arguments_add_defaults(arguments *self, clab_error *error) {
+void arguments_add_defaults(arguments *self) {
+    const flag_set wanted = self->command->takes & ~self->given;
+    const flag_default *own = self->command->defaults;
+    for (size_t i = 0; i < COMMAND_MAX_DEFAULTS && own[i].text; i++)
+        if (wanted & FLAG_BIT(own[i].id))
+            (void)add_value(self, own[i].id, own[i].text, NULL);
     for (flag_id id = 0; id < FLAG_COUNT; id++)
-        if (self->command->takes & ~self->given & FLAG_BIT(id))
-            CLAB_TRY(add_default(self, id, error));
-    return CLAB_OK;
+        if ((wanted & FLAG_BIT(id)) && FLAGS[id].fallback && arguments_count(self, id) == 0)
+            (void)add_value(self, id, FLAGS[id].fallback, NULL);
 }
 
 clab_status arguments_parse(arguments *self, int argc, char **argv, clab_error *error) {
-    CLAB_TRY(CLAB_ALLOCATE(self->operands, (size_t)argc + 1, error));
+    self->operands = (const char **)arena_take(self->values.memory, (size_t)argc * sizeof(char *));
     CLAB_TRY(read_words(self, argv + (argc > 0), error));
     if (arguments_given(self, FLAG_HELP) || arguments_given(self, FLAG_VERSION))
         return CLAB_OK;
@@ -160,11 +156,6 @@ clab_status arguments_parse(arguments *self, int argc, char **argv, clab_error *
     CLAB_TRY(check_operands(self, error));
     for (flag_id id = 0; id < FLAG_COUNT; id++)
         CLAB_TRY(check_flag(self, id, error));
-    return arguments_add_defaults(self, error);
-}
-
-void arguments_release(arguments *self) {
-    clab_free((void *)self->operands);
-    clab_free(self->values);
-    *self = (arguments){0};
+    arguments_add_defaults(self);
+    return CLAB_OK;
 }

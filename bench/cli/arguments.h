@@ -10,22 +10,19 @@ typedef struct flag_value {
     double number; /* of a typed flag */
 } flag_value;
 
-/* Its texts point into argv. Start as zeros. */
+/* Its texts point into argv. Start as zeros but for the memory of the values. */
 typedef struct arguments {
     const command *command; /* NULL only with --help or --version */
     const char **operands;
     size_t operand_count;
-    flag_value *values; /* those typed, then the defaults of the others */
-    size_t value_count;
+    list values; /* of flag_value: those typed, then the defaults of the others */
     flag_set given;
 } arguments;
 
-/* Release the arguments after a failure too. */
 clab_status arguments_parse(arguments *self, int argc, char **argv, clab_error *error);
-void arguments_release(arguments *self);
 
 /* Adds the command's default for each flag that it takes and that was not given. */
-clab_status arguments_add_defaults(arguments *self, clab_error *error);
+void arguments_add_defaults(arguments *self);
 
 bool arguments_given(const arguments *self, flag_id id);
 size_t arguments_count(const arguments *self, flag_id id);

@@ -2,13 +2,9 @@
 #include "base/fields.h"
 #include "base/interruption.h"
 #include "cases/cases.h"
-#include "cli/progress.h"
 #include "cli/settings.h"
 #include "common/memory.h"
-
-#include <string.h>
-
-enum { CHECK_FORMAT = 1 };
+#include "tune/space.h"
 
 static const struct {
     const char *name, *total_key;
@@ -17,62 +13,40 @@ static const struct {
                 [CASE_FAILED] = {"fail", "failed"},
                 [CASE_NOT_APPLICABLE] = {"not-applicable", "not_applicable"}};
 
-typedef struct candidate {
-    const char *label;
-    clab_solver_config solver;
-} candidate;
-
 typedef struct examination {
-    candidate *candidates;
-    size_t count;
-    clab_world_options options;
-    progress progress;
-    json_t *rows;
+    invocation *call;
+    list solvers;        /* of named_solver */
+    run_request request; /* for its options */
     text_table table;
     list remarks; /* of texts, on the cases that did not pass */
     json_int_t totals[CLAB_COUNT_OF(VERDICTS)];
 } examination;
 
-static clab_status add_candidate(examination *self, const char *label,
-                                 const clab_solver_config *solver, clab_error *error) {
-    CLAB_TRY(CLAB_RESERVE(self->candidates, self->count + 1, error));
-    self->candidates[self->count++] = (candidate){label, *solver};
-    return CLAB_OK;
-}
-
-static clab_status add_registry(examination *self, const clab_registry *registry,
-                                clab_error *error) {
-    for (size_t i = 0; clab_registry_solver(registry, i); i++) {
-        clab_solver_config solver;
-        CLAB_TRY(clab_solver_configure(clab_registry_solver(registry, i), NULL, &solver, error));
-        CLAB_TRY(add_candidate(self, solver.name, &solver, error));
+static clab_status add_named(examination *self, size_t index, clab_error *error) {
+    const invocation *call = self->call;
+    if (!same_text(arguments_text(call->arguments, FLAG_SOLVER, index), "all"))
+        return settings_solver(call, FLAG_SOLVER, index, 0, LIST_NEW(&self->solvers, named_solver),
+                               error);
+    for (size_t i = 0; clab_registry_solver(call->registry, i); i++) {
+        named_solver *added = LIST_NEW(&self->solvers, named_solver);
+        CLAB_TRY(clab_solver_configure(clab_registry_solver(call->registry, i), NULL,
+                                       &added->config, error));
+        added->label = added->config.name;
     }
     return CLAB_OK;
 }
 
-static clab_status add_named(examination *self, const invocation *call, size_t index,
-                             clab_error *error) {
-    const char *label = arguments_text(call->arguments, FLAG_SOLVER, index);
-    if (strcmp(label, "all") == 0)
-        return add_registry(self, call->registry, error);
-    clab_solver_config solver;
-    CLAB_TRY(settings_solver(call, FLAG_SOLVER, index, &solver, error));
-    return add_candidate(self, label, &solver, error);
-}
-
-static json_t *describe(const candidate *who, const physics_case *which, case_result result) {
-    plain_text spec;
-    clab_solver_spec(&who->solver, spec.text, sizeof spec.text);
-    return json_pack("{ss ss ss ss sf sf so ss ss ss?}", "solver", plain_line(spec.text).text,
-                     "label", plain_line(who->label).text, "case", which->name, "shows",
-                     which->shows, "expected", which->expected, "tolerance", which->tolerance,
-                     "measured", field_from_number(result.measured), "unit", which->unit, "verdict",
-                     VERDICTS[result.verdict].name, "reason", result.reason);
-}
-
-static void add_row(examination *self, const candidate *who, const physics_case *which,
+static void add_row(examination *self, const named_solver *who, const physics_case *which,
                     case_result result) {
     const char *verdict = VERDICTS[result.verdict].name;
+    json_array_append_new(self->call->rows,
+                          json_pack("{ss ss ss ss sf sf so ss ss ss?}", "solver",
+                                    plain_line(space_spec(&who->config).text).text, "label",
+                                    plain_line(who->label).text, "case", which->name, "shows",
+                                    which->shows, "expected", which->expected, "tolerance",
+                                    which->tolerance, "measured",
+                                    field_from_number(result.measured), "unit", which->unit,
+                                    "verdict", verdict, "reason", result.reason));
     table_row(&self->table);
     table_text(&self->table, "solver", who->label);
     table_text(&self->table, "case", which->name);
@@ -100,59 +74,47 @@ static void show(view *out, const examination *self) {
 }
 
 /* A solver that gives up on a case has failed it, and its message is the reason. */
-static void examine(examination *self, const candidate *who, const physics_case *which) {
+static void examine(examination *self, const named_solver *who, const physics_case *which) {
     case_result result;
     clab_error refusal = {CLAB_OK, ""};
     plain_text reason;
-    if (case_check(which, &who->solver, &self->options, &result, &refusal) != CLAB_OK) {
+    if (case_check(which, &who->config, &self->request.options, &result, &refusal) != CLAB_OK) {
         reason = plain_line(refusal.message);
         result = (case_result){.measured = NAN, .verdict = CASE_FAILED, .reason = reason.text};
     }
     self->totals[result.verdict]++;
-    json_array_append_new(self->rows, describe(who, which, result));
     add_row(self, who, which, result);
 }
 
-static clab_status examine_all(examination *self, clab_error *error) {
+static void examine_all(examination *self) {
     long cases = 0;
     while (case_at((size_t)cases))
         cases++;
-    progress_start(&self->progress, (double)self->count);
-    for (const candidate *who = self->candidates; who < self->candidates + self->count; who++) {
-        progress_next_task(&self->progress, who->label, 1);
-        for (long i = 0; i < cases && progress_update(&self->progress, i, cases); i++)
+    progress_start(&self->call->progress, (double)self->solvers.count);
+    FOR_EACH(const named_solver, who, self->solvers) {
+        progress_next_task(&self->call->progress, who->label, 1);
+        for (long i = 0; i < cases && progress_update(&self->call->progress, i, cases); i++)
             examine(self, who, case_at((size_t)i));
     }
-    progress_clear(&self->progress);
-    return interruption_check(error);
 }
 
-static json_t *describe_all(const examination *self, const invocation *call) {
-    json_t *document =
-        json_pack("{si ss ss ss sO sO}", "format", CHECK_FORMAT, "version", clab_version(),
-                  "narrowphase", self->options.narrowphase->name, "precision",
-                  self->options.execution.precision == CLAB_F64 ? "f64" : "f32", "plugins",
-                  call->plugins, "cases", self->rows);
-    for (size_t i = 0; i < CLAB_COUNT_OF(VERDICTS); i++)
-        json_object_set_new(document, VERDICTS[i].total_key, json_integer(self->totals[i]));
-    return document;
-}
-
-clab_status check_execute(invocation *call, json_t **document, clab_error *error) {
-    examination self = {.rows = json_array(),
-                        .table = table_start(&call->view.memory),
-                        .remarks.memory = &call->view.memory};
+clab_status check_execute(invocation *call, clab_error *error) {
+    const list empty = {.memory = &call->view.memory};
+    examination self = {call, empty, .table = table_start(empty.memory), .remarks = empty};
     self.table.digits = 4;
-    clab_status status = settings_world(call, 0, &self.options, error);
-    for (size_t i = 0; status == CLAB_OK && i < arguments_count(call->arguments, FLAG_SOLVER); i++)
-        status = add_named(&self, call, i, error);
-    if (status == CLAB_OK)
-        status = examine_all(&self, error);
-    if (json_array_size(self.rows) > 0)
-        *document = describe_all(&self, call);
+    CLAB_TRY(settings_request(call, 0, &self.request, error));
+    for (size_t i = 0; i < arguments_count(call->arguments, FLAG_SOLVER); i++)
+        CLAB_TRY(add_named(&self, i, error));
+    examine_all(&self);
+    const clab_world_options *options = &self.request.options;
+    if (json_array_size(call->rows) > 0)
+        call->document = settings_new_document(
+            json_pack("{ss ss sO sO}", "narrowphase", options->narrowphase->name, "precision",
+                      options->execution.precision == CLAB_F64 ? "f64" : "f32", "plugins",
+                      call->plugins, "cases", call->rows));
+    for (size_t i = 0; call->document && i < CLAB_COUNT_OF(VERDICTS); i++)
+        json_object_set_new(call->document, VERDICTS[i].total_key, json_integer(self.totals[i]));
     show(&call->view, &self);
     call->found_fault = self.totals[CASE_FAILED] > 0;
-    json_decref(self.rows);
-    clab_free(self.candidates);
-    return status;
+    return interruption_check(error);
 }

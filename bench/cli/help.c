@@ -1,5 +1,5 @@
-#include "cli/help.h"
-
+/* Help, from the tables of commands and flags. The manual page and the completion in
+ * packaging/ read its layout. */
 #include "cli/arguments.h"
 
 #include <string.h>
@@ -52,15 +52,16 @@ static plain_text flag_usage(const command *chosen, flag_id id) {
                         placeholder ? placeholder : "");
 }
 
-static void print_command(FILE *stream, text_table *terms, const arguments *defaults) {
-    const command *chosen = defaults->command;
+static void print_command(FILE *stream, text_table *terms, const command *chosen) {
+    arguments defaults = {.command = chosen, .values.memory = terms->rows.memory};
+    arguments_add_defaults(&defaults);
     fprintf(stream, "%s.\n\nUsage: contactlab %s%s%s", chosen->summary, chosen->name,
             chosen->operands[0] ? " " : "", chosen->operands);
     for (flag_id id = 0; id < FLAG_COUNT; id++) {
         if (chosen->required & FLAG_BIT(id))
             fprintf(stream, " %s", flag_usage(chosen, id).text);
         if (id == FLAG_HELP || command_takes(chosen, id))
-            add_term(terms, flag_usage(chosen, id).text, flag_meaning(defaults, id).text);
+            add_term(terms, flag_usage(chosen, id).text, flag_meaning(&defaults, id).text);
     }
     fprintf(stream, " [FLAG...]\n%s\nFlags [and their defaults]:\n", operand_help(chosen));
     table_print(stream, terms);
@@ -79,17 +80,11 @@ static void print_program(FILE *stream, text_table *terms) {
     fprintf(stream, "%s\nExample:\n  contactlab compare pyramid:10 --out out\n", SCENE_HELP);
 }
 
-clab_status help_print(FILE *stream, const command *chosen, clab_error *error) {
-    arena memory = {0};
-    text_table terms = table_start(&memory);
+void help_print(FILE *stream, const command *chosen, arena *memory) {
+    text_table terms = table_start(memory);
     terms.indent = 2;
-    arguments defaults = {.command = chosen};
-    const clab_status status = chosen ? arguments_add_defaults(&defaults, error) : CLAB_OK;
-    if (!chosen)
+    if (chosen)
+        print_command(stream, &terms, chosen);
+    else
         print_program(stream, &terms);
-    else if (status == CLAB_OK)
-        print_command(stream, &terms, &defaults);
-    arguments_release(&defaults);
-    arena_release(&memory);
-    return status;
 }

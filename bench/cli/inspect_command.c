@@ -2,7 +2,6 @@
 #include "base/fields.h"
 #include "cli/settings.h"
 #include "common/memory.h"
-#include "scenes/scenario.h"
 
 #include <stdlib.h>
 
@@ -74,8 +73,7 @@ static json_t *describe_manifold(const clab_bodies *bodies, const clab_contacts 
         "points", points);
 }
 
-static clab_status describe(const clab_scene *scene, clab_world *world, json_t **document,
-                            clab_error *error) {
+static clab_status describe(invocation *call, clab_world *world, clab_error *error) {
     const clab_contacts *touching = NULL;
     ordered_manifold *order = NULL;
     CLAB_TRY(clab_world_collide(world, error));
@@ -89,7 +87,8 @@ static clab_status describe(const clab_scene *scene, clab_world *world, json_t *
         json_array_append_new(contacts,
                               describe_manifold(clab_world_bodies(world), touching, &order[i]));
     clab_free(order);
-    *document = json_pack("{so so}", "bodies", describe_bodies(scene), "contacts", contacts);
+    call->document =
+        json_pack("{so so}", "bodies", describe_bodies(call->scene.scene), "contacts", contacts);
     return CLAB_OK;
 }
 
@@ -134,20 +133,17 @@ static void show(view *out, const json_t *document) {
         view_say(out, VIEW_TEXT, "No contacts.");
 }
 
-clab_status inspect_execute(invocation *call, json_t **document, clab_error *error) {
+clab_status inspect_execute(invocation *call, clab_error *error) {
     clab_solver_config solver;
-    clab_world_options options;
-    scenario scene = {0};
+    run_request request;
     clab_world *world = NULL;
     CLAB_TRY(clab_registry_find_solver(call->registry, COLLIDING_SOLVER, &solver, error));
-    CLAB_TRY(settings_world(call, 0, &options, error));
-    CLAB_TRY(scenario_open(call->arguments->operands[0], SCENE_AS_WRITTEN, &scene, error));
-    clab_status status = clab_world_create(scene.scene, &solver, &options, &world, error);
-    if (status == CLAB_OK)
-        status = describe(scene.scene, world, document, error);
+    CLAB_TRY(settings_request(call, 0, &request, error));
+    CLAB_TRY(settings_open_scene(call, call->arguments->operands[0], SCENE_AS_WRITTEN, error));
+    CLAB_TRY(clab_world_create(call->scene.scene, &solver, &request.options, &world, error));
+    const clab_status status = describe(call, world, error);
     if (status == CLAB_OK && !arguments_given(call->arguments, FLAG_JSON))
-        show(&call->view, *document);
+        show(&call->view, call->document);
     clab_world_destroy(world);
-    scenario_close(&scene);
     return status;
 }

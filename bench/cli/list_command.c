@@ -1,15 +1,12 @@
 /* `list`: what can be chosen by name, from the descriptors. */
 #include "base/fields.h"
 #include "cli/arguments.h"
-#include "cli/help.h"
 #include "cli/shipped_studies.h"
 #include "common/memory.h"
-#include "common/parameters.h"
 #include "common/text.h"
-#include "instrumentation.h"
 #include "metrics/figures.h"
 #include "plugins/peers.h"
-#include "scenes/scenario.h"
+#include "tune/space.h"
 
 #include <string.h>
 
@@ -35,9 +32,7 @@ static json_t *value_of(const clab_parameter *parameter, double value) {
         return json_integer((json_int_t)value);
     if (parameter->type == CLAB_PARAMETER_BOOLEAN)
         return json_boolean(value != 0);
-    plain_text choice;
-    clab_parameter_format(parameter, value, choice.text, sizeof choice.text);
-    return json_string(choice.text);
+    return json_string(space_value_text(parameter, value).text);
 }
 
 static json_t *describe_parameter(const clab_parameter *parameter, double default_value) {
@@ -54,190 +49,158 @@ static json_t *describe_parameter(const clab_parameter *parameter, double defaul
     return described;
 }
 
-static json_t *describe_entry(const char *name, const char *summary, const clab_parameter *table,
-                              size_t count, const double *defaults) {
-    json_t *parameters = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(parameters, describe_parameter(&table[i], defaults[i]));
-    return json_pack("{ss ss? so}", "name", name, "summary", summary, "parameters", parameters);
-}
+/* Each of these adds its entries to the array, and prints them. */
+typedef void lister(invocation *call, json_t *entries);
 
-/* Each of these gives entry `index` of its kind, or NULL past the last. */
-
-static json_t *scene_at(const clab_registry *unused, size_t index) {
-    (void)unused;
-    scene_description scene;
-    double defaults[CLAB_MAX_PARAMETERS];
-    if (!scenario_describe(index, &scene))
-        return NULL;
-    clab_parameters_default(scene.parameters, scene.parameter_count, defaults);
-    json_t *entry = describe_entry(scene.name, scene.summary, scene.parameters,
-                                   scene.parameter_count, defaults);
-    json_object_set_new(entry, "probes", json_string(scene.probes));
+static json_t *add_entry(invocation *call, json_t *entries, const char *name, const char *summary,
+                         const char *remark) {
+    json_t *entry = json_pack("{ss ss? s[]}", "name", name, "summary", summary, "parameters");
+    json_array_append_new(entries, entry);
+    fprintf(call->view.terminal.stream, "\n  %s: %s%s\n", name, summary ? summary : "", remark);
     return entry;
 }
 
-/* Marks each parameter that a budget sets or `tune` searches. */
-static void describe_tuning(json_t *entry, const clab_solver *solver) {
-    const json_t *parameters = json_object_get(entry, "parameters");
-    json_t *work = json_array_get(parameters, (size_t)clab_solver_work(solver));
-    json_object_set_new(entry, "work", json_pack("O?", json_object_get(work, "name")));
-    json_object_set_new(work, "tuned", json_string("work"));
+/* Marks a parameter that a budget sets or `tune` searches. */
+static void describe_tuning(json_t *described, const clab_solver *solver, int index) {
+    const bool is_work = index == clab_solver_work(solver);
+    if (is_work)
+        json_object_set_new(described, "tuned", json_string("work"));
     for (size_t i = 0; clab_solver_tunable(solver, i); i++) {
         const clab_tunable *range = clab_solver_tunable(solver, i);
-        json_t *parameter =
-            json_array_get(parameters, (size_t)clab_solver_parameter(solver, range->parameter));
-        json_object_set_new(parameter, "tunable",
+        if (clab_solver_parameter(solver, range->parameter) != index)
+            continue;
+        json_object_set_new(described, "tunable",
                             json_pack("{sf sf ss}", "low", range->low, "high", range->high, "scale",
                                       range->scale == CLAB_SCALE_LOG ? "log" : "linear"));
-        if (parameter != work)
-            json_object_set_new(parameter, "tuned",
-                                json_object_get(parameter, "minimum")
+        if (!is_work)
+            json_object_set_new(described, "tuned",
+                                json_object_get(described, "minimum")
                                     ? json_sprintf("tuned %g to %g", range->low, range->high)
                                     : json_string("tuned"));
     }
 }
 
+/* Those of a scene have their own defaults, and no `solver`. */
+static void add_parameters(view *out, json_t *entry, const clab_parameter *parameters, size_t count,
+                           const clab_solver_config *solver) {
+    text_table table = table_start(&out->memory);
+    table.indent = 4;
+    for (size_t i = 0; i < count; i++) {
+        const double value = solver ? solver->values[i] : parameters[i].default_value;
+        json_t *described = describe_parameter(&parameters[i], value);
+        json_array_append_new(json_object_get(entry, "parameters"), described);
+        if (solver)
+            describe_tuning(described, solver->solver, (int)i);
+        table_row(&table);
+        table_text(
+            &table, "",
+            plain_format("%s=%s", parameters[i].name, space_value_text(&parameters[i], value).text)
+                .text);
+        table_text(&table, "", help_range(&parameters[i]).text);
+        table_text(&table, "", field_text(described, "tuned"));
+        table_text(&table, "", field_text(described, "help"));
+    }
+    table_print(out->terminal.stream, &table);
+}
+
+static void list_scenes(invocation *call, json_t *entries) {
+    scene_description scene;
+    for (size_t i = 0; scenario_describe(i, &scene); i++) {
+        json_t *entry = add_entry(call, entries, scene.name, scene.summary,
+                                  plain_format(" (probes %s)", scene.probes).text);
+        add_parameters(&call->view, entry, scene.parameters, scene.parameter_count, NULL);
+        json_object_set_new(entry, "probes", json_string(scene.probes));
+    }
+}
+
 /* The registry has checked every preset, so configuring one cannot fail. */
-static json_t *solver_at(const clab_registry *registry, size_t index) {
-    const clab_solver *solver = clab_registry_solver(registry, index);
-    clab_solver_config config;
-    if (!solver || clab_solver_configure(solver, NULL, &config, NULL) != CLAB_OK)
-        return NULL;
-    json_t *entry = describe_entry(solver->name, solver->summary, config.solver->parameters,
-                                   config.solver->parameter_count, config.values);
-    json_object_set_new(entry, "engine", json_boolean(clab_solver_engine(solver)));
-    json_object_set_new(entry, "steps", json_boolean(config.solver->step));
-    describe_tuning(entry, solver);
-    return entry;
+static void list_solvers(invocation *call, json_t *entries) {
+    const clab_solver *solver = NULL;
+    for (size_t i = 0; (solver = clab_registry_solver(call->registry, i)); i++) {
+        clab_solver_config config;
+        (void)clab_solver_configure(solver, NULL, &config, NULL);
+        const clab_solver *base = config.solver;
+        const int work = clab_solver_work(solver);
+        json_t *entry = add_entry(call, entries, solver->name, solver->summary, "");
+        add_parameters(&call->view, entry, base->parameters, base->parameter_count, &config);
+        json_object_update_new(
+            entry, json_pack("{sb sb ss?}", "engine", clab_solver_engine(solver) != NULL, "steps",
+                             base->step != NULL, "work",
+                             work == CLAB_NO_PARAMETER ? NULL : base->parameters[work].name));
+    }
 }
 
-static json_t *narrowphase_at(const clab_registry *registry, size_t index) {
-    const clab_narrowphase *narrowphase = clab_registry_narrowphase(registry, index);
-    return narrowphase ? describe_entry(narrowphase->name, narrowphase->summary, NULL, 0, NULL)
-                       : NULL;
+static void list_narrowphases(invocation *call, json_t *entries) {
+    const clab_narrowphase *each = NULL;
+    for (size_t i = 0; (each = clab_registry_narrowphase(call->registry, i)); i++)
+        add_entry(call, entries, each->name, each->summary, "");
 }
 
-static json_t *study_at(const clab_registry *unused, size_t index) {
-    (void)unused;
-    shipped_study study;
-    if (!shipped_studies_describe(index, &study))
-        return NULL;
-    json_t *entry = describe_entry(study.name.text, study.title.text, NULL, 0, NULL);
-    json_object_set_new(entry, "file", json_string(plain_line(study.path.text).text));
-    return entry;
+static void list_studies(invocation *call, json_t *entries) {
+    FOR_EACH(const shipped_study, each, shipped_studies(&call->view.memory)) {
+        const plain_text file = plain_line(each->path);
+        json_t *entry =
+            add_entry(call, entries, plain_line(each->name).text, shipped_study_title(each).text,
+                      plain_format("\n    %s", file.text).text);
+        json_object_set_new(entry, "file", json_string(file.text));
+    }
 }
 
-static json_t *figure_entry_at(const clab_registry *unused, size_t index) {
-    (void)unused;
-    const figure *shown = figure_at(index);
-    if (!shown)
-        return NULL;
-    json_t *entry = describe_entry(shown->key, shown->meaning, NULL, 0, NULL);
-    json_object_update_new(
-        entry, json_pack("{ss sb}", "unit", shown->unit, "ranks", shown->traits & FIGURE_ERROR));
-    return entry;
+static void list_figures(invocation *call, json_t *entries) {
+    const figure *each = NULL;
+    for (size_t i = 0; (each = figure_at(i)); i++) {
+        json_t *entry = add_entry(call, entries, each->key, each->meaning,
+                                  each->unit[0] ? plain_format(" (%s)", each->unit).text : "");
+        json_object_update_new(
+            entry, json_pack("{ss sb}", "unit", each->unit, "ranks", each->traits & FIGURE_ERROR));
+    }
 }
 
-static const struct listing {
+static const struct {
     const char *name, *heading;
-    json_t *(*entry_at)(const clab_registry *registry, size_t index);
-} LISTINGS[] = {{"scenes", "Scenes", scene_at},
-                {"solvers", "Solvers", solver_at},
-                {"narrowphases", "Narrowphases", narrowphase_at},
-                {"studies", "Studies", study_at},
-                {"figures", "Figures", figure_entry_at}};
+    lister *add_entries;
+} LISTINGS[] = {{"scenes", "Scenes", list_scenes},
+                {"solvers", "Solvers", list_solvers},
+                {"narrowphases", "Narrowphases", list_narrowphases},
+                {"studies", "Studies", list_studies},
+                {"figures", "Figures", list_figures}};
 
 static const char *listing_name_at(const void *unused, size_t index) {
     (void)unused;
     return index < CLAB_COUNT_OF(LISTINGS) ? LISTINGS[index].name : NULL;
 }
 
-static json_t *entries_of(const struct listing *listing, const clab_registry *registry) {
-    json_t *entries = json_array();
-    for (json_t *entry; (entry = listing->entry_at(registry, json_array_size(entries)));)
-        json_array_append_new(entries, entry);
-    return entries;
-}
-
 /* Those that cannot be loaded are listed apart, so that every entry of "solvers" can be used. */
 static void load_peers(clab_registry *registry, json_t *missing) {
-    for (size_t i = 0; peer_name(i); i++) {
-        clab_error error;
+    clab_error error;
+    for (size_t i = 0; peer_name(i); i++)
         if (peer_load(registry, i, &error) != CLAB_OK)
             json_array_append_new(missing, json_pack("{ss ss}", "name", peer_name(i), "reason",
                                                      plain_line(error.message).text));
-    }
 }
 
-/* The default as it would be typed. */
-static plain_text setting_of(const json_t *parameter) {
-    const json_t *value = json_object_get(parameter, "default");
-    char number[CLAB_NUMBER_SIZE];
-    const char *text = json_string_value(value);
-    if (json_is_number(value))
-        text = clab_format_number(json_number_value(value), number);
-    if (json_is_boolean(value))
-        text = json_is_true(value) ? "true" : "false";
-    return plain_format("%s=%s", field_text(parameter, "name"), text ? text : "");
-}
-
-static void show_entry(view *out, const json_t *entry) {
-    FILE *stream = out->terminal.stream;
-    const json_t *parameters = json_object_get(entry, "parameters");
-    text_table table = table_start(&out->memory);
-    table.indent = 4;
-    for (size_t i = 0; i < json_array_size(parameters); i++) {
-        const json_t *parameter = json_array_get(parameters, i);
-        table_row(&table);
-        table_text(&table, "", setting_of(parameter).text);
-        table_text(&table, "", field_text(parameter, "range"));
-        table_text(&table, "", field_text(parameter, "tuned"));
-        table_text(&table, "", field_text(parameter, "help"));
-    }
-    fprintf(stream, "\n  %s: %s", field_text(entry, "name"), field_text(entry, "summary"));
-    if (field_text(entry, "unit")[0])
-        fprintf(stream, " (%s)", field_text(entry, "unit"));
-    if (json_object_get(entry, "probes"))
-        fprintf(stream, " (probes %s)", field_text(entry, "probes"));
-    if (json_object_get(entry, "file"))
-        fprintf(stream, "\n    %s", field_text(entry, "file"));
-    fputc('\n', stream);
-    table_print(stream, &table);
-}
-
-static void show(view *out, const json_t *document) {
-    for (size_t i = 0; i < CLAB_COUNT_OF(LISTINGS); i++) {
-        const json_t *entries = json_object_get(document, LISTINGS[i].name);
-        if (entries)
-            view_say(out, VIEW_TEXT, "%s", LISTINGS[i].heading);
-        for (size_t k = 0; k < json_array_size(entries); k++)
-            show_entry(out, json_array_get(entries, k));
-    }
-    const json_t *missing = json_object_get(document, "missing_peers");
-    if (missing)
-        view_say(out, VIEW_TEXT, "Missing peers");
-    for (size_t i = 0; i < json_array_size(missing); i++)
-        view_say(out, VIEW_LITERAL, "%s", field_text(json_array_get(missing, i), "reason"));
-}
-
-clab_status list_execute(invocation *call, json_t **document, clab_error *error) {
+clab_status list_execute(invocation *call, clab_error *error) {
     const bool all = call->arguments->operand_count == 0;
     size_t chosen = 0;
     if (!all)
         CLAB_TRY(clab_find_name("list", call->arguments->operands[0], listing_name_at, NULL,
                                 &chosen, error));
-    json_t *missing = json_array();
-    if (all || LISTINGS[chosen].entry_at == solver_at)
+    json_t *missing = call->rows;
+    if (all || LISTINGS[chosen].add_entries == list_solvers)
         load_peers(call->registry, missing);
-    *document = json_object();
+    call->document = json_object();
     for (size_t i = 0; i < CLAB_COUNT_OF(LISTINGS); i++)
-        if (all || i == chosen)
-            json_object_set_new(*document, LISTINGS[i].name,
-                                entries_of(&LISTINGS[i], call->registry));
-    if (json_array_size(missing) > 0)
-        json_object_set(*document, "missing_peers", missing);
-    json_decref(missing);
-    show(&call->view, *document);
+        if (all || i == chosen) {
+            json_t *entries = json_array();
+            view_say(&call->view, VIEW_TEXT, "%s", LISTINGS[i].heading);
+            LISTINGS[i].add_entries(call, entries);
+            json_object_set_new(call->document, LISTINGS[i].name, entries);
+        }
+    if (json_array_size(missing) > 0) {
+        json_object_set(call->document, "missing_peers", missing);
+        view_say(&call->view, VIEW_TEXT, "Missing peers");
+    }
+    for (size_t i = 0; i < json_array_size(missing); i++)
+        view_say(&call->view, VIEW_LITERAL, "%s", field_text(json_array_get(missing, i), "reason"));
     return CLAB_OK;
 }

@@ -1,9 +1,7 @@
-#include "base/arena.h"
 #include "base/interruption.h"
-#include "cli/arguments.h"
-#include "cli/help.h"
-#include "cli/progress.h"
 #include "cli/settings.h"
+#include "common/memory.h"
+#include "plugins/named.h"
 #include "system/system.h"
 
 #include <errno.h>
@@ -40,44 +38,47 @@ static void print_view(invocation *call, clab_status status) {
            call->page.text);
 }
 
-static clab_status execute(const arguments *given, bool *found_fault, clab_error *error) {
-    clab_registry *registry = NULL;
-    CLAB_TRY(clab_registry_create(&registry, error));
-    invocation call = {.arguments = given,
-                       .registry = registry,
-                       .out.path = arguments_text(given, FLAG_OUT, 0),
-                       .plugins = json_array()};
-    json_t *document = NULL;
-    view_open(&call.view);
-    clab_status status = settings_load_plugins(&call, error);
-    if (status == CLAB_OK) {
-        settings_note_unheeded(&call);
-        status = given->command->execute(&call, &document, error);
+static void release(invocation *call) {
+    clab_free(call->impulses);
+    clab_problem_destroy(call->problem);
+    scenario_close(&call->scene);
+    results_close(&call->results);
+    view_close(&call->view);
+    json_decref(call->stems);
+    json_decref(call->rows);
+    json_decref(call->document);
+    json_decref(call->plugins);
+    clab_registry_destroy(call->registry);
+}
+
+static clab_status load_plugins(const invocation *call, clab_error *error) {
+    for (size_t i = 0; i < arguments_count(call->arguments, FLAG_PLUGIN); i++) {
+        const char *path = arguments_text(call->arguments, FLAG_PLUGIN, i);
+        char hash[FILE_HASH_SIZE];
+        CLAB_TRY(plugin_load_named(call->registry, path, hash, error));
+        json_array_append_new(call->plugins,
+                              json_pack("{ss ss}", "file", plain_line(path).text, "hash", hash));
     }
-    *found_fault = call.found_fault;
-    if (call.out.gnuplot_missing)
+    return CLAB_OK;
+}
+
+static clab_status execute(invocation *call, clab_error *error) {
+    call->out.path = arguments_text(call->arguments, FLAG_OUT, 0);
+    CLAB_TRY(clab_registry_create(&call->registry, error));
+    CLAB_TRY(load_plugins(call, error));
+    settings_note_unheeded(call);
+    const clab_status status = call->arguments->command->execute(call, error);
+    progress_clear(&call->progress);
+    if (call->out.gnuplot_missing)
         fputs("contactlab: gnuplot was not found, so the plots have their data and scripts but no "
               "pictures. Install it (Debian and Ubuntu: sudo apt install gnuplot-nox), then run "
               "'gnuplot *.gp' in that folder.\n",
               stderr);
-    if (document && arguments_given(given, FLAG_JSON))
-        report_json(stdout, document);
-    else if (document)
-        print_view(&call, status);
-    view_close(&call.view);
-    json_decref(document);
-    json_decref(call.plugins);
-    clab_registry_destroy(registry);
+    if (call->document && arguments_given(call->arguments, FLAG_JSON))
+        report_json(stdout, call->document);
+    else if (call->document)
+        print_view(call, status);
     return status;
-}
-
-static clab_status dispatch(const arguments *given, bool *found_fault, clab_error *error) {
-    if (arguments_given(given, FLAG_HELP))
-        return help_print(stdout, given->command, error);
-    if (!arguments_given(given, FLAG_VERSION))
-        return execute(given, found_fault, error);
-    printf("contactlab %s\n", clab_version());
-    return CLAB_OK;
 }
 
 /* A reader that has seen enough, as `head` has, needs no message. */
@@ -89,34 +90,40 @@ static bool flush_output(void) {
     return false;
 }
 
-static void report_failure(const clab_error *error) {
-    fprintf(stderr, "contactlab: %s\n", plain_line(error->message).text);
-}
-
-static int run_command_line(arguments *given, int argc, char **argv) {
+static int run_command_line(invocation *call, arguments *given, int argc, char **argv) {
     clab_error error = {0};
     if (arguments_parse(given, argc, argv, &error) != CLAB_OK) {
-        report_failure(&error);
-        fprintf(stderr, "See 'contactlab %s%s--help'.\n",
-                given->command ? given->command->name : "", given->command ? " " : "");
+        fprintf(stderr, "contactlab: %s\nSee 'contactlab %s%s--help'.\n",
+                plain_line(error.message).text, given->command ? given->command->name : "",
+                given->command ? " " : "");
         return EXIT_BAD_INPUT;
     }
-    bool found_fault = false;
-    const clab_status status = dispatch(given, &found_fault, &error);
+    clab_status status = CLAB_OK;
+    if (arguments_given(given, FLAG_HELP))
+        help_print(stdout, given->command, given->values.memory);
+    else if (arguments_given(given, FLAG_VERSION))
+        printf("contactlab %s\n", clab_version());
+    else
+        status = execute(call, &error);
     const bool flushed = flush_output();
     if (status != CLAB_OK)
-        report_failure(&error);
+        fprintf(stderr, "contactlab: %s\n", plain_line(error.message).text);
     if (flushed && status == CLAB_OK)
-        return found_fault ? EXIT_FAULT : EXIT_SUCCESS;
+        return call->found_fault ? EXIT_FAULT : EXIT_SUCCESS;
     return flushed && status == CLAB_DIVERGED ? EXIT_DIVERGED : EXIT_BAD_INPUT;
 }
 
 int main(int argc, char **argv) {
-    arguments given = {0};
     system_start(argv[0]);
     set_up_process();
-    const int code = run_command_line(&given, argc, argv);
-    arguments_release(&given);
+    arguments given = {0};
+    invocation call = {&given, .plugins = json_array(), .rows = json_array(),
+                       .stems = json_object()};
+    results_start(&call.results);
+    view_open(&call.view);
+    given.values.memory = &call.view.memory;
+    const int code = run_command_line(&call, &given, argc, argv);
+    release(&call);
     folder_leave();
     interruption_end();
     return code;

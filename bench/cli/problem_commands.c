@@ -1,19 +1,13 @@
 /* `freeze` writes a problem file, and `solve` reads one. */
 #include "base/fields.h"
 #include "base/interruption.h"
-#include "cli/freezing.h"
-#include "cli/settings.h"
-#include "cli/solving.h"
-#include "common/memory.h"
+#include "cli/problems.h"
 #include "formats/output_file.h"
 #include "formats/problem_file.h"
 #include "report/report.h"
 #include "results/convergence.h"
 
-#include <string.h>
 #include <sys/stat.h>
-
-enum { DOCUMENT_FORMAT = 1 };
 
 /* Finds out before the work whether --out can be written, and spares `scene`, which may be NULL.
  * A pipe is not tried: closing it would end its reader. */
@@ -30,116 +24,59 @@ static clab_status check_out(const invocation *call, const char *scene, clab_err
     return CLAB_OK;
 }
 
-static json_t *describe_problem(const invocation *call, const clab_problem *problem) {
-    return json_pack("{si ss sO sI}", "format", DOCUMENT_FORMAT, "version", clab_version(),
-                     "plugins", call->plugins, "contacts",
-                     (json_int_t)clab_problem_point_count(problem));
+static json_t *describe_problem(const invocation *call) {
+    return settings_new_document(json_pack("{sO sI}", "plugins", call->plugins, "contacts",
+                                           (json_int_t)clab_problem_point_count(call->problem)));
 }
 
-static clab_status prepare_freezing(freezing *self, const invocation *call, clab_error *error) {
-    const arguments *given = call->arguments;
-    const bool by_solver = arguments_given(given, FLAG_SOLVER);
-    if (by_solver && arguments_given(given, FLAG_HISTORY))
+clab_status freeze_execute(invocation *call, clab_error *error) {
+    const char *scene = call->arguments->operands[0];
+    const bool by_solver = arguments_given(call->arguments, FLAG_SOLVER);
+    if (by_solver && arguments_given(call->arguments, FLAG_HISTORY))
         return CLAB_FAIL(error, CLAB_INVALID,
                          "in freeze, --solver and --history mean the same; give only one");
-    CLAB_TRY(freezing_open(self, call, by_solver ? FLAG_SOLVER : FLAG_HISTORY, given->operands[0],
-                           error));
-    return check_out(call, self->scene.builtin ? NULL : given->operands[0], error);
-}
-
-static clab_status freeze(freezing *self, invocation *call, clab_problem **problem,
-                          json_t **document, clab_error *error) {
-    CLAB_TRY(prepare_freezing(self, call, error));
-    progress meter;
-    progress_start(&meter, (double)self->at);
-    const clab_status status = freezing_run(self, &meter, problem, error);
-    progress_clear(&meter);
-    CLAB_TRY(status);
-    const plain_text title = plain_format("%s at step %ld", self->scene.name, self->at);
-    CLAB_TRY(problem_file_write(call->out.path, *problem, title.text, NULL, error));
-    const clab_world_options *options = &self->world_options;
-    *document = describe_problem(call, *problem);
-    json_object_update_new(*document, freezing_describe(self));
-    json_object_update_new(*document,
-                           settings_describe_execution(&options->execution, options->seed));
+    freezing self;
+    CLAB_TRY(freezing_open(&self, call, by_solver ? FLAG_SOLVER : FLAG_HISTORY, scene, error));
+    CLAB_TRY(check_out(call, call->scene.builtin ? NULL : scene, error));
+    progress_start(&call->progress, (double)self.request.steps);
+    CLAB_TRY(freezing_run(&self, call, error));
+    const plain_text title = plain_format("%s at step %ld", call->scene.name, self.request.steps);
+    CLAB_TRY(problem_file_write(call->out.path, call->problem, title.text, NULL, error));
+    const clab_world_options *options = &self.request.options;
+    call->document = describe_problem(call);
+    json_object_update_new(call->document, freezing_describe(&self, call));
+    settings_describe_execution(call->document, &options->execution, options->seed);
     view_say(&call->view, VIEW_TEXT, "%s, history by %s: %zu contact points, %s, %s%s", title.text,
-             self->history_label, clab_problem_point_count(*problem), options->narrowphase->name,
-             field_text(*document, "precision"),
+             self.history_label, clab_problem_point_count(call->problem),
+             options->narrowphase->name, field_text(call->document, "precision"),
              arguments_given(call->arguments, FLAG_PUSH_OUT) ? ", with push-out" : "");
     return CLAB_OK;
 }
 
-clab_status freeze_execute(invocation *call, json_t **document, clab_error *error) {
-    freezing self = {0};
-    clab_problem *problem = NULL;
-    const clab_status status = freeze(&self, call, &problem, document, error);
-    clab_problem_destroy(problem);
-    freezing_close(&self);
-    return status;
-}
-
-typedef struct solution {
-    solving solver;
-    clab_solve_options options;
-    clab_problem *problem;
-    double *impulses;
-    progress progress;
-} solution;
-
-static bool show_progress(void *context, const clab_iterate *iterate) {
-    solution *self = context;
-    return progress_update(&self->progress, iterate->iteration, self->options.max_iterations);
-}
-
-static clab_status iterate(solution *self, json_t **figures, clab_error *error) {
-    CLAB_TRY(CLAB_ALLOCATE(self->impulses, 2 * clab_problem_point_count(self->problem), error));
-    self->options.observer = show_progress;
-    self->options.context = self;
-    progress_start(&self->progress, 1);
-    progress_next_task(&self->progress, self->solver.label, 1);
-    const clab_status status = solving_run(&self->solver, self->problem, &self->options,
-                                           HISTORY_NONE, self->impulses, figures, error);
-    progress_clear(&self->progress);
-    return status;
-}
-
-static clab_status show(invocation *call, json_t *document, clab_error *error) {
-    results set;
-    results_start(&set);
-    const clab_status status = convergence_add(&set, document, error);
-    results_complete(&set);
-    report_show(&call->view, &(report_source){.kind = REPORT_CONVERGENCE, .set = &set});
-    results_close(&set);
-    return status;
-}
-
-static clab_status solve(solution *self, invocation *call, json_t **document, clab_error *error) {
+clab_status solve_execute(invocation *call, clab_error *error) {
     const char *path = call->arguments->operands[0];
+    named_solver solver;
+    clab_solve_options options;
     json_t *figures = NULL;
-    CLAB_TRY(solving_find(&self->solver, call, 0, error));
-    CLAB_TRY(solving_options(call, &self->options, error));
-    CLAB_TRY(problem_file_read(path, &self->problem, error));
+    CLAB_TRY(settings_solver(call, FLAG_SOLVER, 0, CLAB_SOLVES_PROBLEMS, &solver, error));
+    CLAB_TRY(solving_options(call, &options, error));
+    CLAB_TRY(problem_file_read(path, &call->problem, error));
     CLAB_TRY(check_out(call, NULL, error));
-    CLAB_TRY(iterate(self, &figures, error));
-    *document = describe_problem(call, self->problem);
-    json_object_set_new(*document, "file", json_string(plain_line(path).text));
-    json_object_update_new(*document, solving_describe(&self->options));
-    json_object_update_new(*document, figures);
-    CLAB_TRY(show(call, *document, error));
+    progress_start_alone(&call->progress, solver.label);
+    CLAB_TRY(solving_run(call, &solver, &options, HISTORY_NONE, &figures, error));
+    call->document = describe_problem(call);
+    json_object_set_new(call->document, "file", json_string(plain_line(path).text));
+    solving_describe(call->document, &options);
+    json_object_update_new(call->document, figures);
+    CLAB_TRY(convergence_add(&call->results, call->document, error));
+    results_complete(&call->results);
+    report_show(&call->view, &(report_source){.kind = REPORT_CONVERGENCE, .set = &call->results});
     CLAB_TRY(interruption_check(error));
-    if (strcmp(field_text(*document, "status"), "diverged") == 0)
+    call->out_withheld = same_text(field_text(call->document, "status"), "diverged");
+    if (call->out_withheld)
         return CLAB_FAIL(error, CLAB_DIVERGED, "the solve diverged, so there is no solution");
     if (!call->out.path)
         return CLAB_OK;
-    const plain_text title = plain_format("%s solved by %s", path, self->solver.label);
-    return problem_file_write(call->out.path, self->problem, title.text, self->impulses, error);
-}
-
-clab_status solve_execute(invocation *call, json_t **document, clab_error *error) {
-    solution self = {0};
-    const clab_status status = solve(&self, call, document, error);
-    call->out_withheld = status != CLAB_OK;
-    clab_problem_destroy(self.problem);
-    clab_free(self.impulses);
-    return status;
+    const plain_text title = plain_format("%s solved by %s", path, solver.label);
+    return problem_file_write(call->out.path, call->problem, title.text, call->impulses, error);
 }

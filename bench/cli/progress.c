@@ -27,6 +27,11 @@ void progress_next_task(progress *self, const char *name, double weight) {
     self->task_weight = weight;
 }
 
+void progress_start_alone(progress *self, const char *name) {
+    progress_start(self, 1);
+    progress_next_task(self, name, 1);
+}
+
 static plain_text duration_text(double seconds) {
     const double whole = ceil(seconds);
     if (whole < SECONDS_PER_MINUTE)

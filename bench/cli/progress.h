@@ -18,6 +18,9 @@ typedef struct progress {
 /* From now on Ctrl-C no longer ends the program, but asks the work to stop. */
 void progress_start(progress *self, double total_weight);
 
+/* progress_start, for work of one task. */
+void progress_start_alone(progress *self, const char *name);
+
 void progress_next_task(progress *self, const char *name, double weight);
 
 /* A run_progress whose context is a progress. It shows a line on standard error, if that is a

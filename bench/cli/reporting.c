@@ -1,13 +1,14 @@
 #include "cli/reporting.h"
 
 #include "base/fields.h"
-#include "cli/arguments.h"
+#include "cli/settings.h"
 #include "ranking/ranking.h"
 #include "results/records_csv.h"
 
-enum { DOCUMENT_FORMAT = 1, MOST_DAMAGE_NAMED = 10, TITLE_WIDTH = 70 };
+enum { MOST_DAMAGE_NAMED = 10, TITLE_WIDTH = 70 };
 
 void reporting_open_page(invocation *call) {
+    progress_clear(&call->progress);
     call->view.plots = call->out.path ? &call->out : NULL;
 }
 
@@ -23,12 +24,12 @@ clab_status reporting_write_page(invocation *call, clab_error *error) {
                            plain_shorten(title.text, TITLE_WIDTH).text, "", error);
 }
 
-clab_status reporting_show(invocation *call, report_kind kind, results *set, clab_status status,
+clab_status reporting_show(invocation *call, report_kind kind, clab_status status,
                            clab_error *error) {
-    results_complete(set);
+    results_complete(&call->results);
     if (status == CLAB_OK)
         reporting_open_page(call);
-    const report_source source = report_prepare(kind, set, call->registry);
+    const report_source source = report_prepare(kind, &call->results, call->registry);
     report_show(&call->view, &source);
     return status == CLAB_OK ? reporting_write_page(call, error) : status;
 }
@@ -90,15 +91,8 @@ static void tell_totals(view *out, const results *set, const char *page) {
     view_say(out, VIEW_LINE, "The report is %s", page);
 }
 
-static clab_status write_page(invocation *call, const report_source *source, clab_error *error) {
-    const json_t *study = source->set->study;
-    report_show(&call->view, source);
-    return view_write_page(&call->view, report_path(&call->out, "index.html").text,
-                           field_text(study, "name")[0] ? field_text(study, "name") : "Results",
-                           field_text(study, "about"), error);
-}
-
-clab_status reporting_write(invocation *call, results *set, json_t **document, clab_error *error) {
+clab_status reporting_write(invocation *call, clab_error *error) {
+    results *set = &call->results;
     CLAB_TRY(report_write(&call->out, "runs.csv", records_csv_write, &set->runs, error));
     if (set->solves.count > 0)
         CLAB_TRY(report_write(&call->out, "solves.csv", records_csv_write, &set->solves, error));
@@ -109,18 +103,22 @@ clab_status reporting_write(invocation *call, results *set, json_t **document, c
     call->view.page_only = true;
     json_t *damaged = name_damaged_series(&call->view, set);
     const report_source source = report_prepare(REPORT_STUDY, set, call->registry);
-    const clab_status status = write_page(call, &source, error);
+    const char *name = field_text(set->study, "name");
+    report_show(&call->view, &source);
+    const clab_status status =
+        view_write_page(&call->view, report_path(&call->out, "index.html").text,
+                        name[0] ? name : "Results", field_text(set->study, "about"), error);
     call->view.plots = NULL;
     call->out.gnuplot_missing |= plots.gnuplot_missing;
     tell_totals(&call->view, set, page.text);
     if (status == CLAB_OK)
-        *document =
-            json_pack("{si ss sO so sI sI sI sO ss so}", "format", DOCUMENT_FORMAT, "version",
-                      clab_version(), "study", set->study, "statuses", count_statuses(set->records),
-                      "converged", (json_int_t)list_where(set->solves, record_converged).count,
-                      "missing", (json_int_t)set->missing, "duplicates", (json_int_t)set->repeats,
+        call->document = settings_new_document(
+            json_pack("{sO so sI sI sI sO ss so}", "study", set->study, "statuses",
+                      count_statuses(set->records), "converged",
+                      (json_int_t)list_where(set->solves, record_converged).count, "missing",
+                      (json_int_t)set->missing, "duplicates", (json_int_t)set->repeats,
                       "damaged_series", damaged, "page", page.text, "summary",
-                      ranking_describe(set, source.rankings, source.overall));
+                      ranking_describe(set, source.rankings, source.overall)));
     json_decref(damaged);
     return status;
 }

@@ -11,12 +11,12 @@ void reporting_open_page(invocation *call);
 /* Writes that page as COMMAND.html. */
 clab_status reporting_write_page(invocation *call, clab_error *error);
 
-/* Completes a set that the command has just measured, and shows it. Work that was cut short, as
- * `status` says, gets no page. That status is returned. */
-clab_status reporting_show(invocation *call, report_kind kind, results *set, clab_status status,
+/* Completes the results that the command has just measured, and shows them. Work that was cut
+ * short, as `status` says, gets no page. That status is returned. */
+clab_status reporting_show(invocation *call, report_kind kind, clab_status status,
                            clab_error *error);
 
-/* Shows a set that was read from folders, and writes its tables, plots/ and index.html. */
-clab_status reporting_write(invocation *call, results *set, json_t **document, clab_error *error);
+/* Shows results that were read from folders, and writes their tables, plots/ and index.html. */
+clab_status reporting_write(invocation *call, clab_error *error);
 
 #endif

@@ -1,27 +1,22 @@
 #include "cli/settings.h"
 
 #include "instrumentation.h"
-#include "plugins/named.h"
 #include "plugins/peers.h"
 
-clab_status settings_load_plugins(const invocation *call, clab_error *error) {
-    for (size_t i = 0; i < arguments_count(call->arguments, FLAG_PLUGIN); i++) {
-        const char *path = arguments_text(call->arguments, FLAG_PLUGIN, i);
-        char hash[FILE_HASH_SIZE];
-        CLAB_TRY(plugin_load_named(call->registry, path, hash, error));
-        json_array_append_new(call->plugins,
-                              json_pack("{ss ss}", "file", plain_line(path).text, "hash", hash));
-    }
-    return CLAB_OK;
-}
+enum { DOCUMENT_FORMAT = 1 };
 
-clab_status settings_solver(const invocation *call, flag_id id, size_t index,
-                            clab_solver_config *solver, clab_error *error) {
-    const char *spec = arguments_text(call->arguments, id, index);
-    const clab_status status = peers_find_solver(call->registry, spec, solver, error);
+clab_status settings_blame(flag_id id, clab_status status, clab_error *error) {
     if (status != CLAB_OK)
         clab_error_prefix(error, "%s", FLAGS[id].parameter.name);
     return status;
+}
+
+clab_status settings_solver(const invocation *call, flag_id id, size_t index, uint64_t capabilities,
+                            named_solver *solver, clab_error *error) {
+    solver->label = arguments_text(call->arguments, id, index);
+    CLAB_TRY(settings_blame(
+        id, peers_find_solver(call->registry, solver->label, &solver->config, error), error));
+    return clab_solver_require(&solver->config, capabilities, error);
 }
 
 static const char *precision_name(clab_precision precision) {
@@ -55,10 +50,10 @@ static void note_flags_for_engine(const arguments *given, const clab_solver_conf
 void settings_note_unheeded(const invocation *call) {
     settings_note_threads(arguments_number(call->arguments, FLAG_THREADS));
     for (size_t i = 0; i < arguments_count(call->arguments, FLAG_SOLVER); i++) {
-        clab_solver_config solver;
+        named_solver solver;
         clab_error unused;
-        if (settings_solver(call, FLAG_SOLVER, i, &solver, &unused) == CLAB_OK)
-            note_flags_for_engine(call->arguments, &solver);
+        if (settings_solver(call, FLAG_SOLVER, i, 0, &solver, &unused) == CLAB_OK)
+            note_flags_for_engine(call->arguments, &solver.config);
     }
 }
 
@@ -75,23 +70,49 @@ clab_status settings_execution(const invocation *call, clab_execution *execution
     return CLAB_OK;
 }
 
-clab_status settings_world(const invocation *call, size_t index, clab_world_options *options,
-                           clab_error *error) {
+clab_status settings_request(invocation *call, size_t index, run_request *request,
+                             clab_error *error) {
     const arguments *given = call->arguments;
-    *options = (clab_world_options)CLAB_WORLD_DEFAULTS;
-    CLAB_TRY(settings_execution(call, &options->execution, error));
-    options->seed = (uint64_t)arguments_number(given, FLAG_SEED);
+    *request = (run_request){.scenario = &call->scene,
+                             .options = CLAB_WORLD_DEFAULTS,
+                             .steps = (long)arguments_number(given, FLAG_STEPS),
+                             .dt = arguments_number(given, FLAG_DT),
+                             .progress = progress_update,
+                             .progress_context = &call->progress};
+    request->options.seed = (uint64_t)arguments_number(given, FLAG_SEED);
+    CLAB_TRY(settings_execution(call, &request->options.execution, error));
     return clab_registry_find_narrowphase(call->registry,
                                           arguments_text(given, FLAG_NARROWPHASE, index),
-                                          &options->narrowphase, error);
+                                          &request->options.narrowphase, error);
+}
+
+clab_status settings_open_run(invocation *call, run_request *request, clab_error *error) {
+    named_solver solver;
+    CLAB_TRY(settings_solver(call, FLAG_SOLVER, 0, 0, &solver, error));
+    CLAB_TRY(settings_request(call, 0, request, error));
+    request->solver = solver.config;
+    return settings_open_scene(call, call->arguments->operands[0], request->options.seed, error);
+}
+
+clab_status settings_open_scene(invocation *call, const char *spec, uint64_t seed,
+                                clab_error *error) {
+    scenario_close(&call->scene);
+    return scenario_open(spec, seed, &call->scene, error);
 }
 
 clab_status settings_prepare_out(const invocation *call, clab_error *error) {
     return call->out.path ? report_folder_prepare(&call->out, error) : CLAB_OK;
 }
 
-json_t *settings_describe_execution(const clab_execution *execution, uint64_t seed) {
-    return json_pack("{sI si ss ss}", "seed", (json_int_t)seed, "threads", execution->threads,
-                     "precision", precision_name(execution->precision), "isa",
-                     clab_isa_name(execution->isa));
+json_t *settings_new_document(json_t *fields) {
+    json_t *document = json_pack("{si ss}", "format", DOCUMENT_FORMAT, "version", clab_version());
+    json_object_update_new(document, fields);
+    return document;
+}
+
+void settings_describe_execution(json_t *document, const clab_execution *execution, uint64_t seed) {
+    json_object_update_new(document, json_pack("{sI si ss ss}", "seed", (json_int_t)seed, "threads",
+                                               execution->threads, "precision",
+                                               precision_name(execution->precision), "isa",
+                                               clab_isa_name(execution->isa)));
 }

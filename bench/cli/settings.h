@@ -3,29 +3,43 @@
 #define CLAB_CLI_SETTINGS_H
 
 #include "cli/arguments.h"
+#include "run/run.h"
 
-#include <contactlab/world.h>
+/* Returns the status, and names the flag in the message of a failure. */
+clab_status settings_blame(flag_id id, clab_status status, clab_error *error);
 
-/* Loads each --plugin into the registry, and notes it in call->plugins. */
-clab_status settings_load_plugins(const invocation *call, clab_error *error);
+typedef struct named_solver {
+    const char *label; /* the spec as it was typed */
+    clab_solver_config config;
+} named_solver;
 
-/* The solver that value `index` of a flag names. */
-clab_status settings_solver(const invocation *call, flag_id id, size_t index,
-                            clab_solver_config *solver, clab_error *error);
+/* The solver that value `index` of a flag names. It must have these capabilities. */
+clab_status settings_solver(const invocation *call, flag_id id, size_t index, uint64_t capabilities,
+                            named_solver *solver, clab_error *error);
 
 /* The instruction set is a real one, never CLAB_ISA_AUTO. */
 clab_status settings_execution(const invocation *call, clab_execution *execution,
                                clab_error *error);
 
-/* The options of a world, with value `index` of --narrowphase. */
-clab_status settings_world(const invocation *call, size_t index, clab_world_options *options,
-                           clab_error *error);
+/* A run of the invocation's scene, with value `index` of --narrowphase, and as yet no solver. */
+clab_status settings_request(invocation *call, size_t index, run_request *request,
+                             clab_error *error);
+
+/* For a command of one run: its request with --solver, and its scene opened. */
+clab_status settings_open_run(invocation *call, run_request *request, clab_error *error);
+
+/* In the place of the invocation's last scene. */
+clab_status settings_open_scene(invocation *call, const char *spec, uint64_t seed,
+                                clab_error *error);
 
 /* Makes the folder of --out, if there is one. Do it after every other check. */
 clab_status settings_prepare_out(const invocation *call, clab_error *error);
 
-/* The fields seed, threads, precision and isa. */
-json_t *settings_describe_execution(const clab_execution *execution, uint64_t seed);
+/* A command's document: its format and version, and then these fields, which it takes. */
+json_t *settings_new_document(json_t *fields);
+
+/* Adds the fields seed, threads, precision and isa. */
+void settings_describe_execution(json_t *document, const clab_execution *execution, uint64_t seed);
 
 /* Says on standard error which flags will not have the effect that they ask for. */
 void settings_note_unheeded(const invocation *call);

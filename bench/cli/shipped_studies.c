@@ -10,48 +10,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define SUFFIX ".yaml"
-
-typedef struct shelf {
-    char folder[PATH_MAX];
-    struct dirent **entries; /* their names lack the suffix */
-    size_t count;
-} shelf;
-
 static int is_study(const struct dirent *entry) {
-    return fnmatch("*" SUFFIX, entry->d_name, FNM_PERIOD) == 0;
+    return fnmatch("*.yaml", entry->d_name, FNM_PERIOD) == 0;
 }
 
-/* A program that was copied without its studies has an empty shelf. */
-static void shelf_open(shelf *self) {
-    *self = (shelf){0};
-    if (!installation_folder(INSTALLED_STUDIES, self->folder))
-        return;
-    const int count = scandir(self->folder, &self->entries, is_study, alphasort);
-    self->count = count > 0 ? (size_t)count : 0;
-    for (size_t i = 0; i < self->count; i++)
-        *strrchr(self->entries[i]->d_name, '.') = '\0';
-}
-
-static void shelf_close(shelf *self) {
-    for (size_t i = 0; i < self->count; i++)
-        free(self->entries[i]);
-    free(self->entries);
-}
-
-static const char *shelf_name(const void *list, size_t index) {
-    const shelf *self = list;
-    return index < self->count ? self->entries[index]->d_name : NULL;
-}
-
-static plain_text shelf_path(const shelf *self, size_t index) {
-    return plain_format("%s/%s" SUFFIX, self->folder, shelf_name(self, index));
-}
-
-/* Empty if the file is damaged, which `suite` would explain. */
-static plain_text read_title(const char *path) {
+plain_text shipped_study_title(const shipped_study *self) {
     yaml_file file;
-    if (yaml_file_read(path, NULL, &file, NULL) != CLAB_OK)
+    if (yaml_file_read(self->path, NULL, &file, NULL) != CLAB_OK)
         return plain_line("");
     const yaml_value *name = yaml_peek_field(file.root, "name").value;
     const plain_text title = plain_line(name ? name->text : "");
@@ -59,17 +24,27 @@ static plain_text read_title(const char *path) {
     return title;
 }
 
-bool shipped_studies_describe(size_t index, shipped_study *study) {
-    shelf studies;
-    shelf_open(&studies);
-    const bool exists = index < studies.count;
-    if (exists) {
-        study->name = plain_line(shelf_name(&studies, index));
-        study->path = shelf_path(&studies, index);
-        study->title = read_title(study->path.text);
+list shipped_studies(arena *memory) {
+    list studies = {.memory = memory};
+    char folder[PATH_MAX];
+    struct dirent **entries = NULL;
+    const int count = installation_folder(INSTALLED_STUDIES, folder)
+                          ? scandir(folder, &entries, is_study, alphasort)
+                          : 0;
+    for (int i = 0; i < count; i++) {
+        const char *file = entries[i]->d_name;
+        *LIST_NEW(&studies, shipped_study) =
+            (shipped_study){arena_format(memory, "%.*s", (int)(strrchr(file, '.') - file), file),
+                            arena_format(memory, "%s/%s", folder, file)};
+        free(entries[i]);
     }
-    shelf_close(&studies);
-    return exists;
+    free((void *)entries);
+    return studies;
+}
+
+static const char *name_at(const void *studies, size_t index) {
+    const shipped_study *study = list_at(*(const list *)studies, index);
+    return study ? study->name : NULL;
 }
 
 /* A folder does not count, so that `suite quick --out quick` can go on. */
@@ -78,19 +53,18 @@ static bool means_file(const char *operand) {
     return strpbrk(operand, "./") || (stat(operand, &found) == 0 && !S_ISDIR(found.st_mode));
 }
 
-clab_status shipped_studies_resolve(const char *operand, plain_text *path, clab_error *error) {
-    *path = plain_format("%s", operand);
+clab_status shipped_studies_resolve(const char *operand, arena *memory, const char **path,
+                                    clab_error *error) {
+    *path = operand;
     if (means_file(operand))
         return CLAB_OK;
-    shelf studies;
+    const list studies = shipped_studies(memory);
     size_t index = 0;
-    shelf_open(&studies);
     const clab_status status =
-        clab_find_name("shipped study", operand, shelf_name, &studies, &index, error);
+        clab_find_name("shipped study", operand, name_at, &studies, &index, error);
     if (status == CLAB_OK)
-        *path = shelf_path(&studies, index);
+        *path = ((const shipped_study *)studies.items[index])->path;
     else
         clab_error_prefix(error, "there is no file '%.80s'", operand);
-    shelf_close(&studies);
     return status;
 }

@@ -2,20 +2,23 @@
 #ifndef CLAB_CLI_SHIPPED_STUDIES_H
 #define CLAB_CLI_SHIPPED_STUDIES_H
 
-#include "base/plain_text.h"
+#include "base/wording.h"
 
 #include <contactlab/status.h>
-#include <stdbool.h>
 
 typedef struct shipped_study {
-    plain_text name, title, path;
+    const char *name, *path;
 } shipped_study;
 
-/* In the order of their names; false past the last. */
-bool shipped_studies_describe(size_t index, shipped_study *study);
+/* A list, in the order of their names. A program that was copied without them has none. */
+list shipped_studies(arena *memory);
+
+/* Empty if the file is damaged, which `suite` would explain. */
+plain_text shipped_study_title(const shipped_study *self);
 
 /* The file that an operand stands for: itself, if it is a file or has a dot or a slash, and else
  * the shipped study of that name. */
-clab_status shipped_studies_resolve(const char *operand, plain_text *path, clab_error *error);
+clab_status shipped_studies_resolve(const char *operand, arena *memory, const char **path,
+                                    clab_error *error);
 
 #endif

@@ -1,2 +1,2 @@
 target_sources(clab_bench PRIVATE
-  accuracy.c diff.c diff_view.c evidence.c matching.c notes.c speed.c)
+  accuracy.c diff.c evidence.c matching.c notes.c speed.c)

@@ -1,7 +1,7 @@
-#include "diff/accuracy.h"
-
+/* Changes of outcome and accuracy. docs/diff.md has the method. */
 #include "common/memory.h"
 #include "common/random.h"
+#include "diff/evidence.h"
 
 #include <float.h>
 #include <math.h>
@@ -44,17 +44,15 @@ static uint64_t hash_states(const void *item, size_t unused) {
 
 /* Such as "collapsed 2/3": the seeds that were no better than `level`, named after the first. */
 static const char *describe_outcomes(list pairs, int side, outcome level) {
-    const run_record *named = NULL;
+    const run_record *named = ((const seed_pair *)pairs.items[0])->of[side];
     FOR_EACH(const seed_pair, pair, pairs)
-        if (!named || (outcome_of(named) < level && outcome_of(pair->of[side]) >= level))
+        if (outcome_of(named) < level && outcome_of(pair->of[side]) >= level)
             named = pair->of[side];
     size_t alike = 0;
     FOR_EACH(const seed_pair, pair, pairs)
         alike += outcome_of(pair->of[side]) == outcome_of(named);
-    return !named ? ""
-                  : arena_format(pairs.memory, "%s %zu/%zu",
-                                 unconverged(named) ? "unconverged" : named->status, alike,
-                                 pairs.count);
+    return arena_format(pairs.memory, "%s %zu/%zu",
+                        unconverged(named) ? "unconverged" : named->status, alike, pairs.count);
 }
 
 /* 1 if clearly more seeds are at `level` or worse than before, -1 if fewer, and otherwise 0. */
@@ -119,7 +117,7 @@ static void add_pair(tally *self, const seed_pair *pair, const figure *wanted) {
     }
     self->seeds++;
     self->refit += pair_refit(pair);
-    self->differs |= !pair_identical(pair);
+    self->differs |= pair_differs(pair);
 }
 
 /* A seed that fell in one set only is left out of the figures, so it does not count here. */

@@ -32,6 +32,12 @@ typedef struct evidence {
 /* Leaves out an estimate that is not finite. */
 void evidence_add(evidence *self, shift_estimate added);
 
+/* Adds an estimate for each of the solver's cases whose times can be compared. */
+void speed_examine(list cases, evidence *found);
+
+/* Adds how far the outcome and the figures of accuracy of one case moved. */
+void accuracy_examine(const diff_case *subject, evidence *found);
+
 /* Adds the changes that are beyond both the noise and `least`, a share such as 0.1. Returns the
  * least slowdown of a solver that would have been named, for the noisiest one; NaN without times.
  */

@@ -52,28 +52,28 @@ static bool same_number(double first, double second) {
     return first == second || (isnan(first) && isnan(second));
 }
 
-bool pair_identical(const void *pair) {
+bool pair_differs(const void *pair) {
     const run_record *before = ((const seed_pair *)pair)->of[OLD],
                      *after = ((const seed_pair *)pair)->of[NEW];
     if (!pair_same_status(pair))
-        return false;
+        return true;
     if (before->state_hash[0])
-        return same_text(before->state_hash, after->state_hash);
-    return same_number(before->iterations, after->iterations) &&
-           before->converged == after->converged &&
-           same_number(record_figure(before, "residual"), record_figure(after, "residual"));
+        return !same_text(before->state_hash, after->state_hash);
+    return !same_number(before->iterations, after->iterations) ||
+           before->converged != after->converged ||
+           !same_number(record_figure(before, "residual"), record_figure(after, "residual"));
 }
 
 /* The compiler and its flags belong to the build, whose effect is what users ask about. */
-bool pair_on_one_machine(const void *pair) {
+bool pair_on_unlike_machines(const void *pair) {
     const seed_pair *self = pair;
     const machine_facts *first = &self->of[OLD]->machine;
     for (int side = 0; side < SIDES; side++)
         FOR_EACH(const run_record, record, self->repeats[side])
             if (!same_text(record->machine.cpu, first->cpu) ||
                 !same_number(record->machine.cores, first->cores))
-                return false;
-    return true;
+                return true;
+    return false;
 }
 
 static bool lacks_calibration(const void *item) {

@@ -32,11 +32,14 @@ typedef struct matching {
 
 matching matching_create(const results sets[SIDES], arena *memory);
 
+/* Sentences on the cases. */
+list notes_create(const results sets[SIDES], list cases);
+
 /* Tests of a pair. */
 bool pair_same_status(const void *pair);
-bool pair_identical(const void *pair);      /* it ended in the same state */
-bool pair_on_one_machine(const void *pair); /* all repeats come from like machines */
-bool pair_calibrated(const void *pair);     /* all have calibrated times */
+bool pair_differs(const void *pair);            /* it ended in another state */
+bool pair_on_unlike_machines(const void *pair); /* some repeats are */
+bool pair_calibrated(const void *pair);         /* all have calibrated times */
 
 /* The logarithm of new over old work, if a budget was fitted; otherwise 0. */
 double pair_refit(const seed_pair *pair);

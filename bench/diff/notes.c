@@ -1,6 +1,6 @@
-#include "diff/notes.h"
-
+/* What a reader should know about a comparison, besides its changes. */
 #include "common/memory.h"
+#include "diff/matching.h"
 
 static const run_record *side_of(const void *pair, int side) {
     return ((const seed_pair *)pair)->of[side];
@@ -14,12 +14,8 @@ static bool both_finished(const void *pair) {
     return record_finished(side_of(pair, OLD)) && record_finished(side_of(pair, NEW));
 }
 
-static bool on_unlike_machines(const void *pair) {
-    return !pair_on_one_machine(pair);
-}
-
 static bool uncalibrated(const void *pair) {
-    return !is_solve(pair) && both_finished(pair) && pair_on_one_machine(pair) &&
+    return !is_solve(pair) && both_finished(pair) && !pair_on_unlike_machines(pair) &&
            !pair_calibrated(pair);
 }
 
@@ -33,17 +29,13 @@ static bool differs_in(const void *pair, size_t text) {
 }
 
 static bool built_otherwise(const void *pair) {
-    return pair_on_one_machine(pair) &&
+    return !pair_on_unlike_machines(pair) &&
            (differs_in(pair, RECORD_AT(machine.compiler)) ||
             differs_in(pair, RECORD_AT(machine.flags)) || differs_in(pair, RECORD_AT(isa)));
 }
 
 static bool scene_changed(const void *pair) {
     return differs_in(pair, RECORD_AT(scene_hash));
-}
-
-static bool ended_otherwise(const void *pair) {
-    return !pair_identical(pair);
 }
 
 static bool failed_twice(const void *pair) {
@@ -54,14 +46,14 @@ static const struct {
     list_test *holds;
     const char *text;
 } remarks[] = {
-    {on_unlike_machines, "the machines are unlike, so accuracy is compared and times are not"},
+    {pair_on_unlike_machines, "the machines are unlike, so accuracy is compared and times are not"},
     {uncalibrated, "there is no calibration, so only a change in speed of about a factor of two "
                    "shows; `suite` calibrates"},
     {refitted, "the budget was fitted to other work, and only what that cannot explain counts; a "
                "slowdown shows in runs without a budget"},
     {built_otherwise, "the compiler, its flags or the instruction set differ"},
     {scene_changed, "the scene itself differs"},
-    {ended_otherwise, "the results are not the same bit for bit"},
+    {pair_differs, "the results are not the same bit for bit"},
     {failed_twice, "a run failed in both sets, and has no figures to compare"},
     {is_solve, "the problem is frozen, so convergence is compared and times are not"},
 };

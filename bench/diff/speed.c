@@ -1,7 +1,7 @@
-/* All times here are logarithms, so that noise and changes are shares. */
-#include "diff/speed.h"
-
+/* How far the step times of one solver moved, and how noisy they are. docs/diff.md has the method.
+ * All times here are logarithms, so that noise and changes are shares. */
 #include "base/quantile.h"
+#include "diff/evidence.h"
 
 /* Standard deviations, as measured on a shared virtual machine. */
 #define USUAL_NOISE 0.04        /* of one run; assumed until the repeats say otherwise */
@@ -77,7 +77,8 @@ static bool comparable(const void *item) {
         FOR_EACH(const run_record, record, pair->repeats[side])
             if (!(record->step_ms_p50 > 0))
                 return false;
-    return record_finished(pair->of[OLD]) && pair_same_status(pair) && pair_on_one_machine(pair);
+    return record_finished(pair->of[OLD]) && pair_same_status(pair) &&
+           !pair_on_unlike_machines(pair);
 }
 
 static double mean_log(list repeats, size_t offset) {
@@ -149,7 +150,7 @@ static void add_seed(examination *self, const seed_pair *pair, seed_sums *sums) 
     sums->old_ms += before.time + before.unit_ms;
     sums->load_change += after.load - before.load;
     sums->variance += before.variance + after.variance;
-    sums->chaos += pair_identical(pair) ? 0 : CHAOS_NOISE * CHAOS_NOISE;
+    sums->chaos += pair_differs(pair) ? CHAOS_NOISE * CHAOS_NOISE : 0;
     sums->refit += pair_refit(pair);
     sums->uncalibrated |= !calibrated;
 }

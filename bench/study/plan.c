@@ -1,46 +1,46 @@
 #include "study/plan.h"
 
-#include "base/fields.h"
 #include "common/memory.h"
 #include "common/random.h"
 #include "instrumentation.h"
 #include "run/record.h"
 
 #include <inttypes.h>
-#include <string.h>
+#include <math.h>
 
 enum { MOST_REPLAYS = 16 }; /* as many panels as a page can show side by side */
 
 typedef struct planning {
-    plan *plan;
+    list *runs;
     const study *study;
     clab_isa isa;
     size_t variants, samples;
+    size_t scenes;  /* that are done */
     size_t replays; /* of the present scene */
 } planning;
 
 static clab_status append(planning *self, planned_run run, clab_error *error) {
-    plan *made = self->plan;
-    if (study_check_runs((double)made->runs.count + 1, error) != CLAB_OK) {
+    if (study_check_runs((double)self->runs->count + 1, error) != CLAB_OK) {
         clab_error_prefix(error, "%s", self->study->path);
         return CLAB_LIMIT;
     }
-    CLAB_TRY(CLAB_RESERVE(made->runs.items, made->runs.count + 1, error));
-    run.number = made->runs.count + 1;
+
+    run.study = self->study;
+    run.number = self->runs->count + 1;
     run.sample = self->samples;
     run.options.execution.isa = self->isa;
-    made->runs.items[made->runs.count++] = run;
+    *LIST_NEW(self->runs, planned_run) = run;
     return CLAB_OK;
 }
 
 static bool heeds_budget(const study_solver *solver) {
-    return solver->tuned || solver->fitted != STUDY_NOT_FITTED;
+    return solver->tuned || solver->fitted != CLAB_NO_PARAMETER;
 }
 
 /* An engine has its own narrowphase and precision, and may have fewer threads than are asked for.
  * A solver that is not fitted is the same in every budget. */
 static bool is_redundant(const study *source, const size_t *at) {
-    const study_solver *solver = &source->solvers.items[at[BY_SOLVER]];
+    const study_solver *solver = source->solvers.items[at[BY_SOLVER]];
     const clab_engine *engine = clab_solver_engine(solver->config.solver);
     if (at[BY_BUDGET] > 0 && !heeds_budget(solver))
         return true;
@@ -54,10 +54,12 @@ static bool is_redundant(const study *source, const size_t *at) {
 }
 
 /* Of very many solvers, the first of each family stands for it. */
-static bool deserves_replay(const planning *self, const study_solver *solver) {
-    const study_solvers *all = &self->study->solvers;
-    return self->replays < MOST_REPLAYS && (all->count <= MOST_REPLAYS || solver == all->items ||
-                                            strcmp(solver[-1].family, solver->family) != 0);
+static bool deserves_replay(const planning *self, size_t solver) {
+    const list all = self->study->solvers;
+    const study_solver *own = all.items[solver],
+                       *before = solver > 0 ? all.items[solver - 1] : NULL;
+    return self->replays < MOST_REPLAYS &&
+           (all.count <= MOST_REPLAYS || !before || !same_text(before->family, own->family));
 }
 
 static clab_status add_variant(planning *self, planned_run run, size_t variant, clab_error *error) {
@@ -68,19 +70,19 @@ static clab_status add_variant(planning *self, planned_run run, size_t variant, 
         at[axis] = rest % study_axis_size(source, axis);
     if (is_redundant(source, at))
         return CLAB_OK;
-    run.solver = &source->solvers.items[at[BY_SOLVER]];
+    run.solver = source->solvers.items[at[BY_SOLVER]];
     if (source->budgets.count > 0 && heeds_budget(run.solver))
-        run.budget = &source->budgets.items[at[BY_BUDGET]];
+        run.budget = source->budgets.items[at[BY_BUDGET]];
     run.options.narrowphase = source->narrowphases.items[at[BY_NARROWPHASE]];
     run.options.execution.threads = (int)source->threads.items[at[BY_THREADS]];
     run.options.execution.precision = (clab_precision)source->precisions.items[at[BY_PRECISION]];
     run.dt = source->dts.items[at[BY_DT]];
     run.steps = lround(source->duration > 0 ? source->duration / run.dt : source->steps);
-    run.variant = (size_t)(run.scene - source->scenes.items) * self->variants + variant;
+    run.variant = self->scenes * self->variants + variant;
     run.fit = source->tunes ? variant : run.variant;
     run.contest = run.variant / source->solvers.count;
     run.replayed =
-        run.replayed && variant < source->solvers.count && deserves_replay(self, run.solver);
+        run.replayed && variant < source->solvers.count && deserves_replay(self, at[BY_SOLVER]);
     self->replays += run.replayed;
     return append(self, run, error);
 }
@@ -113,8 +115,8 @@ static clab_status add_problem(planning *self, const study_scene *problem, long 
     run.options.seed = (uint64_t)source->seeds.items[0];
     run.options.execution = (clab_execution){(int)source->threads.items[0], CLAB_F64, self->isa};
     for (run.repeat = 1; run.repeat <= (long)source->repeats; run.repeat++, self->samples++)
-        for (size_t i = 0; i < source->convergence.solvers.count; i++) {
-            run.solver = &source->convergence.solvers.items[i];
+        FOR_EACH(const study_solver, solver, source->convergence.solvers) {
+            run.solver = solver;
             CLAB_TRY(append(self, run, error));
         }
     return CLAB_OK;
@@ -124,14 +126,54 @@ static clab_status add_all(planning *self, clab_error *error) {
     const study *source = self->study;
     const study_convergence *convergence = &source->convergence;
     self->variants = source->scenes.count > 0 ? (size_t)study_variants(source) : 0;
-    for (size_t i = 0; self->variants > 0 && i < source->scenes.count; i++)
-        CLAB_TRY(add_scene(self, &source->scenes.items[i], error));
-    for (size_t i = 0; convergence->solvers.count > 0 && i < convergence->problems.count; i++) {
-        const study_scene *problem = &convergence->problems.items[i];
-        for (size_t j = 0; j < (problem->is_problem ? 1 : convergence->at.count); j++)
-            CLAB_TRY(add_problem(self, problem, (long)convergence->at.items[j], error));
-    }
+    for (; self->variants > 0 && self->scenes < source->scenes.count; self->scenes++)
+        CLAB_TRY(add_scene(self, source->scenes.items[self->scenes], error));
+    FOR_EACH(const study_scene, problem, convergence->problems)
+        for (size_t i = 0; i < (problem->is_problem ? 1 : convergence->at.count); i++)
+            CLAB_TRY(add_problem(self, problem, (long)convergence->at.items[i], error));
     return CLAB_OK;
+}
+
+static json_t *describe_step(const planned_run *run) {
+    json_t *parameters = json_object();
+    FOR_EACH(const study_parameter, each, run->scene->parameters)
+        json_object_set_new(parameters, each->name,
+                            each->is_real ? json_real(each->value)
+                                          : json_integer((json_int_t)each->value));
+    return json_pack(
+        "{ss ss so ss? sI sf ss?}", "scene", run->scene->name, "scene_family", run->scene->family,
+        "scene_parameters", parameters, "narrowphase",
+        clab_solver_engine(run->solver->config.solver) ? NULL : run->options.narrowphase->name,
+        "steps", (json_int_t)run->steps, "dt", run->dt, "budget",
+        run->budget ? run->budget->name : NULL);
+}
+
+static json_t *describe_solve(const planned_run *run) {
+    const study_convergence *convergence = &run->study->convergence;
+    json_t *keys =
+        json_pack("{ss sf sI}", "problem", run->scene->name, "tolerance", convergence->tolerance,
+                  "max_iterations", (json_int_t)convergence->max_iterations);
+    if (!run->scene->is_problem)
+        json_object_update_new(
+            keys, json_pack("{so so ss sf}", "problem",
+                            json_sprintf("%s at %ld", run->scene->name, run->steps),
+                            "history_solver", record_solver(&convergence->history), "narrowphase",
+                            run->options.narrowphase->name, "dt", run->dt));
+    return keys;
+}
+
+json_t *plan_describe(const planned_run *run) {
+    const clab_solver_config *solver = &run->solver->config;
+    const clab_execution execution = clab_solver_execution(solver->solver, run->options.execution);
+    json_t *keys =
+        json_pack("{sI ss ss ss so si ss ss? sI sI}", "run", (json_int_t)run->number, "kind",
+                  run->is_solve ? "solve" : "step", "label", run->solver->label, "family",
+                  run->solver->family, "solver", record_solver(solver), "threads",
+                  execution.threads, "precision", execution.precision == CLAB_F32 ? "f32" : "f64",
+                  "isa", clab_solver_engine(solver->solver) ? NULL : clab_isa_name(execution.isa),
+                  "seed", (json_int_t)run->options.seed, "repeat", (json_int_t)run->repeat);
+    json_object_update_new(keys, run->is_solve ? describe_solve(run) : describe_step(run));
+    return keys;
 }
 
 static uint64_t hash_dimension(uint64_t hash, const dimension *along) {
@@ -149,8 +191,8 @@ static uint64_t hash_tuning(uint64_t hash, const study *source, const tune_space
 }
 
 /* The instruction set changes no figure but the times, and so belongs to the machine. */
-static uint64_t hash_run(uint64_t hash, const plan *self, const planned_run *run) {
-    json_t *described = plan_describe(self, run);
+static uint64_t hash_run(uint64_t hash, const planned_run *run) {
+    json_t *described = plan_describe(run);
     json_object_del(described, "isa");
     char *text = json_dumps(described, JSON_COMPACT | JSON_SORT_KEYS);
     hash = clab_hash_text(clab_hash_word(hash, run->scene->hash), text ? text : "");
@@ -158,62 +200,56 @@ static uint64_t hash_run(uint64_t hash, const plan *self, const planned_run *run
     json_decref(described);
     hash = clab_hash_word(hash, run->budget ? (uint64_t)run->solver->fitted : 0);
     if (run->budget && run->solver->tuned)
-        hash = hash_tuning(hash, self->study, &run->solver->space);
+        hash = hash_tuning(hash, run->study, &run->solver->space);
     return run->scene->is_problem ? clab_hash_text(hash, run->scene->file_hash) : hash;
 }
 
 clab_status plan_make(plan *self, const study *source, clab_isa isa, clab_error *error) {
-    *self = (plan){.study = source};
-    planning state = {.plan = self, .study = source, .isa = isa};
+    *self = (plan){.study = source, .runs.memory = source->memory};
+    planning state = {.runs = &self->runs, .study = source, .isa = isa};
     CLAB_TRY(add_all(&state, error));
     if (self->runs.count == 0)
         return CLAB_FAIL(error, CLAB_UNSUPPORTED, "%s: this build has none of the study's solvers",
                          source->path);
     uint64_t hash = clab_hash_text(0, source->name);
-    for (size_t i = 0; i < self->runs.count; i++)
-        hash = hash_run(hash, self, &self->runs.items[i]);
+    FOR_EACH(const planned_run, run, self->runs)
+        hash = hash_run(hash, run);
     (void)snprintf(self->hash, sizeof self->hash, "%016" PRIx64, hash);
     return CLAB_OK;
 }
 
-void plan_release(plan *self) {
-    clab_free(self->runs.items);
-    *self = (plan){0};
-}
-
-size_t plan_budget_stride(const plan *self) {
-    return (size_t)study_variants(self->study) / study_axis_size(self->study, BY_BUDGET);
+size_t plan_budget_stride(const study *source) {
+    return (size_t)study_variants(source) / study_axis_size(source, BY_BUDGET);
 }
 
 /* A shard gets whole samples, so that the solvers compared meet on one machine, and single runs
  * only if samples are too few. With budgets it gets whole contests or variants instead, so that
  * no two shards need the same fit. A tuning starts from the last budget's, so a shard gets all of a
  * solver's. */
-static size_t unit_of(const plan *self, const planned_run *run, bool fine) {
-    if (run->is_solve || self->study->budgets.count == 0)
+static size_t unit_of(const planned_run *run, bool fine) {
+    if (run->is_solve || run->study->budgets.count == 0)
         return fine ? run->number - 1 : run->sample;
-    if (self->study->tunes)
-        return run->fit % plan_budget_stride(self);
+    if (run->study->tunes)
+        return run->fit % plan_budget_stride(run->study);
     return fine ? run->variant : run->contest;
 }
 
 void plan_keep_shard(plan *self, size_t index, size_t count) {
-    size_t units = 0;
-    for (size_t i = 0; i < self->runs.count; i++) {
-        const planned_run *run = &self->runs.items[i];
-        if (run->is_solve == self->runs.items[0].is_solve)
-            units = clab_max_size(units, unit_of(self, run, false) + 1);
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < self->runs.count; i++)
-        if (unit_of(self, &self->runs.items[i], units < count) % count == index)
-            self->runs.items[kept++] = self->runs.items[i];
-    self->runs.count = kept;
+    const list all = self->runs;
+    const planned_run *first = all.items[0];
+    size_t units = 1;
+    FOR_EACH(const planned_run, run, all)
+        if (run->is_solve == first->is_solve)
+            units = clab_max_size(units, unit_of(run, false) + 1);
+    self->runs = (list){.memory = all.memory};
+    FOR_EACH(const planned_run, run, all)
+        if (unit_of(run, units < count) % count == index)
+            list_add(&self->runs, run);
 }
 
-run_request plan_request(const plan *self, const planned_run *run) {
+run_request plan_request(const planned_run *run) {
     return (run_request){.solver =
-                             run->is_solve ? self->study->convergence.history : run->solver->config,
+                             run->is_solve ? run->study->convergence.history : run->solver->config,
                          .options = run->options,
                          .steps = run->steps,
                          .dt = run->dt};

@@ -6,6 +6,7 @@
 #include "study/study.h"
 
 typedef struct planned_run {
+    const study *study;
     size_t number; /* from 1 */
     const study_scene *scene;
     const study_solver *solver;
@@ -21,27 +22,25 @@ typedef struct planned_run {
     size_t contest; /* the same for variants that differ only in the solver */
 } planned_run;
 
-/* Start as zeros. It points into the study. */
+/* It points into the study, and shares its memory. */
 typedef struct plan {
     const study *study;
-    STUDY_LIST(planned_run) runs;
+    list runs;                 /* of planned_run */
     char hash[FILE_HASH_SIZE]; /* of all that decides the figures, which the limits do not */
 } plan;
 
-/* Release the plan after a failure too. */
 clab_status plan_make(plan *self, const study *source, clab_isa isa, clab_error *error);
-void plan_release(plan *self);
 
 /* The fits of one solver's successive budgets are this far apart. */
-size_t plan_budget_stride(const plan *self);
+size_t plan_budget_stride(const study *source);
 
 /* Keeps only the runs of shard `index`, from 0, of `count`. */
 void plan_keep_shard(plan *self, size_t index, size_t count);
 
 /* Without a scenario, and with the solver as it is before any fit. */
-run_request plan_request(const plan *self, const planned_run *run);
+run_request plan_request(const planned_run *run);
 
 /* A new object of the keys that say which run it is: those of its record, without any figure. */
-json_t *plan_describe(const plan *self, const planned_run *run);
+json_t *plan_describe(const planned_run *run);
 
 #endif

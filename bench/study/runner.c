@@ -1,20 +1,14 @@
 #include "study/runner.h"
 
 #include "base/fields.h"
+#include "formats/folder_lock.h"
 #include "results/run_record.h"
 #include "run/record.h"
-#include "study/scrutiny.h"
-#include "study/tuned_fit.h"
-#include "tune/fit.h"
+#include "study/tasks.h"
 
-#include <string.h>
-
-static plain_text fit_name(const planned_run *run) {
-    return store_name("fits", run->fit + 1, "json");
-}
-
-static plain_text record_name(const planned_run *run) {
-    return store_name("runs", run->number, "json");
+static plain_text name_of(const planned_run *run, bool is_fit) {
+    return is_fit ? store_name("fits", run->fit + 1, "json")
+                  : store_name("runs", run->number, "json");
 }
 
 static bool has_failed(const json_t *document) {
@@ -22,20 +16,18 @@ static bool has_failed(const json_t *document) {
 }
 
 /* Fails, naming the damage. */
-typedef clab_status stored_check(const runner *self, const planned_run *run, json_t *stored,
-                                 clab_error *damage);
-
-static clab_status check_fit(const runner *self, const planned_run *run, json_t *fit,
-                             clab_error *damage) {
-    if (same_text(field_text(fit, "label"), run->solver->label) &&
-        same_text(field_text(fit, "budget"), run->budget->name))
-        return CLAB_OK;
-    return CLAB_FAIL(damage, CLAB_INVALID, "'%s' is damaged: it is of another solver or budget",
-                     store_path(self->store, fit_name(run).text).text);
-}
-
-static clab_status check_record(const runner *self, const planned_run *run, json_t *stored,
+static clab_status check_stored(const runner *self, chore which, const char *path, json_t *stored,
                                 clab_error *damage) {
+    const planned_run *run = which.run;
+    if (!stored)
+        return CLAB_FAIL(damage, CLAB_INVALID,
+                         "'%s' is damaged: it cannot be read as JSON of contactlab's", path);
+    if (which.is_fit)
+        return same_text(field_text(stored, "label"), run->solver->label) &&
+                       same_text(field_text(stored, "budget"), run->budget->name)
+                   ? CLAB_OK
+                   : CLAB_FAIL(damage, CLAB_INVALID,
+                               "'%s' is damaged: it is of another solver or budget", path);
     arena memory = {0};
     run_record record;
     clab_status status =
@@ -44,114 +36,59 @@ static clab_status check_record(const runner *self, const planned_run *run, json
     if (status == CLAB_OK)
         status = record_check_series(&record, damage);
     else
-        clab_error_prefix(damage, "'%s' is damaged",
-                          store_path(self->store, record_name(run).text).text);
+        clab_error_prefix(damage, "'%s' is damaged", path);
     arena_release(&memory);
     return status;
 }
 
-static clab_status find_need(const runner *self, const planned_run *run, const char *name,
-                             stored_check *check, runner_need *need, clab_error *error) {
+clab_status runner_is_due(const runner *self, chore which, runner_need *need, clab_error *error) {
+    const plain_text name = name_of(which.run, which.is_fit),
+                     path = store_path(self->store, name.text);
     json_t *stored = NULL;
     *need = (runner_need){0};
-    CLAB_TRY(store_read(self->store, name, &stored, error));
-    if (!stored && self->store->path && file_exists(store_path(self->store, name).text))
-        (void)CLAB_FAIL(&need->damage, CLAB_INVALID,
-                        "'%s' is damaged: it cannot be read as JSON of contactlab's",
-                        store_path(self->store, name).text);
-    need->due = !stored || check(self, run, stored, &need->damage) != CLAB_OK ||
+    CLAB_TRY(store_read(self->store, name.text, &stored, error));
+    need->due = !self->store->path || !file_exists(path.text) ||
+                check_stored(self, which, path.text, stored, &need->damage) != CLAB_OK ||
                 (self->retry && has_failed(stored));
     json_decref(stored);
     return CLAB_OK;
 }
 
-clab_status runner_fit_is_due(const runner *self, const planned_run *run, runner_need *need,
-                              clab_error *error) {
-    *need = (runner_need){0};
-    return run->budget ? find_need(self, run, fit_name(run).text, check_fit, need, error) : CLAB_OK;
-}
-
-clab_status runner_run_is_due(const runner *self, const planned_run *run, runner_need *need,
-                              clab_error *error) {
-    return find_need(self, run, record_name(run).text, check_record, need, error);
-}
-
-static clab_status store_anew(const runner *self, const char *name, const runner_need *need,
-                              json_t *document, clab_error *error) {
-    const plain_text path = store_path(self->store, name);
-    if (need->damage.status != CLAB_OK)
-        (void)rename(path.text, plain_format("%s.damaged", path.text).text);
-    return store_write(self->store, name, document, error);
-}
-
-static isolation limits_of(const runner *self) {
-    const study *source = self->plan->study;
-    return (isolation){source->most_seconds, source->most_memory_mb, self->progress,
-                       self->progress_context};
-}
-
 /* Seed 1 leaves a scene in balance, where some solvers idle. */
-static uint64_t last_seed(const runner *self) {
-    const study_numbers *seeds = &self->plan->study->seeds;
+static uint64_t last_seed(const planned_run *run) {
+    const study_numbers *seeds = &run->study->seeds;
     const double last = seeds->items[seeds->count - 1];
     return (uint64_t)(last == 1 && seeds->count > 1 ? seeds->items[seeds->count - 2] : last);
 }
 
 static clab_status fit_work(const runner *self, const planned_run *run, json_t **fit,
                             clab_error *error) {
-    study_task task = {self->plan, run, plan_request(self->plan, run)};
-    task.request.options.seed = last_seed(self);
-    isolation limits = limits_of(self);
+    study_task task = {run, plan_request(run)};
+    task.request.options.seed = last_seed(run);
+    isolation limits = self->limits;
     limits.most_seconds *= FIT_MOST_TRIALS;
     CLAB_TRY(isolate(&limits, task_fit, &task, fit, error));
     json_object_set_new(*fit, "scene", json_string(run->scene->name));
     return CLAB_OK;
 }
 
-static clab_status fit_all(const runner *self, const planned_run *run, json_t **fit,
-                           clab_error *error) {
-    const size_t stride = plan_budget_stride(self->plan);
-    const isolation limits = limits_of(self);
-    json_t *earlier = NULL;
-    if (run->fit >= stride)
-        CLAB_TRY(store_read(self->store, store_name("fits", run->fit - stride + 1, "json").text,
-                            &earlier, error));
-    const clab_status status =
-        tuned_fit_make(self->plan, run, self->store, &limits, earlier, fit, error);
-    json_decref(earlier);
-    return status;
-}
-
-static clab_status make_fit(const runner *self, const planned_run *run, clab_error *error) {
-    runner_need need;
-    CLAB_TRY(runner_fit_is_due(self, run, &need, error));
-    if (!need.due)
-        return CLAB_OK;
-    json_t *fit = NULL;
-    CLAB_TRY((run->solver->tuned ? fit_all : fit_work)(self, run, &fit, error));
-    json_object_update_new(fit, json_pack("{ss ss so}", "label", run->solver->label, "budget",
-                                          run->budget->name, "machine", record_machine()));
-    const clab_status status = store_anew(self, fit_name(run).text, &need, fit, error);
-    json_decref(fit);
-    return status;
-}
-
-clab_status runner_fit(const runner *self, const planned_run *run, clab_error *error) {
-    CLAB_TRY(store_take(self->store, LOCK_FIT, run->fit, error));
-    const clab_status status = make_fit(self, run, error);
-    store_give_back(self->store, LOCK_FIT, run->fit);
-    return status;
+static clab_status make_fit(const runner *self, const planned_run *run, json_t **fit,
+                            clab_error *error) {
+    CLAB_TRY((run->solver->tuned ? tuned_fit_make : fit_work)(self, run, fit, error));
+    json_object_update_new(*fit, json_pack("{ss ss so}", "label", run->solver->label, "budget",
+                                           run->budget->name, "machine", record_machine()));
+    return CLAB_OK;
 }
 
 /* A failed run has the same keys as any other. */
-static json_t *new_record(const plan *whole, const planned_run *run) {
+static json_t *new_record(const planned_run *run) {
     static const char *const STEP_KEYS[] = {"budget_ms", "fit",          "series",
                                             "replay",    "failed_cases", NULL};
     static const char *const SOLVE_KEYS[] = {"status",   "contacts",    "iterations",
                                              "residual", "fclib_error", "converged",
                                              "ms",       "history",     NULL};
     json_t *record = run->is_solve ? json_pack("{sn sn}", "format", "version") : record_blank();
-    json_object_update_new(record, plan_describe(whole, run));
+    json_object_update_new(record, plan_describe(run));
     json_object_set_new(record, "machine", record_machine());
     for (const char *const *key = run->is_solve ? SOLVE_KEYS : STEP_KEYS; *key; key++)
         json_object_set_new(record, *key, json_null());
@@ -162,7 +99,7 @@ static json_t *new_record(const plan *whole, const planned_run *run) {
 static bool set_fitted(const json_t *fit, study_task *task) {
     const study_solver *solver = task->run->solver;
     if (solver->tuned)
-        return tuned_fit_apply(fit, &task->request.solver, NULL) == CLAB_OK;
+        return tuned_fit_apply(fit, &task->request.solver);
     const clab_parameter *parameter = &solver->config.solver->parameters[solver->fitted];
     const double value = (double)json_integer_value(json_object_get(fit, "value"));
     task->request.solver.values[solver->fitted] = value;
@@ -182,7 +119,7 @@ static clab_status apply_fit(const json_t *fit, study_task *task, json_t *record
     }
     if (!set_fitted(fit, task))
         return CLAB_FAIL(error, CLAB_INVALID, "the fit %s holds no valid value; remove it",
-                         fit_name(task->run).text);
+                         name_of(task->run, true).text);
     json_t *kept = json_object();
     for (const char *const *key = KEPT; *key; key++)
         json_object_set(kept, *key, json_object_get(fit, *key));
@@ -195,11 +132,10 @@ static clab_status apply_fit(const json_t *fit, study_task *task, json_t *record
 /* A simulation of its own, so that drawing it disturbs no timing. If it fails, there is none. */
 static clab_status add_replay(const runner *self, study_task task, json_t *record,
                               clab_error *error) {
-    const isolation limits = limits_of(self);
     const plain_text name = store_name("replays", task.run->number, "json");
     json_t *replay = NULL;
     task.request.files = (run_files){0};
-    CLAB_TRY(isolate(&limits, task_replay, &task, &replay, error));
+    CLAB_TRY(isolate(&self->limits, task_replay, &task, &replay, error));
     clab_status status = CLAB_OK;
     if (!has_failed(replay)) {
         json_object_set_new(record, "replay", json_string(name.text));
@@ -212,31 +148,31 @@ static clab_status add_replay(const runner *self, study_task task, json_t *recor
 /* Repeats differ only in their times, so the first one's series stands for all. */
 static clab_status measure(const runner *self, study_task task, json_t *record, clab_error *error) {
     const planned_run *run = task.run;
-    const isolation limits = limits_of(self);
     const plain_text series = store_name("series", run->number, "csv");
     const plain_text series_path = store_path(self->store, series.text);
     if (!run->is_solve && run->repeat == 1)
         task.request.files.series = series_path.text;
     json_t *result = NULL;
-    CLAB_TRY(isolate(&limits, run->is_solve ? task_solve : task_step, &task, &result, error));
+    CLAB_TRY(isolate(&self->limits, run->is_solve ? task_solve : task_step, &task, &result, error));
     json_object_update_new(record, result);
     if (has_failed(record) || run->is_solve)
         return CLAB_OK;
-    CLAB_TRY(scrutiny_check(self->store, &limits, &task, record, error));
-    if (run->budget && run->solver->fitted != STUDY_NOT_FITTED && run->repeat == 1 &&
-        run->options.seed == last_seed(self))
-        CLAB_TRY(scrutiny_try_neighbours(&limits, &task, record, error));
+    CLAB_TRY(scrutiny_check(self, &task, record, error));
+    if (run->budget && run->solver->fitted != CLAB_NO_PARAMETER && run->repeat == 1 &&
+        run->options.seed == last_seed(run))
+        CLAB_TRY(scrutiny_try_neighbours(self, &task, record, error));
     if (task.request.files.series)
         json_object_set_new(record, "series", json_string(series.text));
     return run->replayed ? add_replay(self, task, record, error) : CLAB_OK;
 }
 
-static clab_status fill_record(const runner *self, const planned_run *run, json_t *record,
+static clab_status make_record(const runner *self, const planned_run *run, json_t **made,
                                clab_error *error) {
-    study_task task = {self->plan, run, plan_request(self->plan, run)};
+    json_t *record = *made = new_record(run);
+    study_task task = {run, plan_request(run)};
     if (run->budget) {
         json_t *fit = NULL;
-        CLAB_TRY(store_read(self->store, fit_name(run).text, &fit, error));
+        CLAB_TRY(store_read(self->store, name_of(run, true).text, &fit, error));
         const clab_status status = apply_fit(fit, &task, record, error);
         json_decref(fit);
         CLAB_TRY(status);
@@ -244,23 +180,29 @@ static clab_status fill_record(const runner *self, const planned_run *run, json_
     return has_failed(record) ? CLAB_OK : measure(self, task, record, error);
 }
 
-/* The record is stored last: whatever it names is there. */
-static clab_status make_run(const runner *self, const planned_run *run, clab_error *error) {
+/* A record is stored last: whatever it names is there. */
+static clab_status make_if_due(const runner *self, chore which, json_t **document,
+                               clab_error *error) {
     runner_need need;
-    CLAB_TRY(runner_run_is_due(self, run, &need, error));
+    CLAB_TRY(runner_is_due(self, which, &need, error));
     if (!need.due)
         return CLAB_OK;
-    json_t *record = new_record(self->plan, run);
-    clab_status status = fill_record(self, run, record, error);
-    if (status == CLAB_OK)
-        status = store_anew(self, record_name(run).text, &need, record, error);
-    json_decref(record);
-    return status;
+    CLAB_TRY((which.is_fit ? make_fit : make_record)(self, which.run, document, error));
+    const plain_text name = name_of(which.run, which.is_fit),
+                     path = store_path(self->store, name.text);
+    if (need.damage.status != CLAB_OK)
+        (void)rename(path.text, plain_format("%s.damaged", path.text).text);
+    return store_write(self->store, name.text, *document, error);
 }
 
-clab_status runner_run(const runner *self, const planned_run *run, clab_error *error) {
-    CLAB_TRY(store_take(self->store, LOCK_RUN, run->number, error));
-    const clab_status status = make_run(self, run, error);
-    store_give_back(self->store, LOCK_RUN, run->number);
+/* The locks of runs and of fits alternate. */
+clab_status runner_do(const runner *self, chore which, clab_error *error) {
+    const size_t lock =
+        FOLDER_FIRST_FREE_LOCK + (which.is_fit ? 2 * which.run->fit + 1 : 2 * which.run->number);
+    json_t *document = NULL;
+    CLAB_TRY(folder_lock(lock, error));
+    const clab_status status = make_if_due(self, which, &document, error);
+    folder_unlock(lock);
+    json_decref(document);
     return status;
 }

@@ -1,16 +1,16 @@
-#include "common/memory.h"
 #include "common/random.h"
 #include "formats/problem_file.h"
 #include "scenes/builtin.h"
 #include "study/entries.h"
-#include "study/sweep.h"
 
 #include <math.h>
 #include <string.h>
 
+static const char *const KEYS[] = {"name", NULL};
+
 typedef struct entry {
     study *study;
-    study_scenes *scenes;
+    list *scenes;
     const yaml_value *value;
     plain_text name;               /* of the file or the built-in scene */
     const char *parameters;        /* as typed after the colon */
@@ -23,25 +23,23 @@ static plain_text path_of(const study *self, const char *name) {
 }
 
 static clab_status append(entry *self, const study_scene *scene, clab_error *error) {
-    study_scenes *scenes = self->scenes;
-    for (size_t i = 0; i < scenes->count; i++)
-        if (strcmp(scenes->items[i].name, scene->name) == 0)
+    list *scenes = self->scenes;
+    FOR_EACH(const study_scene, earlier, *scenes)
+        if (same_text(earlier->name, scene->name))
             return CLAB_FAIL(error, CLAB_INVALID, "'%s' is listed twice", scene->name);
     if (scenes->count == STUDY_MOST_ENTRIES)
         return CLAB_FAIL(error, CLAB_LIMIT, "the scenes are past the limit of %d entries",
                          STUDY_MOST_ENTRIES);
-    CLAB_TRY(CLAB_RESERVE(scenes->items, scenes->count + 1, error));
-    scenes->items[scenes->count] = *scene;
-    study_scene *added = &scenes->items[scenes->count++];
+    study_scene *added = LIST_NEW(scenes, study_scene);
+    *added = *scene;
     return added->path ? file_hash(added->path, added->file_hash, error) : CLAB_OK;
 }
 
 static clab_status add_problem(entry *self, const char *name, clab_error *error) {
-    const char *const keys[] = {"name", NULL};
-    CLAB_TRY(sweep_read(&self->sweep, self->value, keys, NULL, 0, error));
-    study_scene scene = {.name = study_keep(self->study, name), .is_problem = true};
+    CLAB_TRY(sweep_read(&self->sweep, self->value, KEYS, NULL, 0, error));
+    study_scene scene = {.name = arena_format(self->study->memory, "%s", name), .is_problem = true};
     scene.family = scene.name;
-    scene.path = study_keep(self->study, path_of(self->study, name).text);
+    scene.path = arena_format(self->study->memory, "%s", path_of(self->study, name).text);
     clab_problem *problem = NULL;
     CLAB_TRY(yaml_locate(self->value, problem_file_read(scene.path, &problem, error), error));
     scene.bodies = clab_problem_point_count(problem);
@@ -49,17 +47,14 @@ static clab_status add_problem(entry *self, const char *name, clab_error *error)
     return yaml_locate(self->value, append(self, &scene, error), error);
 }
 
-static json_t *describe_parameters(const entry *self, const double *given) {
-    json_t *parameters = json_object();
+static list parameters_given(const entry *self, const double *given) {
+    list parameters = {.memory = self->study->memory};
     for (size_t i = 0; i < self->description.parameter_count; i++) {
         const clab_parameter *parameter = &self->description.parameters[i];
         if (!isnan(given[i]))
-            json_object_set_new(parameters, parameter->name,
-                                parameter->type == CLAB_PARAMETER_REAL
-                                    ? json_real(given[i])
-                                    : json_integer((json_int_t)given[i]));
+            *LIST_NEW(&parameters, study_parameter) = (study_parameter){
+                parameter->name, given[i], parameter->type == CLAB_PARAMETER_REAL};
     }
-    json_array_append_new(self->study->kept, parameters);
     return parameters;
 }
 
@@ -73,10 +68,10 @@ static clab_status add_scene(entry *self, const char *parameters, clab_error *er
     const plain_text name =
         sweep_respell(&self->sweep, self->name.text, parameters + (parameters[0] == ':'), given);
     const study_scene scene = {
-        .name = study_keep(self->study, name.text),
-        .family = study_keep(self->study, self->name.text),
-        .parameters = describe_parameters(self, given),
-        .path = opened.path ? study_keep(self->study, opened.path) : NULL,
+        .name = arena_format(self->study->memory, "%s", name.text),
+        .family = arena_format(self->study->memory, "%s", self->name.text),
+        .parameters = parameters_given(self, given),
+        .path = opened.path ? arena_format(self->study->memory, "%s", opened.path) : NULL,
         .hash = clab_hash_word(clab_scene_hash(opened.scene), opened.stands),
         .bodies = clab_scene_body_count(opened.scene),
     };
@@ -111,12 +106,11 @@ static clab_status check_runs(const entry *self, clab_error *error) {
 }
 
 static clab_status add_scenes(entry *self, const char *spec, clab_error *error) {
-    const char *const keys[] = {"name", NULL};
     identify(self, spec);
     /* Or the parameters of a misspelt scene would get the blame. */
     if (!self->description.name && !file_exists(path_of(self->study, self->name.text).text))
         return yaml_locate(self->value, add_scene(self, "", error), error);
-    CLAB_TRY(sweep_read(&self->sweep, self->value, keys, self->description.parameters,
+    CLAB_TRY(sweep_read(&self->sweep, self->value, KEYS, self->description.parameters,
                         self->description.parameter_count, error));
     CLAB_TRY(check_runs(self, error));
     for (size_t i = 0; i < self->sweep.count; i++) {
@@ -128,14 +122,14 @@ static clab_status add_scenes(entry *self, const char *spec, clab_error *error) 
     return CLAB_OK;
 }
 
-clab_status entries_read_scenes(study *self, yaml_field list, bool problems, study_scenes *scenes,
+clab_status entries_read_scenes(study *self, yaml_field field, bool problems, list *scenes,
                                 clab_error *error) {
-    CLAB_TRY(list_check(list, error));
-    for (size_t i = 0; i < list_length(list);) {
-        entry next = {.study = self, .scenes = scenes, .value = list_item(list, i).value};
+    CLAB_TRY(list_check(field, error));
+    for (size_t i = 0; i < list_length(field);) {
+        entry next = {.study = self, .scenes = scenes, .value = list_item(field, i).value};
         plain_text spec;
         CLAB_TRY(list_refuse_stray_digits(next.value, error));
-        CLAB_TRY(list_next_spec(list, &i, &spec, error));
+        CLAB_TRY(list_next_spec(field, &i, &spec, error));
         if (!problem_file_named_by(path_of(self, spec.text).text))
             CLAB_TRY(add_scenes(&next, spec.text, error));
         else if (problems)

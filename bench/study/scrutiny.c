@@ -1,11 +1,11 @@
-#include "study/scrutiny.h"
-
+/* What a study finds out about a run's setting, beyond the run itself, so that its ranking is fair.
+ */
 #include "base/fields.h"
 #include "common/random.h"
 #include "run/conformance.h"
+#include "study/tasks.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* Of the work, and one unit at least. Two fits of one solver differ by about this much. */
 static const double NEIGHBOURHOOD = 0.1;
@@ -18,21 +18,18 @@ static plain_text check_name(const run_request *request) {
                         clab_hash_bytes(0, setting.text, strlen(setting.text)));
 }
 
-static clab_status make_check(const store *folder, const isolation *limits,
-                              const run_request *request, json_t **stored, clab_error *error) {
-    json_t *failed = NULL;
-    CLAB_TRY(conformance_check_isolated(limits, request, &failed, error));
-    *stored = json_pack("{ss so}", "solver", plain_line(space_spec(&request->solver).text).text,
-                        "failed_cases", failed);
-    return store_write(folder, check_name(request).text, *stored, error);
-}
-
-clab_status scrutiny_check(const store *folder, const isolation *limits, const study_task *task,
-                           json_t *record, clab_error *error) {
-    json_t *stored = NULL;
-    CLAB_TRY(store_read(folder, check_name(&task->request).text, &stored, error));
-    const clab_status status =
-        stored ? CLAB_OK : make_check(folder, limits, &task->request, &stored, error);
+clab_status scrutiny_check(const runner *self, const study_task *task, json_t *record,
+                           clab_error *error) {
+    const plain_text name = check_name(&task->request);
+    json_t *stored = NULL, *failed = NULL;
+    clab_status status = store_read(self->store, name.text, &stored, error);
+    if (status == CLAB_OK && !stored) {
+        CLAB_TRY(conformance_check_isolated(&self->limits, &task->request, &failed, error));
+        stored =
+            json_pack("{ss so}", "solver", plain_line(space_spec(&task->request.solver).text).text,
+                      "failed_cases", failed);
+        status = store_write(self->store, name.text, stored, error);
+    }
     json_object_set(record, "failed_cases", json_object_get(stored, "failed_cases"));
     json_decref(stored);
     return status;
@@ -46,7 +43,7 @@ static json_t *in_brief(const json_t *record, double work) {
     return brief;
 }
 
-clab_status scrutiny_try_neighbours(const isolation *limits, const study_task *task, json_t *record,
+clab_status scrutiny_try_neighbours(const runner *self, const study_task *task, json_t *record,
                                     clab_error *error) {
     const int fitted = task->run->solver->fitted;
     const clab_parameter *parameter = &task->request.solver.solver->parameters[fitted];
@@ -61,7 +58,7 @@ clab_status scrutiny_try_neighbours(const isolation *limits, const study_task *t
         if (value < parameter->minimum || value > parameter->maximum)
             continue;
         json_t *result = NULL;
-        CLAB_TRY(isolate(limits, task_step, &other, &result, error));
+        CLAB_TRY(isolate(&self->limits, task_step, &other, &result, error));
         json_array_append_new(neighbours, in_brief(result, value));
         json_decref(result);
     }

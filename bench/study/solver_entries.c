@@ -1,9 +1,7 @@
-#include "common/memory.h"
 #include "common/text.h"
 #include "instrumentation.h"
 #include "plugins/peers.h"
 #include "study/entries.h"
-#include "study/sweep.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,24 +13,20 @@ static const char *const KEYS[] = {"name", "label", "fit", "optional", "vary", N
 typedef struct entry {
     study *study;
     clab_registry *registry;
-    study_solvers *solvers;
+    list *solvers;
     const yaml_value *value;
     clab_solver_config config; /* without the parameters that are keys */
     plain_text fixed;          /* the spec without the parameters that vary */
     sweep sweep;
 } entry;
 
-/* If the entry gives the work, it stays as it is. */
-static int usual_fit(const clab_solver *solver, const double *given) {
-    const int work = clab_solver_work(solver);
-    return work != CLAB_NO_PARAMETER && isnan(given[work]) ? work : STUDY_NOT_FITTED;
-}
-
 static clab_status choose_fit(const entry *self, const double *given, int *fitted,
                               clab_error *error) {
     const clab_solver *solver = self->config.solver;
     const yaml_value *asked = self->sweep.own[KEY_FIT].value;
-    *fitted = asked ? STUDY_NOT_FITTED : usual_fit(solver, given);
+    const int work = clab_solver_work(solver);
+    /* If the entry gives the work, it stays as it is. */
+    *fitted = !asked && work != CLAB_NO_PARAMETER && isnan(given[work]) ? work : CLAB_NO_PARAMETER;
     if (!asked || strcasecmp(asked->text, "none") == 0)
         return CLAB_OK;
     size_t index = 0;
@@ -52,13 +46,12 @@ static clab_status choose_tuning(const entry *self, const char *spec, study_solv
                                  clab_error *error) {
     const yaml_field ranges = self->sweep.own[KEY_VARY];
     solver->tuned = self->study->tunes &&
-                    !(self->sweep.own[KEY_FIT].value && solver->fitted == STUDY_NOT_FITTED);
+                    !(self->sweep.own[KEY_FIT].value && solver->fitted == CLAB_NO_PARAMETER);
     if (ranges.value && !solver->tuned)
         return CLAB_FAIL(error, CLAB_INVALID,
                          "vary needs a solver that is tuned, under tune: true");
     solver->space = space_of(self->registry, &solver->config, spec);
-    space_set_work(&solver->space,
-                   solver->fitted == STUDY_NOT_FITTED ? CLAB_NO_PARAMETER : solver->fitted);
+    space_set_work(&solver->space, solver->fitted);
     for (size_t i = 0; i < list_length(ranges); i++) {
         CLAB_TRY(yaml_expect(list_item(ranges, i), YAML_TEXT, error));
         CLAB_TRY(space_vary(&solver->space, list_item(ranges, i).value->text, error));
@@ -66,25 +59,20 @@ static clab_status choose_tuning(const entry *self, const char *spec, study_solv
     return CLAB_OK;
 }
 
-static clab_status append(study_solvers *solvers, const study_solver *solver, clab_error *error) {
-    for (size_t i = 0; i < solvers->count; i++)
-        if (strcmp(solvers->items[i].label, solver->label) == 0)
+static clab_status append(list *solvers, const study_solver *solver, clab_error *error) {
+    FOR_EACH(const study_solver, earlier, *solvers)
+        if (same_text(earlier->label, solver->label))
             return CLAB_FAIL(error, CLAB_INVALID,
                              "'%s' is listed twice; give each a label of its own", solver->label);
     if (solvers->count == STUDY_MOST_ENTRIES)
         return CLAB_FAIL(error, CLAB_LIMIT, "the solvers are past the limit of %d entries",
                          STUDY_MOST_ENTRIES);
-    CLAB_TRY(CLAB_RESERVE(solvers->items, solvers->count + 1, error));
-    solvers->items[solvers->count++] = *solver;
+    *LIST_NEW(solvers, study_solver) = *solver;
     return CLAB_OK;
 }
 
-static const char *parameters_of(const char *spec) {
-    return strchr(spec, ':') ? strchr(spec, ':') + 1 : "";
-}
-
 static char joint_after(const char *spec) {
-    return parameters_of(spec)[0] ? ',' : ':';
+    return space_parameters_of(spec)[0] ? ',' : ':';
 }
 
 static clab_status add_solver(entry *self, size_t combination, clab_error *error) {
@@ -95,14 +83,14 @@ static clab_status add_solver(entry *self, size_t combination, clab_error *error
     CLAB_TRY(clab_registry_find_solver(self->registry, spec.text, &solver.config, error));
     double given[CLAB_MAX_PARAMETERS];
     const char *name = solver.config.name;
-    plain_text family = sweep_respell(swept, name, parameters_of(self->fixed.text), given);
-    plain_text label = sweep_respell(swept, name, parameters_of(spec.text), given);
+    plain_text family = sweep_respell(swept, name, space_parameters_of(self->fixed.text), given);
+    plain_text label = sweep_respell(swept, name, space_parameters_of(spec.text), given);
     if (swept->own[KEY_LABEL].value) {
         family = plain_line(swept->own[KEY_LABEL].value->text);
         label = sweep_extend(swept, combination, SWEEP_VARIED, family.text, ' ');
     }
-    solver.family = study_keep(self->study, family.text);
-    solver.label = study_keep(self->study, label.text);
+    solver.family = arena_format(self->study->memory, "%s", family.text);
+    solver.label = arena_format(self->study->memory, "%s", label.text);
     CLAB_TRY(choose_fit(self, given, &solver.fitted, error));
     CLAB_TRY(choose_tuning(self, spec.text, &solver, error));
     return append(self->solvers, &solver, error);
@@ -131,9 +119,10 @@ static clab_status read_entry(entry *self, const char *spec, uint64_t capabiliti
     CLAB_TRY(yaml_get_boolean(yaml_peek_field(self->value, "optional"), &optional, error));
     const clab_status found = peers_find_solver(self->registry, spec, &self->config, error);
     if (found == CLAB_UNSUPPORTED && optional) {
-        json_array_append_new(self->study->skipped,
-                              json_pack("{ss ss}", "solver", plain_line(spec).text, "reason",
-                                        plain_line(error->message).text));
+        arena *memory = self->study->memory;
+        *LIST_NEW(&self->study->skipped, study_skipped) =
+            (study_skipped){arena_format(memory, "%s", plain_line(spec).text),
+                            arena_format(memory, "%s", plain_line(error->message).text)};
         return CLAB_OK;
     }
     CLAB_TRY(yaml_locate(self->value, found, error));
@@ -142,17 +131,17 @@ static clab_status read_entry(entry *self, const char *spec, uint64_t capabiliti
     return add_solvers(self, spec, error);
 }
 
-clab_status entries_read_solvers(study *self, yaml_field list, clab_registry *registry,
-                                 uint64_t capabilities, study_solvers *solvers, clab_error *error) {
-    CLAB_TRY(list_check(list, error));
-    for (size_t i = 0; i < list_length(list);) {
+clab_status entries_read_solvers(study *self, yaml_field field, clab_registry *registry,
+                                 uint64_t capabilities, list *solvers, clab_error *error) {
+    CLAB_TRY(list_check(field, error));
+    for (size_t i = 0; i < list_length(field);) {
         entry next = {.study = self,
                       .registry = registry,
                       .solvers = solvers,
-                      .value = list_item(list, i).value};
+                      .value = list_item(field, i).value};
         plain_text spec;
         CLAB_TRY(list_refuse_stray_digits(next.value, error));
-        CLAB_TRY(list_next_spec(list, &i, &spec, error));
+        CLAB_TRY(list_next_spec(field, &i, &spec, error));
         CLAB_TRY(read_entry(&next, spec.text, capabilities, error));
     }
     return CLAB_OK;

@@ -25,32 +25,40 @@ static const char *without_folder(const char *path) {
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
-static clab_status add_peer(json_t *modules, const clab_solver_config *solver, clab_error *error) {
-    char path[PATH_MAX];
-    char hash[FILE_HASH_SIZE];
-    if (!solver->solver || !peer_find_module(solver->name, path) ||
-        json_object_get(modules, without_folder(path)))
-        return CLAB_OK;
-    CLAB_TRY(file_hash(path, hash, error));
-    json_object_set_new(modules, without_folder(path), json_string(hash));
-    return CLAB_OK;
+clab_status peer_module_of(const clab_solver_config *solver, peer_module *module,
+                           clab_error *error) {
+    module->hash[0] = '\0';
+    return solver->solver && peer_find_module(solver->name, module->path)
+               ? file_hash(module->path, module->hash, error)
+               : CLAB_OK;
 }
 
-static clab_status add_solvers(json_t *description, json_t *peers, const study_solvers *solvers,
-                               json_t *listed, clab_error *error) {
-    for (const study_solver *at = solvers->items; at && at < solvers->items + solvers->count;
-         at++) {
-        if (!json_object_get(listed, at->label))
-            json_array_append_new(json_object_get(description, "solvers"), json_string(at->label));
-        json_object_set(listed, at->label, json_true());
-        CLAB_TRY(add_peer(peers, &at->config, error));
+static clab_status add_peer(json_t *code, const clab_solver_config *solver, clab_error *error) {
+    peer_module module;
+    CLAB_TRY(peer_module_of(solver, &module, error));
+    bool wanted = module.hash[0];
+    for (size_t i = 0; wanted && i < json_array_size(code); i++) {
+        const json_t *listed = json_array_get(code, i);
+        wanted = json_object_get(listed, "path") ||
+                 !same_text(field_text(listed, "file"), without_folder(module.path));
     }
+    if (wanted)
+        json_array_append_new(
+            code, json_pack("{ss ss}", "file", without_folder(module.path), "hash", module.hash));
     return CLAB_OK;
 }
 
-/* A peer's module is as much part of the build as a plug-in is. */
-static clab_status list_code(json_t *description, const study *source, const json_t *plugins,
-                             clab_error *error) {
+static clab_status list_solvers(json_t *description, const study *source, const json_t *plugins,
+                                clab_error *error) {
+    list solvers = {.memory = source->memory};
+    list_extend(&solvers, source->solvers);
+    list_extend(&solvers, source->convergence.solvers);
+    FOR_EACH(const study_solver, solver,
+             list_firsts(list_group(solvers, list_hash_text, offsetof(study_solver, label))))
+        json_array_append_new(json_object_get(description, "solvers"), json_string(solver->label));
+    FOR_EACH(const study_skipped, each, source->skipped)
+        json_array_append_new(json_object_get(description, "skipped"),
+                              json_pack("{ss ss}", "solver", each->solver, "reason", each->reason));
     json_t *code = json_object_get(description, "plugins");
     for (size_t i = 0; i < json_array_size(plugins); i++) {
         const json_t *plugin = json_array_get(plugins, i);
@@ -58,20 +66,11 @@ static clab_status list_code(json_t *description, const study *source, const jso
                                               "file", without_folder(field_text(plugin, "file")),
                                               "hash", field_text(plugin, "hash")));
     }
-    json_t *peers = json_object();
-    json_t *listed = json_object();
-    clab_status status = add_solvers(description, peers, &source->solvers, listed, error);
-    if (status == CLAB_OK)
-        status = add_solvers(description, peers, &source->convergence.solvers, listed, error);
-    for (size_t i = 0; status == CLAB_OK && i < source->budgets.count; i++)
-        status = add_peer(peers, &source->budgets.items[i].time.reference, error);
-    const char *file = NULL;
-    json_t *hash = NULL;
-    json_object_foreach(peers, file, hash)
-        json_array_append_new(code, json_pack("{ss sO}", "file", file, "hash", hash));
-    json_decref(peers);
-    json_decref(listed);
-    return status;
+    FOR_EACH(const study_solver, solver, solvers)
+        CLAB_TRY(add_peer(code, &solver->config, error));
+    FOR_EACH(const study_budget, budget, source->budgets)
+        CLAB_TRY(add_peer(code, &budget->time.reference, error));
+    return CLAB_OK;
 }
 
 static clab_status check_origin(const store *self, const json_t *found, const char *where,
@@ -106,37 +105,21 @@ clab_status store_check(store *self, const char *path, const plan *whole, const 
     const study *source = whole->study;
     self->path = path;
     self->description = json_pack(
-        "{si ss ss ss? ss ss s[] sn sI ss? s[] sO}", "format", RESULTS_FORMAT, "version",
+        "{si ss ss ss? ss ss s[] sn sI ss? s[] s[]}", "format", RESULTS_FORMAT, "version",
         clab_version(), "name", source->name, "about", source->about, "study", whole->hash, "build",
         record_build().text, "plugins", "command", "runs", (json_int_t)whole->runs.count, "rank_by",
-        source->rank_by ? source->rank_by->key : NULL, "solvers", "skipped", source->skipped);
+        source->rank_by ? source->rank_by->key : NULL, "solvers", "skipped");
     json_object_set_new(self->description, "tune",
                         source->tunes ? json_pack("{sI sI}", "trials", (json_int_t)source->trials,
                                                   "seed", (json_int_t)source->search_seed)
                                       : json_null());
-    CLAB_TRY(list_code(self->description, source, plugins, error));
+    CLAB_TRY(list_solvers(self->description, source, plugins, error));
     return path ? check_description(self, error) : CLAB_OK;
 }
 
-static size_t lock_number(store_lock kind, size_t number) {
-    return kind == LOCK_FOLDER ? FOLDER_REPORT_LOCK
-                               : FOLDER_FIRST_FREE_LOCK + number * LOCK_FOLDER + kind;
-}
-
-clab_status store_take(const store *self, store_lock kind, size_t number, clab_error *error) {
-    (void)self;
-    return folder_lock(lock_number(kind, number), error);
-}
-
-void store_give_back(const store *self, store_lock kind, size_t number) {
-    (void)self;
-    folder_unlock(lock_number(kind, number));
-}
-
 /* A file within the study's folder keeps its place, so that the copy of the study runs as it is. */
-static clab_status copy_inputs(const store *self, const study_scenes *scenes, clab_error *error) {
-    for (size_t i = 0; i < scenes->count; i++) {
-        const study_scene *scene = &scenes->items[i];
+static clab_status copy_inputs(const store *self, list scenes, clab_error *error) {
+    FOR_EACH(const study_scene, scene, scenes) {
         const bool outside =
             scene->family[0] == '/' || strstr(plain_format("/%s", scene->family).text, "/../");
         const plain_text copy = outside
@@ -156,23 +139,18 @@ static clab_status fill(store *self, const study *source, clab_error *error) {
         CLAB_TRY(output_make_folder(store_path(self, FOLDERS[i]).text, error));
     const plain_text copy = plain_format("%s/inputs/%s", self->path, without_folder(source->path));
     CLAB_TRY(file_copy(source->path, copy.text, error));
-    CLAB_TRY(copy_inputs(self, &source->scenes, error));
-    return copy_inputs(self, &source->convergence.problems, error);
+    CLAB_TRY(copy_inputs(self, source->scenes, error));
+    return copy_inputs(self, source->convergence.problems, error);
 }
 
 clab_status store_open(store *self, const study *source, const char *command, clab_error *error) {
     json_object_set_new(self->description, "command", json_string(plain_line(command).text));
     interruption_catch();
     CLAB_TRY(folder_enter(self->path, error));
-    CLAB_TRY(store_take(self, LOCK_FOLDER, 0, error));
+    CLAB_TRY(folder_lock(FOLDER_REPORT_LOCK, error));
     const clab_status status = fill(self, source, error);
-    store_give_back(self, LOCK_FOLDER, 0);
+    folder_unlock(FOLDER_REPORT_LOCK);
     return status;
-}
-
-void store_close(store *self) {
-    json_decref(self->description);
-    *self = (store){0};
 }
 
 clab_status store_read(const store *self, const char *name, json_t **document, clab_error *error) {

@@ -12,13 +12,13 @@ typedef struct store {
 } store;
 
 /* Describes the study, and refuses a folder that holds another study or build. It changes nothing
- * there. `plugins` has the file and hash of each. Close the store after a failure too. */
+ * there. `plugins` has the file and hash of each. The caller owns the description, also after a
+ * failure. */
 clab_status store_check(store *self, const char *path, const plan *whole, const json_t *plugins,
                         clab_error *error);
 
 /* Enters the folder, and stores the description and a copy of each file of the study. */
 clab_status store_open(store *self, const study *source, const char *command, clab_error *error);
-void store_close(store *self);
 
 plain_text store_path(const store *self, const char *name);
 
@@ -32,10 +32,13 @@ clab_status store_read(const store *self, const char *name, json_t **document, c
 /* Adds the keys that tie the document to the study. */
 clab_status store_write(const store *self, const char *name, json_t *document, clab_error *error);
 
-typedef enum store_lock { LOCK_RUN, LOCK_FIT, LOCK_FOLDER } store_lock;
+/* A peer's module is as much part of the build as a plug-in is. */
+typedef struct peer_module {
+    char path[PATH_MAX];
+    char hash[FILE_HASH_SIZE]; /* empty unless the solver, which may be zeros, is a peer */
+} peer_module;
 
-/* Waits for other processes to be done with it. It fails if a signal ends the wait. */
-clab_status store_take(const store *self, store_lock kind, size_t number, clab_error *error);
-void store_give_back(const store *self, store_lock kind, size_t number);
+clab_status peer_module_of(const clab_solver_config *solver, peer_module *module,
+                           clab_error *error);
 
 #endif

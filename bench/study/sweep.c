@@ -1,7 +1,6 @@
-#include "study/sweep.h"
-
+/* The items of a list, and the combinations of a sweep. */
 #include "common/parameters.h"
-#include "study/study.h"
+#include "study/entries.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -9,22 +8,23 @@
 
 enum { LONGEST_SPEC = 1000 }; /* bytes; with its swept values it then fits a plain_text */
 
-size_t list_length(yaml_field list) {
-    if (!list.value)
+size_t list_length(yaml_field field) {
+    if (!field.value)
         return 0;
-    return list.value->kind == YAML_LIST ? list.value->count : 1;
+    return field.value->kind == YAML_LIST ? field.value->count : 1;
 }
 
-yaml_field list_item(yaml_field list, size_t index) {
-    return list.value->kind == YAML_LIST ? (yaml_field){list.name, list.value->items[index]} : list;
+yaml_field list_item(yaml_field field, size_t index) {
+    return field.value->kind == YAML_LIST ? (yaml_field){field.name, field.value->items[index]}
+                                          : field;
 }
 
-clab_status list_check(yaml_field list, clab_error *error) {
-    if (list.value && list_length(list) == 0)
-        return YAML_FAIL(list.value, error, "the list of %s is empty", list.name);
-    if (list_length(list) > STUDY_MOST_ENTRIES)
-        return YAML_FAIL(list.value, error, "the list of %s is past the limit of %d entries",
-                         list.name, STUDY_MOST_ENTRIES);
+clab_status list_check(yaml_field field, clab_error *error) {
+    if (field.value && list_length(field) == 0)
+        return YAML_FAIL(field.value, error, "the list of %s is empty", field.name);
+    if (list_length(field) > STUDY_MOST_ENTRIES)
+        return YAML_FAIL(field.value, error, "the list of %s is past the limit of %d entries",
+                         field.name, STUDY_MOST_ENTRIES);
     return CLAB_OK;
 }
 
@@ -49,21 +49,21 @@ static bool continues_spec(const char *text) {
     return name > 0 && text[name] == '=' && !(dot && isalpha((unsigned char)dot[1]));
 }
 
-clab_status list_next_spec(yaml_field list, size_t *index, plain_text *spec, clab_error *error) {
-    const yaml_value *entry = list_item(list, (*index)++).value;
-    yaml_field name = {list.name, entry};
+clab_status list_next_spec(yaml_field field, size_t *index, plain_text *spec, clab_error *error) {
+    const yaml_value *entry = list_item(field, (*index)++).value;
+    yaml_field name = {field.name, entry};
     if (entry->kind == YAML_MAP)
         name = yaml_peek_field(entry, "name");
     if (!name.value)
         return YAML_FAIL(entry, error,
                          "this entry of %s needs a 'name'; in a spec such as stack:10, no space "
                          "may follow the colon",
-                         list.name);
+                         field.name);
     CLAB_TRY(yaml_expect(name, YAML_TEXT, error));
     *spec = plain_format("%s", name.value->text);
-    while (entry->kind == YAML_TEXT && strchr(spec->text, ':') && *index < list_length(list) &&
-           continues_spec(list_item(list, *index).value->text))
-        *spec = plain_format("%s,%s", spec->text, list_item(list, (*index)++).value->text);
+    while (entry->kind == YAML_TEXT && strchr(spec->text, ':') && *index < list_length(field) &&
+           continues_spec(list_item(field, *index).value->text))
+        *spec = plain_format("%s,%s", spec->text, list_item(field, (*index)++).value->text);
     if (strlen(spec->text) > LONGEST_SPEC)
         return YAML_FAIL(entry, error, "this name is past the limit of %d bytes", LONGEST_SPEC);
     return CLAB_OK;
@@ -110,12 +110,6 @@ clab_status sweep_read(sweep *self, const yaml_value *entry, const char *const *
     return CLAB_OK;
 }
 
-static plain_text value_text(const clab_parameter *parameter, double value) {
-    plain_text text;
-    clab_parameter_format(parameter, value, text.text, sizeof text.text);
-    return text;
-}
-
 /* The last parameter changes fastest. */
 plain_text sweep_extend(const sweep *self, size_t combination, sweep_part part, const char *spec,
                         char joint) {
@@ -130,7 +124,7 @@ plain_text sweep_extend(const sweep *self, size_t combination, sweep_part part, 
         (void)read_parameter(list_item(self->values[i], combination / stride % length),
                              &self->table[i], &value, NULL);
         extended = plain_format("%s%c%s=%s", extended.text, joint, self->table[i].name,
-                                value_text(&self->table[i], value).text);
+                                space_value_text(&self->table[i], value).text);
         joint = ',';
     }
     return extended;
@@ -138,16 +132,14 @@ plain_text sweep_extend(const sweep *self, size_t combination, sweep_part part, 
 
 plain_text sweep_respell(const sweep *self, const char *name, const char *parameters,
                          double given[CLAB_MAX_PARAMETERS]) {
-    for (size_t i = 0; i < CLAB_MAX_PARAMETERS; i++)
-        given[i] = NAN;
-    (void)clab_parameters_parse(self->table, self->table_size, parameters, given, NULL);
+    space_given(self->table, self->table_size, parameters, given);
     const bool first_unnamed = parameters[strcspn(parameters, "=,")] != '=';
     plain_text spec = plain_format("%s", name);
     char joint = ':';
     for (size_t i = 0; i < self->table_size; i++) {
         if (isnan(given[i]))
             continue;
-        const plain_text value = value_text(&self->table[i], given[i]);
+        const plain_text value = space_value_text(&self->table[i], given[i]);
         spec = i == 0 && first_unnamed
                    ? plain_format("%s:%s", spec.text, value.text)
                    : plain_format("%s%c%s=%s", spec.text, joint, self->table[i].name, value.text);

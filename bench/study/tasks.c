@@ -5,16 +5,13 @@
 #include "formats/problem_file.h"
 #include "replay/replay.h"
 #include "run/frozen.h"
-#include "tune/fit.h"
-
-#include <string.h>
 
 /* Its records would carry the hash of a study that they do not belong to. */
 static clab_status refuse_changed(const study_scene *scene, clab_error *error) {
     char hash[FILE_HASH_SIZE] = "";
     if (scene->path)
         CLAB_TRY(file_hash(scene->path, hash, error));
-    if (strcmp(hash, scene->file_hash) != 0)
+    if (!same_text(hash, scene->file_hash))
         return CLAB_FAIL(error, CLAB_IO, "'%s' has changed since the study began", scene->path);
     return CLAB_OK;
 }
@@ -33,7 +30,7 @@ static clab_status prepare(prepared *self, const study_task *task, run_progress 
     CLAB_TRY(refuse_changed(task->run->scene, error));
     if (task->run->scene->is_problem)
         return CLAB_OK;
-    return scenario_open_in(task->plan->study->folder, task->run->scene->name,
+    return scenario_open_in(task->run->study->folder, task->run->scene->name,
                             task->request.options.seed, &self->scene, error);
 }
 
@@ -58,16 +55,21 @@ clab_status task_fit(const void *task, run_progress *progress, void *context, js
     prepared self;
     CLAB_TRY(prepare(&self, task, progress, context, error));
     const step_budget *budget = &run->budget->time;
-    const fit_order order = fit_order_for(&self.request, run->solver->fitted, budget);
+    const clab_parameter *work = &self.request.solver.solver->parameters[run->solver->fitted];
+    const fit_order order = {{run->solver->fitted, work->minimum, work->maximum, CLAB_SCALE_LINEAR},
+                             budget,
+                             &self.scene,
+                             false};
     if (budget->reference.solver == self.request.solver.solver)
-        self.request.solver.values[order.parameter] = budget->reference.values[order.parameter];
+        self.request.solver.values[run->solver->fitted] =
+            budget->reference.values[run->solver->fitted];
     return fit_to_budget(&self.request, &order, result, error);
 }
 
 clab_status task_solve(const void *task, run_progress *progress, void *context, json_t **result,
                        clab_error *error) {
     const study_task *given = task;
-    const study_convergence *convergence = &given->plan->study->convergence;
+    const study_convergence *convergence = &given->run->study->convergence;
     prepared self;
     clab_problem *problem = NULL;
     CLAB_TRY(prepare(&self, task, progress, context, error));

@@ -1,2 +1,2 @@
 target_sources(clab_bench PRIVATE
-  budget.c finals.c fit.c fit_search.c hint.c journal.c race.c search.c space.c trials.c tuning.c work.c)
+  finals.c fit.c fit_search.c hint.c journal.c race.c search.c space.c trials.c tuning.c work.c)

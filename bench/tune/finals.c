@@ -1,12 +1,10 @@
-#include "tune/finals.h"
-
+/* The end of a tuning: the best few settings are timed in turns and tried on further seeds, and the
+ * winner is judged on seeds that had no part in choosing it. */
 #include "common/memory.h"
-#include "tune/race.h"
-#include "tune/work.h"
+#include "tune/search.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     KNOWN_SEEDS = SEARCH_SEEDS + SELECTION_SEEDS,
@@ -29,12 +27,12 @@ typedef struct finals {
 static bool meets(const tuning_goal *goal, const tuned *who) {
     if (!goal->budget)
         return who->worst <= goal->target;
-    return isfinite(who->worst) && strcmp(who->fit.outcome, "over") != 0;
+    return isfinite(who->worst) && !same_text(who->fit.outcome, "over");
 }
 
-static bool is_listed(const tuned *list, size_t count, const clab_solver_config *setting) {
+static bool is_listed(const tuned *all, size_t count, const clab_solver_config *setting) {
     for (size_t i = 0; i < count; i++)
-        if (space_same(&list[i].setting, setting))
+        if (space_same(&all[i].setting, setting))
             return true;
     return false;
 }
@@ -47,30 +45,27 @@ static double error_to_beat(const finals *self) {
     return least;
 }
 
-static clab_status enter(finals *self, const clab_solver_config *setting, size_t slowest,
-                         clab_error *error) {
+static void enter(finals *self, const clab_solver_config *setting, size_t slowest) {
     const search *from = self->search;
     tuned who = {.setting = *setting, .slowest = slowest};
     if (from->goal->budget) {
-        CLAB_TRY(work_fit(from, false, &who, error));
-        CLAB_TRY(work_judge(from, 0, KNOWN_SEEDS, error_to_beat(self), &who, error));
+        work_fit(from, false, &who);
+        work_judge(from, 0, KNOWN_SEEDS, error_to_beat(self), &who);
     } else {
-        CLAB_TRY(work_meet_target(from, KNOWN_SEEDS, &who, error));
+        work_meet_target(from, KNOWN_SEEDS, &who);
     }
     if (!is_listed(self->finalists, self->count, &who.setting))
         self->finalists[self->count++] = who;
-    return CLAB_OK;
 }
 
 /* More work does not always do better, so the winner of a smaller budget competes as it is. */
-static clab_status enter_lead(finals *self, clab_error *error) {
+static void enter_lead(finals *self) {
     tuned who = {.setting = *self->search->goal->lead};
-    CLAB_TRY(work_judge(self->search, 0, KNOWN_SEEDS, error_to_beat(self), &who, error));
+    work_judge(self->search, 0, KNOWN_SEEDS, error_to_beat(self), &who);
     if (!isfinite(who.worst))
-        return CLAB_OK;
-    CLAB_TRY(work_fit(self->search, true, &who, error));
+        return;
+    work_fit(self->search, true, &who);
     self->finalists[self->count++] = who;
-    return CLAB_OK;
 }
 
 static size_t count_meeting(const finals *self) {
@@ -78,16 +73,6 @@ static size_t count_meeting(const finals *self) {
     for (size_t i = 0; i < self->count; i++)
         count += meets(self->search->goal, &self->finalists[i]);
     return count;
-}
-
-static clab_status time_in_turns(const search *from, tuned *all, size_t count, clab_error *error) {
-    entrant entrants[RACE_MOST_RACERS];
-    for (size_t i = 0; i < count; i++)
-        entrants[i] = (entrant){all[i].setting, all[i].slowest, 0};
-    CLAB_TRY(trials_race(from->lab, search_scene_seed(from->goal, 0), entrants, count, error));
-    for (size_t i = 0; i < count; i++)
-        all[i].step_ms = entrants[i].step_ms;
-    return CLAB_OK;
 }
 
 /* Of two that miss the goal, the more accurate came nearer. */
@@ -108,12 +93,12 @@ static tuned take_best(finals *self) {
 }
 
 /* A winner that fails gives way to the next finalist, or under a target gets more work. */
-static clab_status judge_afresh(finals *self, tuned *winner, clab_error *error) {
+static void judge_afresh(finals *self, tuned *winner) {
     const tuning_goal *goal = self->search->goal;
     const bool promising = meets(goal, winner);
     for (int attempt = 0; isfinite(winner->worst) || attempt > 0; attempt++) {
         self->fresh = KNOWN_SEEDS + attempt * FRESH_SEEDS;
-        CLAB_TRY(work_judge(self->search, self->fresh, FRESH_SEEDS, INFINITY, winner, error));
+        work_judge(self->search, self->fresh, FRESH_SEEDS, INFINITY, winner);
         if (meets(goal, winner) || !promising || attempt + 1 == MOST_ATTEMPTS)
             break;
         if (!goal->budget && work_scale(self->search, MORE_WORK, &winner->setting))
@@ -122,20 +107,18 @@ static clab_status judge_afresh(finals *self, tuned *winner, clab_error *error) 
             break;
         *winner = take_best(self);
     }
-    return CLAB_OK;
 }
 
 /* One that takes longer than the winner is of interest only if it is better. */
-static clab_status add_point(const finals *self, const clab_solver_config *setting, bool dearer,
-                             tuning *result, clab_error *error) {
+static void add_point(const finals *self, const clab_solver_config *setting, bool dearer,
+                      tuning *result) {
     tuned who = {.setting = *setting};
     if (is_listed(result->front, result->front_count, setting))
-        return CLAB_OK;
-    CLAB_TRY(work_judge(self->search, self->fresh, FRESH_SEEDS,
-                        dearer ? result->winner.worst : INFINITY, &who, error));
+        return;
+    work_judge(self->search, self->fresh, FRESH_SEEDS, dearer ? result->winner.worst : INFINITY,
+               &who);
     if (isfinite(who.worst))
         result->front[result->front_count++] = who;
-    return CLAB_OK;
 }
 
 static int by_time(const void *left, const void *right) {
@@ -158,16 +141,16 @@ static void keep_undominated(tuning *result) {
 }
 
 /* Under a budget all times are scaled to the winner's fit, so that they agree with the budget's. */
-static clab_status draw_front(const finals *self, tuning *result, clab_error *error) {
+static void draw_front(const finals *self, tuning *result) {
     const search *from = self->search;
     tuned *winner = &result->winner;
     result->front[result->front_count++] = *winner;
     for (size_t i = 0; i < CLAB_COUNT_OF(RUNGS); i++) {
         clab_solver_config setting = winner->setting;
         if (work_scale(from, RUNGS[i], &setting))
-            CLAB_TRY(add_point(self, &setting, RUNGS[i] > 1, result, error));
+            add_point(self, &setting, RUNGS[i] > 1, result);
     }
-    CLAB_TRY(time_in_turns(from, result->front, result->front_count, error));
+    trials_race(from->lab, result->front, result->front_count);
     const double scale = from->goal->budget ? winner->step_ms / result->front[0].step_ms : 1;
     for (size_t i = 0; i < result->front_count; i++) {
         tuned *point = &result->front[i];
@@ -177,26 +160,23 @@ static clab_status draw_front(const finals *self, tuning *result, clab_error *er
     }
     *winner = result->front[0];
     keep_undominated(result);
-    return CLAB_OK;
 }
 
-clab_status finals_hold(const search *from, const tuned *earlier, tuning *result,
-                        clab_error *error) {
+void finals_hold(const search *from, const tuned *earlier, tuning *result) {
     finals self = {.search = from};
-    CLAB_TRY(enter(&self, &from->best.setting, from->best.trial.slowest, error));
+    enter(&self, &from->best.setting, from->best.trial.slowest);
     if (earlier)
-        CLAB_TRY(enter(&self, &earlier->setting, earlier->slowest, error));
+        enter(&self, &earlier->setting, earlier->slowest);
     for (size_t i = 0; i < from->former_count && (i == 0 || count_meeting(&self) == 0); i++)
-        CLAB_TRY(enter(&self, &from->former[i].setting, from->former[i].trial.slowest, error));
+        enter(&self, &from->former[i].setting, from->former[i].trial.slowest);
     if (from->goal->lead)
-        CLAB_TRY(enter_lead(&self, error));
+        enter_lead(&self);
     if (!from->goal->budget && count_meeting(&self) > 1)
-        CLAB_TRY(time_in_turns(from, self.finalists, self.count, error));
+        trials_race(from->lab, self.finalists, self.count);
     result->winner = take_best(&self);
     if (from->goal->judged)
-        CLAB_TRY(judge_afresh(&self, &result->winner, error));
+        judge_afresh(&self, &result->winner);
     if (from->goal->judged && isfinite(result->winner.worst))
-        CLAB_TRY(draw_front(&self, result, error));
+        draw_front(&self, result);
     result->met = meets(from->goal, &result->winner);
-    return CLAB_OK;
 }

@@ -3,7 +3,17 @@
 #define CLAB_TUNE_FIT_H
 
 #include "run/run.h"
-#include "tune/budget.h"
+#include "tune/space.h"
+
+/* The time that a solver is given for a step. */
+typedef struct step_budget {
+    double ms; /* 0 if it is as long as a step of `reference` */
+    clab_solver_config reference;
+} step_budget;
+
+/* Reads a time in ms, with or without the unit, or the spec of a solver. */
+clab_status budget_read(const char *text, clab_registry *registry, step_budget *budget,
+                        clab_error *error);
 
 enum { FIT_MOST_TRIALS = 7 };
 
@@ -11,15 +21,11 @@ enum { FIT_MOST_TRIALS = 7 };
 #define FIT_SLACK 0.05
 
 typedef struct fit_order {
-    int parameter;
-    double least, most; /* of its values */
+    dimension work; /* the parameter, and the range of its values */
     const step_budget *budget;
     const scenario *reference_scene; /* on which the solver that sets the budget is timed */
     bool strict;                     /* the slack lies wholly under the budget */
 } fit_order;
-
-/* An order for all of a parameter's range, with the budget's solver on the request's scene. */
-fit_order fit_order_for(const run_request *request, int parameter, const step_budget *budget);
 
 /* Finds the largest value of the parameter whose mean step, over the request's steps, keeps to the
  * budget. It starts from the request's value. The new document has `parameter`, `value`, `share`,

@@ -1,11 +1,10 @@
 #include "tune/hint.h"
 
 #include "base/fields.h"
+#include "base/wording.h"
 #include "common/clock.h"
 #include "common/memory.h"
 #include "tune/space.h"
-
-#include <string.h>
 
 /* By rising cost. Each of soft's is as stiff as its substeps allow. */
 static const char *const STURDY[] = {"soft", "soft:substeps=16,hertz=144,keep=0.1", "newton",
@@ -16,25 +15,24 @@ static bool has_fallen_or_is_late(const void *deadline, const metrics_summary *s
            clab_now() > *(const double *)deadline;
 }
 
-clab_status hint_find(const run_request *request, const clab_registry *registry, double seconds,
-                      json_t **hint, clab_error *error) {
+json_t *hint_find(const run_request *request, const clab_registry *registry, double seconds) {
     const double deadline = clab_now() + seconds;
     run_request trial = *request;
     trial.files = (run_files){0};
     trial.enough = has_fallen_or_is_late;
     trial.enough_context = &deadline;
-    *hint = json_null();
-    for (size_t i = 0; i < CLAB_COUNT_OF(STURDY) && json_is_null(*hint); i++) {
+    json_t *hint = json_null();
+    for (size_t i = 0; i < CLAB_COUNT_OF(STURDY) && json_is_null(hint); i++) {
         if (clab_registry_find_solver(registry, STURDY[i], &trial.solver, NULL) != CLAB_OK ||
-            strcmp(space_spec(&trial.solver).text, space_spec(&request->solver).text) == 0)
+            same_text(space_spec(&trial.solver).text, space_spec(&request->solver).text))
             continue;
         json_t *record = NULL;
-        if (run_measure(&trial, &record, error) == CLAB_IO)
-            return CLAB_IO;
-        if (strcmp(field_text(record, "status"), "ok") == 0)
-            *hint = json_pack("{ss sO}", "solver", STURDY[i], "steps",
-                              json_object_get(record, "steps_done"));
+        if (run_measure(&trial, &record, &(clab_error){0}) == CLAB_IO)
+            return NULL;
+        if (same_text(field_text(record, "status"), "ok"))
+            hint = json_pack("{ss sO}", "solver", STURDY[i], "steps",
+                             json_object_get(record, "steps_done"));
         json_decref(record);
     }
-    return CLAB_OK;
+    return hint;
 }

@@ -8,8 +8,7 @@
 
 /* Tries some sturdy settings of the built-in solvers on the request's scene, for about `seconds` in
  * all. The new object has the `solver` that did not fall, and the `steps` that it was tried for. It
- * is null if all fell. It fails only if the request's progress says to stop. */
-clab_status hint_find(const run_request *request, const clab_registry *registry, double seconds,
-                      json_t **hint, clab_error *error);
+ * is null if all fell. There is none if the request's progress says to stop. */
+json_t *hint_find(const run_request *request, const clab_registry *registry, double seconds);
 
 #endif

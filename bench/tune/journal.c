@@ -7,10 +7,6 @@ enum { JOURNAL_FORMAT = 1 };
 
 static const double SAVE_PERIOD = 1; /* s */
 
-static json_t *answers_of(const journal *self) {
-    return json_object_get(self->document, "answers");
-}
-
 clab_status journal_open(journal *self, const char *path, clab_error *error) {
     *self = (journal){.path = plain_format("%s", path ? path : ""), .saved_at = clab_now()};
     if (path && file_exists(path)) {
@@ -18,15 +14,12 @@ clab_status journal_open(journal *self, const char *path, clab_error *error) {
         if (status != CLAB_OK && status != CLAB_INVALID)
             return status;
     }
-    if (!json_is_object(answers_of(self))) {
+    if (!json_is_object(json_object_get(self->document, "answers"))) {
         json_decref(self->document);
         self->document = json_pack("{si s{}}", "format", JOURNAL_FORMAT, "answers");
     }
+    self->answers = json_object_get(self->document, "answers");
     return CLAB_OK;
-}
-
-json_t *journal_find(const journal *self, const char *question) {
-    return json_object_get(answers_of(self), question);
 }
 
 static clab_status save(journal *self, clab_error *error) {
@@ -38,7 +31,7 @@ static clab_status save(journal *self, clab_error *error) {
 }
 
 clab_status journal_add(journal *self, const char *question, json_t *answer, clab_error *error) {
-    json_object_set_new_nocheck(answers_of(self), question, answer);
+    json_object_set_new_nocheck(self->answers, question, answer);
     self->changed = true;
     return clab_now() - self->saved_at > SAVE_PERIOD ? save(self, error) : CLAB_OK;
 }

@@ -12,15 +12,13 @@
 typedef struct journal {
     plain_text path; /* empty if it is kept in memory only */
     json_t *document;
+    json_t *answers; /* in the document, by their questions */
     double saved_at; /* s, of clab_now */
     bool changed;
 } journal;
 
 /* `path` may be NULL. A missing or damaged file counts as empty. */
 clab_status journal_open(journal *self, const char *path, clab_error *error);
-
-/* NULL if the question is new. */
-json_t *journal_find(const journal *self, const char *question);
 
 /* Takes the answer. The file is written about once a second. */
 clab_status journal_add(journal *self, const char *question, json_t *answer, clab_error *error);

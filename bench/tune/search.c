@@ -28,16 +28,7 @@ static const double LEAST_GAIN = 0.02, PRICE_OF_SIMPLICITY = 0.02;
 /* Of a dimension's length. */
 static const double STRIDES[] = {0.04, 0.1, 0.2, 0.4};
 
-enum {
-    FIRST_SCENE_SEED = 1000000000,
-    SEEDS_OF_A_TUNING = 100,
-    TUNINGS = 10000000,
-    MOST_REDRAWS = 50
-};
-
-uint64_t search_scene_seed(const tuning_goal *goal, int index) {
-    return FIRST_SCENE_SEED + goal->seed % TUNINGS * SEEDS_OF_A_TUNING + (uint64_t)index;
-}
+enum { MOST_REDRAWS = 50 };
 
 static double cost_of(const search *self, const trial *seen) {
     const double excess = fmax(log(seen->pace / self->allowed_pace / SAME_TIME), 0);
@@ -53,21 +44,13 @@ static int seed_in_turn(const search *self, int turn) {
     return (self->best.worst_seed + turn) % SEARCH_SEEDS;
 }
 
-static uint64_t first_seed(const search *self) {
-    return search_scene_seed(self->goal, seed_in_turn(self, 0));
-}
-
 /* The second seed and the cases are tried only on a setting that is still under `to_beat`. The time
  * is the quicker seed's, since noise only ever adds to it. */
-static clab_status assess(search *self, candidate *who, double bound, double to_beat,
-                          clab_error *error) {
+static void assess(search *self, candidate *who, double bound, double to_beat) {
     who->cost = -INFINITY;
     double pace = NAN;
     for (int i = 0; i < SEARCH_SEEDS && who->cost < to_beat; i++) {
-        trial seen;
-        CLAB_TRY(trials_run(self->lab, &who->setting,
-                            search_scene_seed(self->goal, seed_in_turn(self, i)), bound, &seen,
-                            error));
+        const trial seen = trials_run(self->lab, &who->setting, seed_in_turn(self, i), bound);
         pace = fmin(pace, seen.pace);
         who->trial.pace = seen.pace;
         if (i == 0 || cost_of(self, &seen) > cost_of(self, &who->trial)) {
@@ -77,14 +60,12 @@ static clab_status assess(search *self, candidate *who, double bound, double to_
         who->trial.pace = pace;
         who->cost = cost_of(self, &who->trial);
     }
-    const json_t *failed = NULL;
-    if (who->cost < to_beat && who->trial.stood > 0)
-        CLAB_TRY(trials_check(self->lab, &who->setting, &failed, error));
+    const bool promising = who->cost < to_beat && who->trial.stood > 0;
+    const json_t *failed = promising ? trials_check(self->lab, &who->setting) : NULL;
     if (json_array_size(failed) > 0)
         who->cost = LAWLESS_COST + (double)json_array_size(failed);
     else if (who->trial.stood == 0)
         who->cost = 2 * LAWLESS_COST;
-    return CLAB_OK;
 }
 
 static void crown(search *self, const candidate *who) {
@@ -96,39 +77,36 @@ static void crown(search *self, const candidate *who) {
     self->best = *who;
 }
 
-clab_status search_restart(search *self, const clab_solver_config *setting, double share,
-                           clab_error *error) {
+void search_restart(search *self, const clab_solver_config *setting, double share) {
     candidate start = {.setting = *setting};
     self->allowed_pace = NAN;
     self->lab->expected_ms = 0;
-    CLAB_TRY(assess(self, &start, INFINITY, INFINITY, error));
-    trial preview;
-    CLAB_TRY(trials_preview(self->lab, setting, first_seed(self), &preview, error));
+    assess(self, &start, INFINITY, INFINITY);
+    const trial preview = trials_preview(self->lab, setting, self->best.worst_seed);
     self->allowed_pace = start.trial.pace / share;
     self->allowed_preview_pace = preview.pace / share;
     self->lab->expected_ms = fmax(start.trial.step_ms / fmin(share, 1), 0);
     if (start.cost < LAWLESS_COST)
         start.cost = cost_of(self, &start.trial);
     crown(self, &start);
-    return CLAB_OK;
 }
 
 /* Time has a part that no work changes, so a correction falls short, and is made again. */
-static clab_status preview_at_equal_time(search *self, candidate *who, clab_error *error) {
+static void preview_at_equal_time(search *self, candidate *who) {
     enum { CORRECTIONS = 2 };
     const dimension *work = &self->space->work;
     for (int made = 0;; made++) {
-        CLAB_TRY(trials_preview(self->lab, &who->setting, first_seed(self), &who->trial, error));
+        who->trial = trials_preview(self->lab, &who->setting, self->best.worst_seed);
         const double room = self->allowed_preview_pace / who->trial.pace;
         if (work->parameter == CLAB_NO_PARAMETER || self->space->work_is_cap ||
             made == CORRECTIONS || !(fabs(log(room)) > log(SAME_TIME)))
-            return CLAB_OK;
+            return;
         double *value = &who->setting.values[work->parameter];
         const double old = *value;
         *value = floor(old * fmin(fmax(room, 1 / MOST_CORRECTION), MOST_CORRECTION));
         *value = fmin(fmax(*value, work->low), work->high);
         if (*value == old)
-            return CLAB_OK;
+            return;
     }
 }
 
@@ -140,27 +118,29 @@ static bool is_ruled_out(const search *self, trial preview, double to_beat) {
     return preview.rises && !preview.fault[0] && cost_of(self, &preview) >= to_beat;
 }
 
-static clab_status challenge(search *self, const clab_solver_config *setting, double to_beat,
-                             clab_error *error) {
+static void challenge(search *self, const clab_solver_config *setting, double to_beat) {
     const bool holds = self->best.cost < FALLEN_COST;
     const double lateness = fmax(self->best.trial.pace / self->allowed_pace / SAME_TIME, 1);
     const double bound = HOPELESS * pow(lateness, DEARER_POWER) * self->best.trial.worst;
     candidate who = {.setting = *setting, .cost = INFINITY};
-    CLAB_TRY(preview_at_equal_time(self, &who, error));
+    preview_at_equal_time(self, &who);
     if (!is_ruled_out(self, who.trial, to_beat))
-        CLAB_TRY(assess(self, &who, holds ? bound : INFINITY, to_beat, error));
+        assess(self, &who, holds ? bound : INFINITY, to_beat);
     if (who.cost < to_beat)
         crown(self, &who);
     self->done++;
     self->bad += who.trial.fault[0] || (who.cost >= LAWLESS_COST && isfinite(who.cost));
-    if (self->goal->listener)
+    if (self->goal->listener && self->lab->failure.status == CLAB_OK)
         self->goal->listener(self->goal->context, self->done,
                              self->best.cost < FALLEN_COST ? self->best.trial.worst : INFINITY);
-    return CLAB_OK;
 }
 
-clab_status search_try(search *self, const clab_solver_config *setting, clab_error *error) {
-    return challenge(self, setting, self->best.cost - LEAST_GAIN, error);
+void search_try(search *self, const clab_solver_config *setting) {
+    challenge(self, setting, self->best.cost - LEAST_GAIN);
+}
+
+static bool goes_on(const search *self, int until) {
+    return self->space->count > 0 && self->done < until && self->lab->failure.status == CLAB_OK;
 }
 
 static double uniform(search *self) {
@@ -169,7 +149,7 @@ static double uniform(search *self) {
 
 /* Roberts's additive sequence, from a random start, leaves no large hole in any number of
  * dimensions. Its steps are the powers of 1/x, where x^(d + 1) = x + 1. */
-clab_status search_explore(search *self, int until, clab_error *error) {
+void search_explore(search *self, int until) {
     enum { ROOT_ITERATIONS = 30 };
     const tune_space *space = self->space;
     double root = 2, places[CLAB_MAX_PARAMETERS];
@@ -177,7 +157,7 @@ clab_status search_explore(search *self, int until, clab_error *error) {
         root = pow(1 + root, 1 / ((double)space->count + 1));
     for (size_t i = 0; i < space->count; i++)
         places[i] = uniform(self);
-    while (space->count > 0 && self->done < until) {
+    while (goes_on(self, until)) {
         clab_solver_config setting =
             space->work_is_cap && self->goal->budget ? space->start : self->best.setting;
         for (size_t i = 0; i < space->count; i++) {
@@ -185,9 +165,8 @@ clab_status search_explore(search *self, int until, clab_error *error) {
             places[i] = fmod(places[i] + pow(root, -(double)i - 1), 1);
             setting.values[along->parameter] = space_value(space, along, places[i]);
         }
-        CLAB_TRY(search_try(self, &setting, error));
+        search_try(self, &setting);
     }
-    return CLAB_OK;
 }
 
 /* `way` is 1 or -1. */
@@ -215,45 +194,39 @@ static clab_solver_config neighbour(search *self) {
     return setting;
 }
 
-clab_status search_climb(search *self, int until, clab_error *error) {
-    while (self->space->count > 0 && self->done < until) {
+void search_climb(search *self, int until) {
+    while (goes_on(self, until)) {
         clab_solver_config setting = neighbour(self);
         for (int i = 0; i < MOST_REDRAWS && space_same(&setting, &self->best.setting); i++)
             setting = neighbour(self);
-        CLAB_TRY(search_try(self, &setting, error));
+        search_try(self, &setting);
     }
-    return CLAB_OK;
 }
 
 /* Noise in its time must not keep a parameter that does nothing from its default. */
-static clab_status adopt_if_same(search *self, const clab_solver_config *setting,
-                                 clab_error *error) {
-    const uint64_t seed = first_seed(self);
-    trial ours, theirs;
-    CLAB_TRY(trials_preview(self->lab, &self->best.setting, seed, &ours, error));
-    CLAB_TRY(trials_preview(self->lab, setting, seed, &theirs, error));
+static void adopt_if_same(search *self, const clab_solver_config *setting) {
+    const int seed = self->best.worst_seed;
+    const trial ours = trials_preview(self->lab, &self->best.setting, seed);
+    const trial theirs = trials_preview(self->lab, setting, seed);
     if (!isfinite(ours.typical) || ours.typical != theirs.typical)
-        return CLAB_OK;
+        return;
     candidate who = {.setting = *setting};
-    CLAB_TRY(assess(self, &who, HOPELESS * self->best.trial.worst, LAWLESS_COST, error));
+    assess(self, &who, HOPELESS * self->best.trial.worst, LAWLESS_COST);
     if (who.cost < FALLEN_COST && who.trial.typical == self->best.trial.typical)
         self->best.setting = *setting;
-    return CLAB_OK;
 }
 
-clab_status search_simplify(search *self, clab_error *error) {
+void search_simplify(search *self) {
     if (self->best.cost >= FALLEN_COST)
-        return CLAB_OK;
+        return;
     const double to_beat = self->best.cost + PRICE_OF_SIMPLICITY;
     for (size_t i = 0; i < self->space->count && self->done < self->goal->trials; i++) {
         const int parameter = self->space->dimensions[i].parameter;
         clab_solver_config setting = self->best.setting;
         setting.values[parameter] = self->space->start.values[parameter];
         if (!space_same(&setting, &self->best.setting))
-            CLAB_TRY(adopt_if_same(self, &setting, error));
+            adopt_if_same(self, &setting);
         if (!space_same(&setting, &self->best.setting))
-            CLAB_TRY(challenge(self, &setting, fmin(to_beat, self->best.cost + PRICE_OF_SIMPLICITY),
-                               error));
+            challenge(self, &setting, fmin(to_beat, self->best.cost + PRICE_OF_SIMPLICITY));
     }
-    return CLAB_OK;
 }

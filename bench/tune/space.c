@@ -15,14 +15,15 @@ static const clab_parameter *parameter_of(const tune_space *self, const dimensio
     return &self->start.solver->parameters[along->parameter];
 }
 
-static void mark_named(const clab_solver *solver, const char *parameters, bool *named) {
-    double values[CLAB_MAX_PARAMETERS];
-    for (size_t i = 0; i < solver->parameter_count; i++)
-        values[i] = NAN;
-    (void)clab_parameters_parse(solver->parameters, solver->parameter_count, parameters, values,
-                                NULL);
-    for (size_t i = 0; i < solver->parameter_count; i++)
-        named[i] = !isnan(values[i]);
+const char *space_parameters_of(const char *spec) {
+    return strchr(spec, ':') ? strchr(spec, ':') + 1 : "";
+}
+
+void space_given(const clab_parameter *table, size_t count, const char *parameters,
+                 double given[CLAB_MAX_PARAMETERS]) {
+    for (size_t i = 0; i < CLAB_MAX_PARAMETERS; i++)
+        given[i] = NAN;
+    (void)clab_parameters_parse(table, count, parameters, given, NULL);
 }
 
 static const char *preset_of(const clab_registry *registry, const char *name) {
@@ -63,16 +64,17 @@ tune_space space_of(const clab_registry *registry, const clab_solver_config *con
     const clab_solver *solver = config->solver;
     tune_space made = {.start = *config, .work.parameter = CLAB_NO_PARAMETER};
     made.work_is_cap = clab_solver_capabilities(solver) & CLAB_STOPS_AT_TOLERANCE;
-    bool preset[CLAB_MAX_PARAMETERS];
-    mark_named(solver, strchr(spec, ':') ? strchr(spec, ':') + 1 : NULL, made.fixed);
-    mark_named(solver, preset_of(registry, config->name), preset);
+    double preset[CLAB_MAX_PARAMETERS];
+    space_given(solver->parameters, solver->parameter_count, space_parameters_of(spec), made.given);
+    space_given(solver->parameters, solver->parameter_count, preset_of(registry, config->name),
+                preset);
     const int work = clab_solver_work(solver);
-    if (work != CLAB_NO_PARAMETER && !made.fixed[work])
+    if (work != CLAB_NO_PARAMETER && isnan(made.given[work]))
         space_set_work(&made, work);
     for (size_t i = 0; clab_solver_tunable(solver, i); i++) {
         const clab_tunable *range = clab_solver_tunable(solver, i);
         const int parameter = clab_solver_parameter(solver, range->parameter);
-        if (!made.fixed[parameter] && !preset[parameter])
+        if (isnan(made.given[parameter]) && isnan(preset[parameter]))
             set_range(&made, parameter, range);
     }
     return made;
@@ -97,7 +99,7 @@ clab_status space_vary(tune_space *self, const char *text, clab_error *error) {
         CLAB_OK)
         return CLAB_UNSUPPORTED;
     const clab_parameter *parameter = &solver->parameters[index];
-    if (self->fixed[index])
+    if (!isnan(self->given[index]))
         return CLAB_FAIL(error, CLAB_INVALID, "%s is both given in the spec of %s and varied",
                          parameter->name, self->start.name);
     clab_tunable range = {.parameter = parameter->name};
@@ -179,4 +181,10 @@ plain_text space_spec(const clab_solver_config *setting) {
     plain_text spec;
     clab_solver_spec(setting, spec.text, sizeof spec.text);
     return spec;
+}
+
+plain_text space_value_text(const clab_parameter *parameter, double value) {
+    plain_text text;
+    clab_parameter_format(parameter, value, text.text, sizeof text.text);
+    return text;
 }

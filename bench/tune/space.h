@@ -15,8 +15,8 @@ typedef struct dimension {
 
 typedef struct tune_space {
     clab_solver_config start;
-    bool fixed[CLAB_MAX_PARAMETERS]; /* by the spec */
-    dimension work;                  /* its parameter is CLAB_NO_PARAMETER if none is free */
+    double given[CLAB_MAX_PARAMETERS]; /* by the spec, and so fixed; NaN for the others */
+    dimension work;                    /* its parameter is CLAB_NO_PARAMETER if none is free */
     bool work_is_cap; /* the solver stops at a tolerance: less work may well take longer, by failing
                        */
     bool work_varied; /* the user gave its range */
@@ -54,5 +54,15 @@ bool space_same(const clab_solver_config *a, const clab_solver_config *b);
 const char *space_parameter_name_at(const void *solver, size_t index);
 
 plain_text space_spec(const clab_solver_config *setting);
+
+/* A parameter's value as it would be typed. */
+plain_text space_value_text(const clab_parameter *parameter, double value);
+
+/* What follows the colon of a spec; empty if it has none. */
+const char *space_parameters_of(const char *spec);
+
+/* Of parameters that have been checked: the value of each that is named, and NaN for the others. */
+void space_given(const clab_parameter *table, size_t count, const char *parameters,
+                 double given[CLAB_MAX_PARAMETERS]);
 
 #endif

@@ -8,7 +8,6 @@
 #include "common/random.h"
 #include "run/conformance.h"
 #include "scenes/builtin.h"
-#include "tune/fit.h"
 #include "tune/race.h"
 
 #include <inttypes.h>
@@ -25,7 +24,7 @@ typedef struct question {
     double bound;
     const dimension *work;
     const step_budget *budget;
-    const entrant *entrants; /* for a fit: the setting, and the solver that sets the budget */
+    const tuned *entrants; /* for a fit: the setting, and the solver that sets the budget */
     size_t entrant_count;
 } question;
 
@@ -49,9 +48,8 @@ static run_request request_for(const question *asked, const scenario *scene) {
     return request;
 }
 
-/* `runs` is about how many runs of the set the work takes. */
-static clab_status ask(trials *self, isolated_work *work, const question *asked, double runs,
-                       json_t **answer, clab_error *error) {
+/* `runs` is about how many runs of the set the work takes. NULL after a failure. */
+static json_t *ask(trials *self, isolated_work *work, const question *asked, double runs) {
     const double steps = (double)self->conditions.steps * (double)self->scene_count;
     isolation limits = self->limits;
     limits.most_seconds *= (double)self->scene_count;
@@ -60,17 +58,23 @@ static clab_status ask(trials *self, isolated_work *work, const question *asked,
             fmin(limits.most_seconds,
                  ceil(GRACE_SECONDS + PATIENCE * steps * self->expected_ms / MS_PER_SECOND));
     limits.most_seconds *= runs;
-    return isolate(&limits, work, asked, answer, error);
+    json_t *answer = NULL;
+    if (self->failure.status == CLAB_OK)
+        (void)isolate(&limits, work, asked, &answer, &self->failure);
+    return answer;
 }
 
-/* The answer belongs to the journal. */
-static clab_status ask_once(trials *self, const char *text, isolated_work *work,
-                            const question *asked, double runs, json_t **answer,
-                            clab_error *error) {
-    if ((*answer = journal_find(&self->journal, text)))
-        return CLAB_OK;
-    CLAB_TRY(ask(self, work, asked, runs, answer, error));
-    return journal_add(&self->journal, text, *answer, error);
+/* Returns the answer, which now belongs to the journal. */
+static const json_t *note(trials *self, const char *text, json_t *answer) {
+    if (answer)
+        (void)journal_add(&self->journal, text, answer, &self->failure);
+    return answer;
+}
+
+static const json_t *ask_once(trials *self, const char *text, isolated_work *work,
+                              const question *asked, double runs) {
+    const json_t *known = json_object_get(self->journal.answers, text);
+    return known ? known : note(self, text, ask(self, work, asked, runs));
 }
 
 static size_t scene_number(const trials *self, const json_t *answer, const char *key) {
@@ -96,10 +100,10 @@ static void add_scene(trial *sum, const trials *self, size_t index, const figure
     const double share = 1 / (double)self->scene_count;
     const double size = fabs(field_number(record, judged->key));
     const char *status = field_text(record, "status");
-    if (strcmp(status, "ok") != 0 || isnan(size)) {
+    if (!same_text(status, "ok") || isnan(size)) {
         const plain_text what =
-            strcmp(status, "ok") != 0
-                ? plain_line(strcmp(status, "escaped") == 0 ? "lost bodies" : status)
+            !same_text(status, "ok")
+                ? plain_line(same_text(status, "escaped") ? "lost bodies" : status)
                 : plain_format("has no %s", judged->key);
         (void)snprintf(sum->fault, sizeof sum->fault, "%.60s on %.160s", what.text,
                        field_text(record, "scene"));
@@ -162,64 +166,54 @@ static trial read_trial(const trials *self, const json_t *answer, double bound) 
                   field_number(answer, "step_ms"),
                   field_number(answer, "pace"),
                   json_is_true(json_object_get(answer, "rises")),
-                  false,
                   ""};
     const plain_text fault =
         json_object_get(answer, "failure")
             ? plain_format("%s: %s", field_text(answer, "status"), field_text(answer, "failure"))
             : plain_line(field_text(answer, "fault"));
     (void)snprintf(read.fault, sizeof read.fault, "%.*s", FAULT_SIZE - 1, fault.text);
-    read.past_bound = !read.fault[0] && !(read.worst <= bound);
-    if (read.fault[0] || read.past_bound)
+    if (read.fault[0] || !(read.worst <= bound))
         read.worst = read.typical = INFINITY;
     return read;
 }
 
 /* A trial that was cut short answers only for its own bound. */
-static clab_status run_set(trials *self, const question *asked, trial *result, clab_error *error) {
+static trial run_set(trials *self, const question *asked) {
     const plain_text whole =
         plain_format("run %s with seed %" PRIu64 " for %ld steps", space_spec(asked->setting).text,
                      asked->seed, asked->steps);
     const plain_text bounded = plain_format("%s up to %.17g", whole.text, asked->bound);
-    json_t *answer = journal_find(&self->journal, bounded.text);
-    if (!answer && !(answer = journal_find(&self->journal, whole.text))) {
-        CLAB_TRY(ask(self, run_in_child, asked, 1, &answer, error));
-        CLAB_TRY(journal_add(&self->journal,
-                             json_object_get(answer, "cut_at") ? bounded.text : whole.text, answer,
-                             error));
+    json_t *answer = json_object_get(self->journal.answers, bounded.text);
+    if (!answer && !(answer = json_object_get(self->journal.answers, whole.text))) {
+        answer = ask(self, run_in_child, asked, 1);
+        note(self, json_object_get(answer, "cut_at") ? bounded.text : whole.text, answer);
     }
     if (json_object_get(answer, "cut_at"))
         self->telling = scene_number(self, answer, "cut_at");
-    *result = read_trial(self, answer, asked->bound);
-    return CLAB_OK;
+    return read_trial(self, answer, asked->bound);
 }
 
-clab_status trials_run(trials *self, const clab_solver_config *setting, uint64_t seed, double bound,
-                       trial *result, clab_error *error) {
-    const question asked = {self, setting, seed, self->conditions.steps, .bound = bound};
-    return run_set(self, &asked, result, error);
+trial trials_run(trials *self, const clab_solver_config *setting, int seed, double bound) {
+    return run_set(self, &(question){self, setting, self->first_seed + (uint64_t)seed,
+                                     self->conditions.steps, .bound = bound});
 }
 
-clab_status trials_preview(trials *self, const clab_solver_config *setting, uint64_t seed,
-                           trial *result, clab_error *error) {
+trial trials_preview(trials *self, const clab_solver_config *setting, int seed) {
     enum { DIVISOR = 8, LEAST_STEPS = 48 };
     const size_t all = (size_t)self->conditions.steps;
     const size_t steps = clab_min_size(clab_max_size(all / DIVISOR, LEAST_STEPS), all);
-    const question asked = {self, setting, seed, (long)steps, .bound = INFINITY};
-    return run_set(self, &asked, result, error);
+    return run_set(self, &(question){self, setting, self->first_seed + (uint64_t)seed, (long)steps,
+                                     .bound = INFINITY});
 }
 
-clab_status trials_check(trials *self, const clab_solver_config *setting, const json_t **failed,
-                         clab_error *error) {
+const json_t *trials_check(trials *self, const clab_solver_config *setting) {
     const plain_text text = plain_format("check %s", space_spec(setting).text);
-    if ((*failed = journal_find(&self->journal, text.text)))
-        return CLAB_OK;
-    const question asked = {self, setting, .seed = 1};
-    const run_request request = request_for(&asked, NULL);
-    json_t *answer = NULL;
-    CLAB_TRY(conformance_check_isolated(&self->limits, &request, &answer, error));
-    *failed = answer;
-    return journal_add(&self->journal, text.text, answer, error);
+    json_t *failed = json_object_get(self->journal.answers, text.text);
+    if (failed || self->failure.status != CLAB_OK)
+        return failed;
+    const run_request request = request_for(&(question){self, setting, .seed = 1}, NULL);
+    (void)conformance_check_isolated(&self->limits, &request, &failed, &self->failure);
+    return note(self, text.text, failed);
 }
 
 /* A race. */
@@ -231,7 +225,7 @@ static clab_status race_in_child(const void *task, run_progress *progress, void 
     scenario scenes[RACE_MOST_RACERS];
     racer racers[RACE_MOST_RACERS];
     for (size_t i = 0; i < asked->entrant_count; i++) {
-        CLAB_TRY(open_scene(asked, asked->entrants[i].scene, &scenes[i], error));
+        CLAB_TRY(open_scene(asked, asked->entrants[i].slowest, &scenes[i], error));
         racers[i] = (racer){&scenes[i], asked->entrants[i].setting, 0};
     }
     const run_request request = request_for(asked, NULL);
@@ -243,24 +237,21 @@ static clab_status race_in_child(const void *task, run_progress *progress, void 
     return CLAB_OK;
 }
 
-clab_status trials_race(trials *self, uint64_t seed, entrant *entrants, size_t count,
-                        clab_error *error) {
-    uint64_t hash = seed;
+void trials_race(trials *self, tuned *entrants, size_t count) {
+    uint64_t hash = self->first_seed;
     for (size_t i = 0; i < count; i++) {
         const plain_text spec = space_spec(&entrants[i].setting);
-        hash =
-            clab_hash_bytes(clab_hash_word(hash, entrants[i].scene), spec.text, strlen(spec.text));
+        hash = clab_hash_bytes(clab_hash_word(hash, entrants[i].slowest), spec.text,
+                               strlen(spec.text));
     }
-    const question asked = {self, &entrants[0].setting, seed, .entrants = entrants,
+    const question asked = {self, &entrants[0].setting, self->first_seed, .entrants = entrants,
                             .entrant_count = count};
-    json_t *answer = NULL;
-    CLAB_TRY(ask_once(self, plain_format("race %016" PRIx64, hash).text, race_in_child, &asked,
-                      (double)count, &answer, error));
+    const json_t *answer = ask_once(self, plain_format("race %016" PRIx64, hash).text,
+                                    race_in_child, &asked, (double)count);
     for (size_t i = 0; i < count; i++) {
         const json_t *time = json_array_get(json_object_get(answer, "step_ms"), i);
         entrants[i].step_ms = json_is_number(time) ? json_number_value(time) : NAN;
     }
-    return CLAB_OK;
 }
 
 /* A fit. */
@@ -271,52 +262,40 @@ static clab_status fit_in_child(const void *task, run_progress *progress, void *
     const question *asked = task;
     scenario scenes[2];
     for (size_t i = 0; i < CLAB_COUNT_OF(scenes); i++)
-        CLAB_TRY(open_scene(asked, asked->entrants[i].scene, &scenes[i], error));
+        CLAB_TRY(open_scene(asked, asked->entrants[i].slowest, &scenes[i], error));
     const run_request request = request_for(asked, &scenes[0]);
-    const dimension *work = asked->work;
-    const fit_order order = {work->parameter, work->low,  work->high,
-                             asked->budget,   &scenes[1], true};
+    const fit_order order = {*asked->work, asked->budget, &scenes[1], true};
     return fit_to_budget(&request, &order, result, error);
 }
 
-static clab_status time_against(trials *self, const step_budget *budget, uint64_t seed,
-                                entrant pair[2], fitted *result, clab_error *error) {
-    CLAB_TRY(trials_race(self, seed, pair, budget->ms > 0 ? 1 : 2, error));
-    result->budget_ms = budget->ms > 0 ? budget->ms : pair[1].step_ms;
-    result->share = pair[0].step_ms / result->budget_ms;
-    result->outcome = result->share <= 1 + FIT_SLACK ? "within" : "over";
-    return CLAB_OK;
+static fitted time_against(trials *self, const step_budget *budget, tuned pair[2]) {
+    trials_race(self, pair, budget->ms > 0 ? 1 : 2);
+    const double budget_ms = budget->ms > 0 ? budget->ms : pair[1].step_ms;
+    const double share = pair[0].step_ms / budget_ms;
+    return (fitted){share, budget_ms, share <= 1 + FIT_SLACK ? "within" : "over"};
 }
 
-static fitted read_fit(const json_t *answer) {
-    fitted read = {field_number(answer, "share"), field_number(answer, "budget_ms"), "over"};
-    if (strcmp(field_text(answer, "outcome"), "within") == 0)
-        read.outcome = "within";
-    if (strcmp(field_text(answer, "outcome"), "under") == 0)
-        read.outcome = "under";
-    return read;
-}
-
-clab_status trials_fit(trials *self, const dimension *work, const step_budget *budget,
-                       uint64_t seed, size_t slowest, clab_solver_config *setting, fitted *result,
-                       clab_error *error) {
-    trial reference = {0};
+fitted trials_fit(trials *self, const dimension *work, const step_budget *budget, tuned *who) {
+    clab_solver_config *setting = &who->setting;
+    tuned pair[2] = {*who, {.setting = budget->reference}};
     if (budget->ms == 0 && self->scene_count > 1)
-        CLAB_TRY(trials_run(self, &budget->reference, seed, INFINITY, &reference, error));
-    entrant pair[2] = {{*setting, slowest, 0}, {budget->reference, reference.slowest, 0}};
+        pair[1].slowest = trials_run(self, &budget->reference, 0, INFINITY).slowest;
     if (work->parameter == CLAB_NO_PARAMETER)
-        return time_against(self, budget, seed, pair, result, error);
+        return time_against(self, budget, pair);
     const plain_text time =
         budget->ms > 0 ? plain_format("%.17g ms", budget->ms) : space_spec(&budget->reference);
     const plain_text text =
         plain_format("fit %s with seed %" PRIu64 " from %g to %g in %s", space_spec(setting).text,
-                     seed, work->low, work->high, time.text);
-    const question asked = {self, setting, seed, .work = work, .budget = budget, .entrants = pair};
-    json_t *answer = NULL;
-    CLAB_TRY(ask_once(self, text.text, fit_in_child, &asked, FIT_MOST_TRIALS, &answer, error));
+                     self->first_seed, work->low, work->high, time.text);
+    const question asked = {self,         setting,          self->first_seed,
+                            .work = work, .budget = budget, .entrants = pair};
+    const json_t *answer = ask_once(self, text.text, fit_in_child, &asked, FIT_MOST_TRIALS);
     const double value = field_number(answer, "value");
     if (value >= work->low && value <= work->high)
         setting->values[work->parameter] = round(value);
-    *result = read_fit(answer);
-    return CLAB_OK;
+    const char *outcome = field_text(answer, "outcome");
+    return (fitted){field_number(answer, "share"), field_number(answer, "budget_ms"),
+                    same_text(outcome, "within")  ? "within"
+                    : same_text(outcome, "under") ? "under"
+                                                  : "over"};
 }

@@ -21,16 +21,6 @@ typedef struct tuning_goal {
     void *context;
 } tuning_goal;
 
-/* A setting, and how it did on some seeds. */
-typedef struct tuned {
-    clab_solver_config setting;
-    double worst, median; /* of the seeds' errors; infinite with a fault */
-    size_t slowest;       /* the scene */
-    double step_ms;       /* on that scene */
-    fitted fit;           /* under a budget */
-    char fault[FAULT_SIZE];
-} tuned;
-
 typedef struct tuning {
     tuned winner; /* if nothing holds, the setting that came nearest */
     bool met;
@@ -39,8 +29,10 @@ typedef struct tuning {
     size_t front_count;
 } tuning;
 
-clab_status tuning_find(trials *lab, const tune_space *space, const tuning_goal *goal,
-                        tuning *result, clab_error *error);
+/* The trials are kept in the file `journal_path`, which may be NULL, so that a tuning can go on.
+ * The lab's progress goes by the trials, and not by the steps of each. */
+clab_status tuning_find(trials *lab, const char *journal_path, const tune_space *space,
+                        const tuning_goal *goal, tuning *result, clab_error *error);
 
 /* A new array of the names of the parameters that the setting has at an end of their range. */
 json_t *tuning_edges(const tune_space *space, const clab_solver_config *setting);

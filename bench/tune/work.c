@@ -1,4 +1,5 @@
-#include "tune/work.h"
+/* The work of a setting. */
+#include "tune/search.h"
 
 #include "base/quantile.h"
 #include "run/conformance.h"
@@ -16,27 +17,22 @@ static void set_fault(tuned *who, const char *fault) {
     who->worst = who->median = INFINITY;
 }
 
-clab_status work_judge(const search *self, int first, int count, double bound, tuned *who,
-                       clab_error *error) {
+void work_judge(const search *self, int first, int count, double bound, tuned *who) {
     double errors[SEARCH_SEEDS + SELECTION_SEEDS + FRESH_SEEDS];
     for (int i = 0; i < count; i++) {
-        trial seen;
-        CLAB_TRY(trials_run(self->lab, &who->setting, search_scene_seed(self->goal, first + i),
-                            bound, &seen, error));
+        const trial seen = trials_run(self->lab, &who->setting, first + i, bound);
         errors[i] = seen.worst;
         set_fault(who, seen.fault);
         if (!isfinite(seen.worst))
-            return CLAB_OK;
+            return;
         who->slowest = seen.slowest;
     }
     quantile_sort(errors, (size_t)count, sizeof *errors);
     who->worst = errors[count - 1];
     who->median = quantile(errors, (size_t)count, sizeof *errors, 0.5);
-    const json_t *failed = NULL;
-    CLAB_TRY(trials_check(self->lab, &who->setting, &failed, error));
+    const json_t *failed = trials_check(self->lab, &who->setting);
     if (json_array_size(failed) > 0)
         set_fault(who, conformance_words(failed).text);
-    return CLAB_OK;
 }
 
 void work_reset_cap(const tune_space *space, clab_solver_config *setting) {
@@ -44,15 +40,13 @@ void work_reset_cap(const tune_space *space, clab_solver_config *setting) {
         setting->values[space->work.parameter] = space->start.values[space->work.parameter];
 }
 
-clab_status work_fit(const search *self, bool as_it_is, tuned *who, clab_error *error) {
+void work_fit(const search *self, bool as_it_is, tuned *who) {
     const dimension none = {.parameter = CLAB_NO_PARAMETER};
     if (!as_it_is)
         work_reset_cap(self->space, &who->setting);
-    CLAB_TRY(trials_fit(self->lab, as_it_is ? &none : &self->space->work, self->goal->budget,
-                        search_scene_seed(self->goal, 0), who->slowest, &who->setting, &who->fit,
-                        error));
+    who->fit =
+        trials_fit(self->lab, as_it_is ? &none : &self->space->work, self->goal->budget, who);
     who->step_ms = who->fit.share * who->fit.budget_ms;
-    return CLAB_OK;
 }
 
 bool work_scale(const search *self, double factor, clab_solver_config *setting) {
@@ -70,24 +64,24 @@ bool work_scale(const search *self, double factor, clab_solver_config *setting) 
 }
 
 /* Each success keeps the stride, and each failure halves its logarithm. */
-static clab_status descend(const search *self, int seeds, tuned *who, clab_error *error) {
+static void descend(const search *self, int seeds, tuned *who) {
     for (double stride = 2; stride > RESOLUTION;) {
         tuned less = *who;
         if (!work_scale(self, 1 / stride, &less.setting))
             break;
-        CLAB_TRY(work_judge(self, 0, seeds, self->goal->target, &less, error));
+        work_judge(self, 0, seeds, self->goal->target, &less);
         if (isfinite(less.worst))
             *who = less;
         else
             stride = sqrt(stride);
     }
-    return CLAB_OK;
 }
 
 /* More work that does not help may do so once the other parameters follow, so it stays. */
-clab_status work_meet_target(const search *self, int seeds, tuned *who, clab_error *error) {
-    CLAB_TRY(work_judge(self, 0, seeds, INFINITY, who, error));
+void work_meet_target(const search *self, int seeds, tuned *who) {
+    work_judge(self, 0, seeds, INFINITY, who);
     if (who->worst > self->goal->target && work_scale(self, GROWTH, &who->setting))
-        CLAB_TRY(work_judge(self, 0, seeds, INFINITY, who, error));
-    return who->worst <= self->goal->target ? descend(self, seeds, who, error) : CLAB_OK;
+        work_judge(self, 0, seeds, INFINITY, who);
+    if (who->worst <= self->goal->target)
+        descend(self, seeds, who);
 }

@@ -48,12 +48,11 @@ static clab_status make_plan(const study *source, clab_error *error) {
         REQUIRE(planned.runs.count > 0);
         plan_keep_shard(&planned, 0, 2);
         for (size_t i = 0; i < planned.runs.count && i < MOST_DESCRIBED_RUNS; i++) {
-            json_t *keys = plan_describe(&planned, &planned.runs.items[i]);
+            json_t *keys = plan_describe(planned.runs.items[i]);
             REQUIRE(keys);
             json_decref(keys);
         }
     }
-    plan_release(&planned);
     return status;
 }
 
@@ -67,10 +66,11 @@ clab_status fuzz_study(char *text, size_t size, clab_error *error) {
     if (strstr(text, "problem.h5"))
         write_problem("problem.h5");
     scenes_built = 0;
-    study read = {0};
-    clab_status status = study_read(&read, "study.yaml", fuzz_registry(), error);
+    arena memory = {0};
+    study read;
+    clab_status status = study_read(&read, "study.yaml", fuzz_registry(), &memory, error);
     if (status == CLAB_OK)
         status = make_plan(&read, error);
-    study_close(&read);
+    arena_release(&memory);
     return status;
 }
