@@ -1,1 +1,1 @@
-target_sources(clab_bench PRIVATE case_run.c cases.c excuses.c measures.c scenes.c)
+target_sources(clab_bench PRIVATE case_run.c cases.c)

@@ -7,6 +7,16 @@
 
 static const uint64_t SEED_AS_WRITTEN = 1;
 
+/* A solver on a case, and what came of it. */
+struct case_trial {
+    physics_case which;
+    clab_solver_config solver;
+    const clab_world_options *options;
+    double dt;
+    double measured; /* NaN if the run diverged */
+    double margin;   /* m; that the solver asked for */
+};
+
 bool case_step(case_run *run) {
     if (run->status != CLAB_OK || run->steps_done == run->steps)
         return false;
@@ -19,14 +29,6 @@ bool case_step(case_run *run) {
 void case_advance(case_run *run, double share) {
     while ((double)run->steps_done < share * (double)run->steps && case_step(run))
         continue;
-}
-
-const clab_contacts *case_contacts(case_run *run) {
-    static const clab_contacts none = {0};
-    const clab_contacts *contacts = &none;
-    if (run->status == CLAB_OK)
-        run->status = clab_world_contacts(run->world, &contacts, &run->error);
-    return contacts;
 }
 
 static clab_status open_scene(const physics_case *self, scenario *opened, clab_error *error) {
@@ -52,7 +54,8 @@ static clab_status measure(case_trial *trial, case_run *run) {
     return run->status == CLAB_DIVERGED ? CLAB_OK : run->status;
 }
 
-clab_status case_try(case_trial *trial, clab_error *error) {
+/* Runs the trial, and fills in `measured` and `margin`. */
+static clab_status case_try(case_trial *trial, clab_error *error) {
     case_run run = {.dt = trial->dt, .steps = lround(trial->which.seconds / trial->dt)};
     const clab_status status = measure(trial, &run);
     clab_world_destroy(run.world);
@@ -62,19 +65,102 @@ clab_status case_try(case_trial *trial, clab_error *error) {
     return CLAB_OK;
 }
 
-bool case_is_met(const case_trial *trial) {
+static bool case_is_met(const case_trial *trial) {
     return fabs(trial->measured - trial->which.expected) <= trial->which.tolerance;
 }
 
-static case_result judge(const case_trial *trial) {
-    const physics_case *which = &trial->which;
-    case_result result = {which->expected, which->tolerance, trial->measured, CASE_PASSED, NULL};
-    if (case_is_met(trial))
-        return result;
-    if (which->excuse && isfinite(trial->measured))
-        result.reason = which->excuse(trial);
-    result.verdict = result.reason ? CASE_EXCUSED : CASE_FAILED;
-    return result;
+/* The limits that honest methods have. Each excuse takes a failed trial, and gives the reason if
+ * its limit explains the failure, or else NULL. None knows a solver's name: it reads the margin, or
+ * runs the case again with the limit eased. An excused failure is still measured and shown. */
+
+enum { MORE_WORK = 8, SHORTER = 8 }; /* factors */
+
+/* s. Short steps are followed for no longer than this, which keeps `check` cheap. */
+static const double LONGEST_REFINED = 5;
+
+static bool passes(case_trial eased) {
+    return case_try(&eased, NULL) == CLAB_OK && case_is_met(&eased);
+}
+
+/* A multiple of the default, so that one sweep is excused as thirty are, and at the same cost.
+ * False if the solver has no work to raise, or does as much already. */
+static bool raise_work(clab_solver_config *config) {
+    const int work = clab_solver_work(config->solver);
+    if (work == CLAB_NO_PARAMETER)
+        return false;
+    const clab_parameter *parameter = &config->solver->parameters[work];
+    const double given = config->values[work];
+    config->values[work] =
+        fmax(given, fmin(MORE_WORK * parameter->default_value, parameter->maximum));
+    return config->values[work] > given;
+}
+
+static case_trial in_scene(case_trial trial, void (*build)(scene_builder *builder)) {
+    trial.which.build = build;
+    return trial;
+}
+
+static const char *excuse_by_more_work(const case_trial *failed) {
+    case_trial eased = *failed;
+    if (!raise_work(&eased.solver) || !passes(eased))
+        return NULL;
+    return "a limit of little work: it passes with 8 times its default work";
+}
+
+const char *excuse_little_work(const case_trial *failed) {
+    const char *reason = excuse_by_more_work(failed);
+    if (reason)
+        return reason;
+    case_trial eased = *failed;
+    const bool raised = raise_work(&eased.solver);
+    eased.dt /= SHORTER;
+    eased.which.seconds = fmin(eased.which.seconds, LONGEST_REFINED);
+    if (!passes(eased))
+        return NULL;
+    return raised ? "a limit of little work: it passes with 8 times its default work, in steps an "
+                    "eighth as long"
+                  : "a limit of little work: it passes with steps an eighth as long";
+}
+
+/* Shorter steps would not do, since a manifold may be kept over a distance. A wheel 64 times as
+ * large swings 8 times as slowly, so it shortens both. */
+const char *excuse_fixed_arms(const case_trial *failed) {
+    case_trial eased = *failed;
+    eased.which.parameters = "angle=1,radius=32";
+    eased.which.seconds *= SHORTER;
+    if (!passes(eased))
+        return NULL;
+    return "a limit of lever arms that stay fixed while the wheel rolls: it passes with a wheel so "
+           "large that a step turns it an eighth as far";
+}
+
+const char *excuse_push_out(const case_trial *failed) {
+    if (!passes(in_scene(*failed, build_shallow_dead_ball)))
+        return excuse_by_more_work(failed);
+    return "it pushes a share of an overlap out by velocity, as Baumgarte's method does: it passes "
+           "when the ball is found 7 cm deep, not 27";
+}
+
+static bool has_fair_margin(const case_trial *trial, double harmless) {
+    return trial->margin > harmless && trial->margin <= WIDEST_MARGIN;
+}
+
+/* An engine finds its own contacts, so its margin has to be measured. */
+const char *excuse_margin_at_corner(const case_trial *failed) {
+    if (has_fair_margin(failed, NEAR_MISS_CLEARANCE))
+        return "within its margin a point is a contact, and stops a body that would have passed; "
+               "a margin of up to 5 cm is excused";
+    if (clab_solver_engine(failed->solver.solver) && passes(in_scene(*failed, build_wide_miss)))
+        return "the engine has a margin or a skin, and stops a body that would have passed; it "
+               "lets by a ball that clears the corner by 5 cm";
+    return NULL;
+}
+
+const char *excuse_margin_at_seam(const case_trial *failed) {
+    if (!has_fair_margin(failed, 0))
+        return excuse_by_more_work(failed);
+    return "within its margin the side of the next ground box is a contact, which the box runs "
+           "into; a margin of up to 5 cm is excused";
 }
 
 static const char *obstacle_to(const physics_case *self, const clab_solver *solver) {
@@ -88,13 +174,15 @@ static const char *obstacle_to(const physics_case *self, const clab_solver *solv
 clab_status case_check(const physics_case *self, const clab_solver_config *solver,
                        const clab_world_options *options, case_result *result, clab_error *error) {
     const char *obstacle = obstacle_to(self, solver->solver);
-    if (obstacle) {
-        *result =
-            (case_result){self->expected, self->tolerance, NAN, CASE_NOT_APPLICABLE, obstacle};
+    *result = (case_result){self->expected, self->tolerance, NAN, CASE_NOT_APPLICABLE, obstacle};
+    if (obstacle)
         return CLAB_OK;
-    }
     case_trial trial = {.which = *self, .solver = *solver, .options = options, .dt = CASE_DT};
     CLAB_TRY(case_try(&trial, error));
-    *result = judge(&trial);
+    const bool met = case_is_met(&trial);
+    result->measured = trial.measured;
+    if (!met && self->excuse && isfinite(trial.measured))
+        result->reason = self->excuse(&trial);
+    result->verdict = met ? CASE_PASSED : result->reason ? CASE_EXCUSED : CASE_FAILED;
     return CLAB_OK;
 }

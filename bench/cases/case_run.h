@@ -7,20 +7,6 @@
 
 #define CASE_DT (1.0 / 60) /* s */
 
-/* A solver on a case, and what came of it. */
-struct case_trial {
-    physics_case which;
-    clab_solver_config solver;
-    const clab_world_options *options;
-    double dt;
-    double measured; /* NaN if the run diverged */
-    double margin;   /* m; that the solver asked for */
-};
-
-/* Runs the trial, and fills in `measured` and `margin`. */
-clab_status case_try(case_trial *trial, clab_error *error);
-bool case_is_met(const case_trial *trial);
-
 struct case_run {
     scenario opened;
     scenario_watch watch;
@@ -38,7 +24,25 @@ bool case_step(case_run *run);
 /* Steps until this share of the case's time has passed. */
 void case_advance(case_run *run, double share);
 
-/* The last step's contacts; none after a failure. */
-const clab_contacts *case_contacts(case_run *run);
+#define NEAR_MISS_CLEARANCE 0.0005 /* m */
+#define WIDEST_MARGIN 0.05         /* m; that excuses anything */
+
+/* The eased scenes: a ball that is found less deep, and balls with WIDEST_MARGIN to spare. */
+void build_shallow_dead_ball(scene_builder *builder);
+void build_wide_miss(scene_builder *builder);
+
+/* It passes with much more work, or with that and much shorter steps. */
+const char *excuse_little_work(const case_trial *failed);
+
+/* It passes with a wheel so large that a step, or a kept manifold, covers little of a swing. */
+const char *excuse_fixed_arms(const case_trial *failed);
+
+/* It passes when the overlap is shallow, or with much more work. */
+const char *excuse_push_out(const case_trial *failed);
+
+/* It has a margin, of at most WIDEST_MARGIN. At the seam, passing with much more work will do too.
+ */
+const char *excuse_margin_at_corner(const case_trial *failed);
+const char *excuse_margin_at_seam(const case_trial *failed);
 
 #endif

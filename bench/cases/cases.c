@@ -1,10 +1,266 @@
-/* The table of cases. A tolerance follows from the step, from f32 or from what a viewer would
+/* The cases: their scenes, their measures and their table.
+ * A tolerance follows from the step, from f32 or from what a viewer would
  * notice, and leaves room for any first-order integrator, with or without substeps. */
 #include "cases/case_run.h"
-#include "cases/excuses.h"
-#include "cases/measures.h"
-#include "cases/scenes.h"
 #include "common/memory.h"
+#include "common/vec2.h"
+
+/* One box, thrown sideways with a spin. */
+static void build_free_fall(scene_builder *builder) {
+    builder_add(builder, (clab_body_def){.velocity = {1, 0}, .angular_velocity = 2},
+                clab_box(1, 1));
+}
+
+/* Shapes in one place, a box wedged between walls, and a very small disc under a very heavy box. */
+static void build_degenerate(scene_builder *builder) {
+    builder_add_ground(builder, 100);
+    for (int twin = 0; twin < 2; twin++) {
+        builder_add_dynamic(builder, -10, 0.5, clab_circle(0.5));
+        builder_add_dynamic(builder, -5, 0.5, clab_box(1, 1));
+        builder_add_static(builder, twin ? 0.9 : -0.9, 1, clab_box(1, 2));
+    }
+    builder_add_dynamic(builder, 0, 0.5, clab_box(1, 1));
+    builder_add_dynamic(builder, 5, 0.01, clab_circle(0.01));
+    builder_add_dynamic(builder, 5, 0.52, with_density(clab_box(1, 1), 100));
+}
+
+/* Without gravity, a 1 kg box meets a 3 kg box off centre at 1 m/s. */
+static void build_collision(scene_builder *builder) {
+    clab_shape_def striker = clab_box(1, 1);
+    striker.restitution = 0.5;
+    builder_set_gravity(builder, (clab_vec2){0, 0});
+    builder_add(builder, (clab_body_def){.position = {-1.5, 0.7}, .angle = 0.3, .velocity = {1, 0}},
+                striker);
+    builder_add_dynamic(builder, 0, 0, with_density(clab_box(1, 1), 3));
+}
+
+/* The ground, a 1 kg box, and on it a 100 kg box. */
+static void build_heavy_load(scene_builder *builder) {
+    builder_add_ground(builder, 20);
+    builder_add_dynamic(builder, 0, 0.5, clab_box(1, 1));
+    builder_add_dynamic(builder, 0, 1.5, with_density(clab_box(1, 1), 100));
+}
+
+#define SLOW_ROLL_SPEED 1e-4 /* m/s */
+
+/* A disc that rolls on level ground, more slowly than any threshold of sleep. */
+static void build_slow_roll(scene_builder *builder) {
+    const double radius = 0.5;
+    builder_add_ground(builder, 20);
+    builder_add(builder,
+                (clab_body_def){.position = {0, radius},
+                                .velocity = {SLOW_ROLL_SPEED, 0},
+                                .angular_velocity = -SLOW_ROLL_SPEED / radius},
+                clab_circle(radius));
+}
+
+/* The ball is this deep in the wall after six steps. */
+static void add_dead_ball(scene_builder *builder, double depth) {
+    const double radius = 0.16;
+    const double speed = 20;
+    const double start = depth - 2 * radius - 6 * speed * CASE_DT;
+    builder_set_gravity(builder, (clab_vec2){0, 0});
+    builder_add_static(builder, 0, 0, clab_box(2 * radius, 4));
+    builder_add(builder, (clab_body_def){.position = {start, radius}, .velocity = {speed, 0}},
+                clab_circle(radius));
+}
+
+/* Without gravity or restitution, a ball hits a wall at 20 m/s. It is found 27 cm deep, or 7 cm. */
+static void build_dead_ball(scene_builder *builder) {
+    add_dead_ball(builder, 0.27);
+}
+
+void build_shallow_dead_ball(scene_builder *builder) {
+    add_dead_ball(builder, 0.07);
+}
+
+/* The heights span one step's fall at the corner, so that no solver passes by lucky timing. */
+static void add_misses(scene_builder *builder, double clearance, double speed, double step_fall) {
+    enum { BALLS = 8 };
+    const double radius = 0.0135;
+    for (int i = 0; i < BALLS; i++) {
+        const double corner = 2.0 * i;
+        const clab_vec2 start = {corner + radius + clearance, 0.2 + step_fall * i / BALLS};
+        builder_add_static(builder, corner - 0.5, -0.5, clab_box(1, 1));
+        builder_add(builder, (clab_body_def){.position = start, .velocity = {0, -speed}},
+                    clab_circle(radius));
+    }
+}
+
+/* 27 mm balls, each of which falls past a corner with little to spare. */
+static void build_near_miss(scene_builder *builder) {
+    add_misses(builder, NEAR_MISS_CLEARANCE, 0, 0.035);
+}
+
+/* Across a wide gap only a fast ball is stopped. */
+void build_wide_miss(scene_builder *builder) {
+    const double speed = 12;
+    add_misses(builder, WIDEST_MARGIN, speed, speed * CASE_DT);
+}
+
+/* A box that starts at 4 m/s and slows by 1 m/s^2. It reaches the seam of two level ground boxes
+ * after 1.2 s, and has left it by 2 s. */
+static void build_seam(scene_builder *builder) {
+    const double friction = 0.1;
+    builder_add_static(builder, -5, -1, with_friction(clab_box(10, 2), friction));
+    builder_add_static(builder, 5, -1, with_friction(clab_box(10, 2), friction));
+    builder_add(builder, (clab_body_def){.position = {-4.6, 0.5}, .velocity = {4, 0}},
+                with_friction(clab_box(1, 1), friction));
+}
+
+/* Each measure steps a case to its end and returns one figure. "The body" is the scene's last.
+ * Steady figures come from the second half of the run, when a soft contact has settled. */
+
+static const double HALFWAY = 0.5;
+static const double THE_END = 1;
+
+static double measure_steps_taken(case_run *run) {
+    case_advance(run, THE_END);
+    return (double)run->steps_done;
+}
+
+/* What a built-in scene with a known answer reports. */
+static double measure_scene_answer(case_run *run) {
+    case_advance(run, THE_END);
+    return run->watch.answer.measured;
+}
+
+static size_t last_body(const case_run *run) {
+    return run->bodies->count - 1;
+}
+
+static clab_vec2 position_of(const case_run *run, size_t body) {
+    return (clab_vec2){run->bodies->x[body], run->bodies->y[body]};
+}
+
+static clab_vec2 final_move(case_run *run) {
+    const clab_vec2 start = position_of(run, last_body(run));
+    case_advance(run, THE_END);
+    return vec2_sub(position_of(run, last_body(run)), start);
+}
+
+static double measure_drop(case_run *run) {
+    return -final_move(run).y;
+}
+
+/* Along body 0. */
+static double measure_slip(case_run *run) {
+    const double slope = run->bodies->angle[0];
+    return vec2_dot(final_move(run), (clab_vec2){cos(slope), sin(slope)});
+}
+
+static double measure_falling_speed(case_run *run) {
+    case_advance(run, THE_END);
+    return -run->bodies->vy[last_body(run)];
+}
+
+static double measure_forward_speed(case_run *run) {
+    case_advance(run, THE_END);
+    return run->bodies->vx[last_body(run)];
+}
+
+/* The body's steady speed along x, from its poses. */
+static double measure_steady_travel(case_run *run) {
+    case_advance(run, HALFWAY);
+    const double seconds = (double)(run->steps - run->steps_done) * run->dt;
+    return final_move(run).x / seconds;
+}
+
+/* The body's greatest rise over its height halfway through the run. */
+static double measure_hop(case_run *run) {
+    case_advance(run, HALFWAY);
+    const double level = position_of(run, last_body(run)).y;
+    double hop = 0;
+    while (case_step(run))
+        hop = fmax(hop, position_of(run, last_body(run)).y - level);
+    return hop;
+}
+
+/* The greatest horizontal speed of any body in any step. */
+static double measure_deflection(case_run *run) {
+    double fastest = 0;
+    while (case_step(run))
+        for (size_t i = 0; i < run->bodies->count; i++)
+            fastest = fmax(fastest, fabs(run->bodies->vx[i]));
+    return fastest;
+}
+
+typedef struct momenta {
+    clab_vec2 linear;
+    double angular;
+} momenta;
+
+static momenta momenta_of(const case_run *run) {
+    const clab_bodies *bodies = run->bodies;
+    momenta total = {{0, 0}, 0};
+    clab_vec2 moment = {0, 0};
+    double mass = 0;
+    for (size_t i = 0; i < bodies->count; i++) {
+        const clab_body *body = clab_scene_body(run->opened.scene, i);
+        const clab_vec2 linear = vec2_scale(body->mass, (clab_vec2){bodies->vx[i], bodies->vy[i]});
+        total.linear = vec2_add(total.linear, linear);
+        total.angular += body->inertia * bodies->omega[i] + vec2_cross(position_of(run, i), linear);
+        moment = vec2_add(moment, vec2_scale(body->mass, position_of(run, i)));
+        mass += body->mass;
+    }
+    total.angular -= vec2_cross(moment, total.linear) / mass;
+    return total;
+}
+
+/* The greatest change of the totals; angular momentum is about the common centre of mass. */
+static double measure_momentum_change(case_run *run) {
+    const clab_vec2 start = momenta_of(run).linear;
+    double change = 0;
+    while (case_step(run))
+        change = fmax(change, vec2_length(vec2_sub(momenta_of(run).linear, start)));
+    return change;
+}
+
+static double measure_angular_momentum_change(case_run *run) {
+    const double start = momenta_of(run).angular;
+    double change = 0;
+    while (case_step(run))
+        change = fmax(change, fabs(momenta_of(run).angular - start));
+    return change;
+}
+
+typedef struct impulses {
+    double normal, tangent;
+} impulses;
+
+static void add_ground_impulses(const clab_contacts *contacts, impulses *sum) {
+    for (size_t i = 0; i < contacts->count; i++) {
+        if (contacts->body_a[i] != 0 && contacts->body_b[i] != 0)
+            continue;
+        for (int32_t p = contacts->first_point[i]; p < contacts->first_point[i + 1]; p++) {
+            sum->normal += contacts->normal_impulse[p];
+            sum->tangent += contacts->tangent_impulse[p];
+        }
+    }
+}
+
+static impulses steady_ground_impulses(case_run *run) {
+    case_advance(run, HALFWAY);
+    const double steps = (double)(run->steps - run->steps_done) * (run->dt / CASE_DT);
+    impulses sum = {0, 0};
+    while (case_step(run)) {
+        const clab_contacts *contacts = NULL;
+        run->status = clab_world_contacts(run->world, &contacts, &run->error);
+        if (run->status == CLAB_OK)
+            add_ground_impulses(contacts, &sum);
+    }
+    return (impulses){sum.normal / steps, sum.tangent / steps};
+}
+
+/* From the steady impulses of body 0: the normal one per 1/60 s, and the tangent one over it. */
+static double measure_ground_impulse(case_run *run) {
+    return steady_ground_impulses(run).normal;
+}
+
+static double measure_friction_ratio(case_run *run) {
+    const impulses mean = steady_ground_impulses(run);
+    return fabs(mean.tangent) / mean.normal;
+}
 
 /* A steady force or speed has no error from the step. One per cent leaves room for a start that
  * takes a few steps, and for lever arms that an overlap of 1 cm shortens. */

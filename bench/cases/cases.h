@@ -10,7 +10,7 @@ typedef struct case_trial case_trial;
 
 typedef struct physics_case {
     const char *name, *shows, *unit;
-    const char *(*excuse)(const case_trial *failed); /* of excuses.h; NULL if nothing excuses */
+    const char *(*excuse)(const case_trial *failed); /* NULL if nothing excuses */
     double expected, tolerance;
 
     const char *scene, *parameters;        /* a built-in scene, or NULL */

@@ -1,6 +1,4 @@
 target_sources(clab_bench PRIVATE
-  contacts_file.c
-  csv_numbers.c
   fclib_global.c
   fclib_matrix.c
   folder_lock.c
@@ -9,14 +7,10 @@ target_sources(clab_bench PRIVATE
   html_files.c
   html_text.c
   output_file.c
-  problem_extras.c
   problem_file.c
   report_folder.c
-  series_file.c
-  state_file.c
-  trace_file.c
+  run_files.c
   whole_file.c
-  yaml_events.c
   yaml_file.c
   yaml_value.c
 )

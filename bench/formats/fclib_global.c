@@ -1,8 +1,6 @@
 /* With the sparse Cholesky factorisation P M P^T = L L^T and Y = L^-1 P H, W = Y^T Y and
  * q = Y^T L^-1 P f + w. A block-diagonal M needs no case of its own: its factor stays so. */
-#include "formats/fclib_global.h"
-
-#include "common/memory.h"
+#include "formats/fclib_matrix.h"
 
 #include <math.h>
 #include <string.h>
@@ -16,6 +14,7 @@ static const double SYMMETRY_TOLERANCE = 1e-6;
 enum { MINIMUM_DEGREE_ORDER = 1 };
 
 typedef struct reduction {
+    clab_error *error;
     size_t size; /* of M */
     cs_dl *mass, *jacobian;
     cs_dls *symbolic;
@@ -34,26 +33,23 @@ static clab_status check_cost(double entries, double work, clab_error *error) {
     return CLAB_OK;
 }
 
-static void take_diagonal_roots(const cs_dl *matrix, double *roots) {
-    for (cs_long_t j = 0; j < matrix->n; j++)
-        for (cs_long_t k = matrix->p[j]; k < matrix->p[j + 1]; k++)
-            if (matrix->i[k] == j)
-                roots[j] = sqrt(fabs(matrix->x[k]));
-}
-
-static clab_status check_symmetry(const reduction *self, clab_error *error) {
+static clab_status check_symmetry(const reduction *self) {
     cs_dl *transpose = cs_dl_transpose(self->mass, true);
     cs_dl *skew = cs_dl_add(self->mass, transpose, 1, -1);
     cs_dl_spfree(transpose);
-    CLAB_TRY(fclib_matrix_made(skew, error));
+    CLAB_TRY(fclib_matrix_made(skew, self->error));
     double *roots = self->column;
-    take_diagonal_roots(self->mass, roots);
+    for (cs_long_t j = 0; j < self->mass->n; j++)
+        for (cs_long_t k = self->mass->p[j]; k < self->mass->p[j + 1]; k++)
+            if (self->mass->i[k] == j)
+                roots[j] = sqrt(fabs(self->mass->x[k]));
     bool symmetric = true;
     for (cs_long_t j = 0; j < skew->n; j++)
         for (cs_long_t k = skew->p[j]; k < skew->p[j + 1]; k++)
             symmetric &= fabs(skew->x[k]) <= SYMMETRY_TOLERANCE * roots[j] * roots[skew->i[k]];
     cs_dl_spfree(skew);
-    return symmetric ? CLAB_OK : CLAB_FAIL(error, CLAB_INVALID, "/fclib_global/M is not symmetric");
+    return symmetric ? CLAB_OK
+                     : CLAB_FAIL(self->error, CLAB_INVALID, "/fclib_global/M is not symmetric");
 }
 
 static double sum_of_squared_lengths(const cs_long_t *starts, size_t count) {
@@ -63,29 +59,28 @@ static double sum_of_squared_lengths(const cs_long_t *starts, size_t count) {
     return sum;
 }
 
-static clab_status factorise(reduction *self, clab_error *error) {
+static clab_status factorise(reduction *self) {
     self->symbolic = cs_dl_schol(MINIMUM_DEGREE_ORDER, self->mass);
-    CLAB_TRY(fclib_matrix_made(self->symbolic, error));
+    CLAB_TRY(fclib_matrix_made(self->symbolic, self->error));
     CLAB_TRY(check_cost(self->symbolic->lnz, sum_of_squared_lengths(self->symbolic->cp, self->size),
-                        error));
+                        self->error));
     self->numeric = cs_dl_chol(self->mass, self->symbolic);
     if (!self->numeric)
-        return CLAB_FAIL(error, CLAB_INVALID, "/fclib_global/M is not positive definite");
+        return CLAB_FAIL(self->error, CLAB_INVALID, "/fclib_global/M is not positive definite");
     return CLAB_OK;
 }
 
 /* Appends column j of Y, and adds to the work done. */
-static clab_status scale_column(const reduction *self, cs_long_t j, double *work,
-                                clab_error *error) {
+static clab_status scale_column(const reduction *self, cs_long_t j, double *work) {
     cs_dl *factor = self->numeric->L;
     cs_dl *scaled = self->scaled;
     const cs_long_t top =
         cs_dl_spsolve(factor, self->jacobian, j, self->pattern, self->column, NULL, true);
     cs_long_t next = scaled->p[j];
     const cs_long_t end = next + factor->n - top;
-    CLAB_TRY(check_cost((double)end, *work, error));
+    CLAB_TRY(check_cost((double)end, *work, self->error));
     if (end > scaled->nzmax && !cs_dl_sprealloc(scaled, 2 * end))
-        return fclib_matrix_made(NULL, error);
+        return fclib_matrix_made(NULL, self->error);
     for (const cs_long_t *row = self->pattern + top; next < end; row++, next++) {
         scaled->i[next] = *row;
         scaled->x[next] = self->column[*row];
@@ -95,46 +90,43 @@ static clab_status scale_column(const reduction *self, cs_long_t j, double *work
     return CLAB_OK;
 }
 
-static clab_status scale_jacobian(reduction *self, clab_error *error) {
+static clab_status scale_jacobian(reduction *self) {
     cs_dl *jacobian = self->jacobian;
     const cs_long_t entries = jacobian->p[jacobian->n];
     for (cs_long_t k = 0; k < entries; k++)
         jacobian->i[k] = self->symbolic->pinv[jacobian->i[k]];
     self->scaled = cs_dl_spalloc(jacobian->m, jacobian->n, entries, true, false);
-    CLAB_TRY(fclib_matrix_made(self->scaled, error));
+    CLAB_TRY(fclib_matrix_made(self->scaled, self->error));
     self->scaled->p[0] = 0;
     double work = 0;
     for (cs_long_t j = 0; j < jacobian->n; j++)
-        CLAB_TRY(scale_column(self, j, &work, error));
+        CLAB_TRY(scale_column(self, j, &work));
     self->scaled_transpose = cs_dl_transpose(self->scaled, true);
-    return fclib_matrix_made(self->scaled_transpose, error);
+    return fclib_matrix_made(self->scaled_transpose, self->error);
 }
 
-static clab_status multiply(const reduction *self, cs_dl **delassus, clab_error *error) {
+static clab_status multiply(const reduction *self, cs_dl **delassus) {
     const double work = sum_of_squared_lengths(self->scaled_transpose->p, self->size);
     const double rows = (double)self->scaled->n;
-    CLAB_TRY(check_cost(fmin(work, rows * rows), work, error));
+    CLAB_TRY(check_cost(fmin(work, rows * rows), work, self->error));
     *delassus = cs_dl_multiply(self->scaled_transpose, self->scaled);
-    return fclib_matrix_made(*delassus, error);
+    return fclib_matrix_made(*delassus, self->error);
 }
 
-static clab_status reduce(reduction *self, hdf5_input *file, size_t rows, double *q,
-                          clab_error *error) {
-    const double *f = NULL;
-    const double *w = NULL;
-    CLAB_TRY(hdf5_count_rows(file, "/fclib_global/vectors/f", 1, &self->size, error));
+static clab_status reduce(reduction *self, hdf5_input *file, size_t rows, double *q) {
+    self->size = hdf5_count_rows(file, "/fclib_global/vectors/f", 1);
+    CLAB_TRY(file->status);
     if (self->size == 0)
-        return CLAB_FAIL(error, CLAB_INVALID, "/fclib_global/vectors/f is empty");
-    CLAB_TRY(hdf5_read_reals(file, "/fclib_global/vectors/f", hdf5_vector(self->size), &f, error));
-    CLAB_TRY(hdf5_read_reals(file, "/fclib_global/vectors/w", hdf5_vector(rows), &w, error));
-    CLAB_TRY(
-        fclib_matrix_read(file, "/fclib_global/M", self->size, self->size, &self->mass, error));
-    CLAB_TRY(fclib_matrix_read(file, "/fclib_global/H", self->size, rows, &self->jacobian, error));
-    CLAB_TRY(CLAB_ALLOCATE(self->column, self->size, error));
-    CLAB_TRY(CLAB_ALLOCATE(self->pattern, 2 * self->size, error));
-    CLAB_TRY(check_symmetry(self, error));
-    CLAB_TRY(factorise(self, error));
-    CLAB_TRY(scale_jacobian(self, error));
+        return CLAB_FAIL(self->error, CLAB_INVALID, "/fclib_global/vectors/f is empty");
+    const double *f = hdf5_read_reals(file, "/fclib_global/vectors/f", hdf5_vector(self->size));
+    const double *w = hdf5_read_reals(file, "/fclib_global/vectors/w", hdf5_vector(rows));
+    self->column = hdf5_take(file, self->size);
+    self->pattern = hdf5_take(file, 2 * self->size);
+    CLAB_TRY(fclib_matrix_read(file, "/fclib_global/M", self->size, self->size, &self->mass));
+    CLAB_TRY(fclib_matrix_read(file, "/fclib_global/H", self->size, rows, &self->jacobian));
+    CLAB_TRY(check_symmetry(self));
+    CLAB_TRY(factorise(self));
+    CLAB_TRY(scale_jacobian(self));
     cs_dl_ipvec(self->symbolic->pinv, f, self->column, (cs_long_t)self->size);
     cs_dl_lsolve(self->numeric->L, self->column);
     memcpy(q, w, rows * sizeof *q);
@@ -142,19 +134,18 @@ static clab_status reduce(reduction *self, hdf5_input *file, size_t rows, double
     return CLAB_OK;
 }
 
-clab_status fclib_global_reduce(hdf5_input *file, size_t rows, cs_dl **delassus, double *q,
-                                clab_error *error) {
-    reduction self = {0};
-    clab_status status = reduce(&self, file, rows, q, error);
+clab_status fclib_global_reduce(hdf5_input *file, size_t rows, cs_dl **delassus, const double **q) {
+    reduction self = {.error = file->error};
+    double *reduced = hdf5_take(file, rows);
+    *q = reduced;
+    clab_status status = reduce(&self, file, rows, reduced);
     if (status == CLAB_OK)
-        status = multiply(&self, delassus, error);
+        status = multiply(&self, delassus);
     cs_dl_spfree(self.mass);
     cs_dl_spfree(self.jacobian);
     cs_dl_spfree(self.scaled);
     cs_dl_spfree(self.scaled_transpose);
     cs_dl_sfree(self.symbolic);
     cs_dl_nfree(self.numeric);
-    clab_free(self.column);
-    clab_free(self.pattern);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "formats/folder_lock.h"
+#include "formats/report_folder.h"
 
 #include "base/interruption.h"
 #include "base/plain_text.h"

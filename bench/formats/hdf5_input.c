@@ -1,5 +1,6 @@
-#include "formats/hdf5_input.h"
+#include "formats/hdf5_file.h"
 
+#include "base/plain_text.h"
 #include "common/memory.h"
 
 #include <errno.h>
@@ -9,10 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    NAME_SIZE = 128,       /* the names are ours */
-    MAX_COMPRESSION = 1100 /* deflate shrinks nothing more than 1032 times */
-};
+enum { MAX_COMPRESSION = 1100 }; /* deflate shrinks nothing more than 1032 times */
 
 static herr_t keep_innermost(unsigned depth, const H5E_error2_t *entry, void *cause) {
     if (depth == 0 && entry->desc)
@@ -28,7 +26,7 @@ static clab_status damaged(const char *what, clab_error *error) {
 }
 
 clab_status hdf5_open(hdf5_input *self, const char *path, clab_error *error) {
-    *self = (hdf5_input){.file = H5I_INVALID_HID};
+    *self = (hdf5_input){.file = H5I_INVALID_HID, .error = error};
     struct stat found;
     if (stat(path, &found) != 0 || access(path, R_OK) != 0)
         return CLAB_FAIL(error, CLAB_IO, "%s", strerror(errno));
@@ -49,7 +47,6 @@ void hdf5_close(hdf5_input *self) {
     for (size_t i = 0; i < self->array_count; i++)
         clab_free(self->arrays[i]);
     clab_free(self->arrays);
-    *self = (hdf5_input){.file = H5I_INVALID_HID};
 }
 
 /* Each part of the name is looked at before the library passes through it. */
@@ -57,8 +54,8 @@ static clab_status check_links(const hdf5_input *self, const char *name, bool *m
                                clab_error *error) {
     for (size_t length = 0; name[length];) {
         length += 1 + strcspn(name + length + 1, "/");
-        char part[NAME_SIZE];
-        (void)snprintf(part, sizeof part, "%.*s", (int)length, name);
+        const plain_text start = plain_format("%.*s", (int)length, name);
+        const char *part = start.text;
         const htri_t exists = H5Lexists(self->file, part, H5P_DEFAULT);
         *missing = exists == 0;
         if (*missing)
@@ -136,85 +133,81 @@ static clab_status find_rows(dataset *set, size_t columns, clab_error *error) {
     return CLAB_OK;
 }
 
-static clab_status open_dataset(const hdf5_input *self, dataset *set, size_t columns,
-                                clab_error *error) {
-    bool missing = false;
-    CLAB_TRY(check_links(self, set->name, &missing, error));
-    set->id = H5Dopen2(self->file, set->name, H5P_DEFAULT);
-    if (set->id < 0)
-        return damaged(set->name, error);
-    CLAB_TRY(check_storage(set, error));
-    CLAB_TRY(find_type(set, error));
-    CLAB_TRY(find_rows(set, columns, error));
+static clab_status check_dataset(const hdf5_input *self, dataset *set, size_t columns) {
+    CLAB_TRY(check_storage(set, self->error));
+    CLAB_TRY(find_type(set, self->error));
+    CLAB_TRY(find_rows(set, columns, self->error));
     const size_t bytes = set->rows * columns * set->number_size;
     if (bytes / MAX_COMPRESSION > self->file_size || (bytes && !H5Dget_storage_size(set->id)))
-        return CLAB_FAIL(error, CLAB_INVALID, "%s claims %zu numbers that the file does not hold",
-                         set->name, set->rows * columns);
+        return CLAB_FAIL(self->error, CLAB_INVALID,
+                         "%s claims %zu numbers that the file does not hold", set->name,
+                         set->rows * columns);
     return CLAB_OK;
 }
 
-static void close_dataset(const dataset *set) {
-    if (set->id >= 0)
-        (void)H5Dclose(set->id);
-}
-
-clab_status hdf5_count_rows(const hdf5_input *self, const char *name, size_t columns, size_t *rows,
-                            clab_error *error) {
+static dataset open_dataset(hdf5_input *self, const char *name, size_t columns) {
     dataset set = {.name = name, .id = H5I_INVALID_HID};
-    const clab_status status = open_dataset(self, &set, columns, error);
-    close_dataset(&set);
-    *rows = set.rows;
-    return status;
+    bool missing = false;
+    if (self->status == CLAB_OK)
+        self->status = check_links(self, name, &missing, self->error);
+    if (self->status == CLAB_OK) {
+        set.id = H5Dopen2(self->file, name, H5P_DEFAULT);
+        self->status = set.id < 0 ? damaged(name, self->error) : check_dataset(self, &set, columns);
+    }
+    return set;
 }
 
-/* Leaves the numbers, of 8 bytes each, as the last of the arrays. */
-static clab_status load(hdf5_input *self, dataset *set, hdf5_shape shape, bool integral,
+size_t hdf5_count_rows(hdf5_input *self, const char *name, size_t columns) {
+    const dataset set = open_dataset(self, name, columns);
+    (void)H5Dclose(set.id);
+    return self->status == CLAB_OK ? set.rows : 0;
+}
+
+void *hdf5_take(hdf5_input *self, size_t count) {
+    double *array = NULL;
+    if (self->status == CLAB_OK)
+        self->status = CLAB_RESERVE(self->arrays, self->array_count + 1, self->error);
+    if (self->status == CLAB_OK)
+        self->status = CLAB_ALLOCATE(array, count, self->error);
+    if (array)
+        self->arrays[self->array_count++] = array;
+    return array;
+}
+
+static clab_status load(const dataset *set, hdf5_shape shape, bool integral, void *values,
                         clab_error *error) {
-    CLAB_TRY(open_dataset(self, set, shape.columns, error));
     if (integral && !set->integral)
         return CLAB_FAIL(error, CLAB_INVALID, "%s must hold integers", set->name);
     if (shape.longer ? set->rows < shape.rows : set->rows != shape.rows)
         return CLAB_FAIL(error, CLAB_INVALID, "%s has length %zu, but needs %zu", set->name,
                          set->rows, shape.rows);
-    CLAB_TRY(CLAB_RESERVE(self->arrays, self->array_count + 1, error));
-    void **array = &self->arrays[self->array_count];
-    CLAB_TRY(clab_allocate(array, set->rows * shape.columns, sizeof(double), error));
-    self->array_count++;
     const hid_t type = integral ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE;
-    if (set->rows > 0 && H5Dread(set->id, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, *array) < 0)
+    if (set->rows > 0 && H5Dread(set->id, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) < 0)
         return damaged(set->name, error);
+    for (size_t i = 0; !integral && i < shape.rows * shape.columns; i++)
+        if (!isfinite(((const double *)values)[i]))
+            return CLAB_FAIL(error, CLAB_INVALID, "entry %zu of %s is not finite", i, set->name);
     return CLAB_OK;
 }
 
-static clab_status read_array(hdf5_input *self, const char *name, hdf5_shape shape, bool integral,
-                              clab_error *error) {
-    dataset set = {.name = name, .id = H5I_INVALID_HID};
-    const clab_status status = load(self, &set, shape, integral, error);
-    close_dataset(&set);
-    return status;
+static const void *read_array(hdf5_input *self, const char *name, hdf5_shape shape, bool integral) {
+    const dataset set = open_dataset(self, name, shape.columns);
+    void *values = hdf5_take(self, set.rows * shape.columns);
+    if (values)
+        self->status = load(&set, shape, integral, values, self->error);
+    (void)H5Dclose(set.id);
+    return self->status == CLAB_OK ? values : NULL;
 }
 
-clab_status hdf5_read_reals(hdf5_input *self, const char *name, hdf5_shape shape,
-                            const double **values, clab_error *error) {
-    CLAB_TRY(read_array(self, name, shape, false, error));
-    *values = self->arrays[self->array_count - 1];
-    for (size_t i = 0; i < shape.rows * shape.columns; i++)
-        if (!isfinite((*values)[i]))
-            return CLAB_FAIL(error, CLAB_INVALID, "entry %zu of %s is not finite", i, name);
-    return CLAB_OK;
+const double *hdf5_read_reals(hdf5_input *self, const char *name, hdf5_shape shape) {
+    return read_array(self, name, shape, false);
 }
 
-clab_status hdf5_read_integers(hdf5_input *self, const char *name, hdf5_shape shape,
-                               const int64_t **values, clab_error *error) {
-    CLAB_TRY(read_array(self, name, shape, true, error));
-    *values = self->arrays[self->array_count - 1];
-    return CLAB_OK;
+const int64_t *hdf5_read_integers(hdf5_input *self, const char *name, hdf5_shape shape) {
+    return read_array(self, name, shape, true);
 }
 
-clab_status hdf5_read_integer(hdf5_input *self, const char *name, int64_t *value,
-                              clab_error *error) {
-    const int64_t *values = NULL;
-    CLAB_TRY(hdf5_read_integers(self, name, hdf5_vector(1), &values, error));
-    *value = values[0];
-    return CLAB_OK;
+int64_t hdf5_read_integer(hdf5_input *self, const char *name) {
+    const int64_t *values = hdf5_read_integers(self, name, hdf5_vector(1));
+    return values ? values[0] : 0;
 }

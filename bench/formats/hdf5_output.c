@@ -1,4 +1,4 @@
-#include "formats/hdf5_output.h"
+#include "formats/hdf5_file.h"
 
 #include "common/memory.h"
 #include "formats/output_file.h"
@@ -28,23 +28,20 @@ void hdf5_discard(const hdf5_output *self) {
     (void)H5Fclose(self->file);
 }
 
-static clab_status write_image(const char *path, const char *image, size_t size,
-                               clab_error *error) {
-    output_file file;
-    CLAB_TRY(output_open(&file, path, error));
-    (void)fwrite(image, 1, size, file.stream);
-    return output_commit(&file, error);
-}
-
 clab_status hdf5_save(const hdf5_output *self, const char *path, clab_error *error) {
     const bool built = !self->failed && H5Fflush(self->file, H5F_SCOPE_LOCAL) >= 0;
     const ssize_t size = built ? H5Fget_file_image(self->file, NULL, 0) : 0;
     char *image = NULL;
     CLAB_TRY(CLAB_ALLOCATE(image, size > 0 ? (size_t)size : 0, error));
-    const clab_status status =
+    output_file file;
+    clab_status status =
         size > 0 && H5Fget_file_image(self->file, image, (size_t)size) == size
-            ? write_image(path, image, (size_t)size, error)
+            ? output_open(&file, path, error)
             : CLAB_FAIL(error, CLAB_IO, "cannot write '%s': HDF5 could not build it", path);
+    if (status == CLAB_OK) {
+        (void)fwrite(image, 1, (size_t)size, file.stream);
+        status = output_commit(&file, error);
+    }
     clab_free(image);
     return status;
 }

@@ -29,36 +29,23 @@ static int folder_length(const char *path) {
 }
 
 /* The path of `name` in the folder that holds `sibling`. */
-static char *beside(const char *sibling, const char *name) {
-    const int length = name[0] == '/' ? 0 : folder_length(sibling);
-    return strdup(plain_format("%.*s%s", length, sibling, name).text);
+static plain_text beside(const char *sibling, const char *name) {
+    return plain_format("%.*s%s", name[0] == '/' ? 0 : folder_length(sibling), sibling, name);
 }
 
-/* Unlike realpath, this also follows a link to a file that does not exist yet. */
-static char *follow_links(const char *path) {
-    char *current = strdup(path);
-    for (int links = 0; current && links < MAX_LINKS; links++) {
+/* Empty on failure. Unlike realpath, this also follows a link to a file that does not exist yet. */
+static plain_text resolve(const char *path) {
+    plain_text followed = plain_format("%s", path);
+    for (int links = 0; links < MAX_LINKS; links++) {
         char destination[PATH_MAX] = "";
-        if (readlink(current, destination, sizeof destination - 1) < 0)
+        if (readlink(followed.text, destination, sizeof destination - 1) < 0)
             break;
-        char *next = beside(current, destination);
-        free(current);
-        current = next;
+        followed = beside(followed.text, destination);
     }
-    return current;
-}
-
-static char *resolve(const char *path) {
-    char *followed = follow_links(path);
-    char *folder = followed ? beside(followed, ".") : NULL;
-    char *absolute = folder ? realpath(folder, NULL) : NULL;
-    char *resolved =
-        absolute ? strdup(plain_format("%s/%s", absolute, followed + folder_length(followed)).text)
-                 : NULL;
-    free(absolute);
-    free(folder);
-    free(followed);
-    return resolved;
+    char folder[PATH_MAX];
+    if (!realpath(beside(followed.text, ".").text, folder))
+        return (plain_text){""};
+    return plain_format("%s/%s", folder, followed.text + folder_length(followed.text));
 }
 
 static bool is_open_as(const struct stat *found, int descriptor) {
@@ -73,27 +60,19 @@ static bool lock_temporary(int descriptor, short type) {
     return fcntl(descriptor, F_SETLK, &whole) == 0;
 }
 
-static void forget_temporary(output_file *file) {
-    interruption_forget_temporary(file->temporary);
-    free(file->temporary);
-    file->temporary = NULL;
-}
-
 /* The temporary name is short, since the target's may be as long as a name can be. */
 static int create_temporary(output_file *file) {
     for (int attempt = 0; attempt < MAX_TEMPORARY_NAMES; attempt++) {
-        char name[NAME_MAX];
-        (void)snprintf(name, sizeof name, ".contactlab-%ld-%d.part", (long)getpid(), attempt);
-        char *path = beside(file->target, name);
-        const int descriptor =
-            path ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE) : -1;
+        const char *path =
+            arena_format(&file->memory, "%.*s.contactlab-%ld-%d.part", folder_length(file->target),
+                         file->target, (long)getpid(), attempt);
+        const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
         if (descriptor >= 0) {
             (void)lock_temporary(descriptor, F_WRLCK);
             interruption_note_temporary(path);
             file->temporary = path;
             return descriptor;
         }
-        free(path);
         if (errno != EEXIST)
             break;
     }
@@ -102,9 +81,10 @@ static int create_temporary(output_file *file) {
 
 /* `old` is the file to be replaced, if there is one. Its permissions are respected and kept. */
 static int open_replacement(output_file *file, const struct stat *old) {
-    file->target = resolve(file->path);
-    if (!file->target || (old && access(file->target, W_OK) != 0))
+    const plain_text target = resolve(file->path);
+    if (!target.text[0] || (old && access(target.text, W_OK) != 0))
         return -1;
+    file->target = arena_format(&file->memory, "%s", target.text);
     const int descriptor = create_temporary(file);
     if (descriptor >= 0 && old)
         (void)fchmod(descriptor, old->st_mode & PERMISSIONS);
@@ -129,8 +109,9 @@ static clab_status cannot_write(const char *path, clab_error *error) {
 }
 
 clab_status output_open(output_file *file, const char *path, clab_error *error) {
-    *file = (output_file){.path = strdup(path)};
-    const int descriptor = file->path ? open_descriptor(file) : -1;
+    *file = (output_file){0};
+    file->path = arena_format(&file->memory, "%s", path);
+    const int descriptor = open_descriptor(file);
     file->stream = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
     if (file->stream)
         return CLAB_OK;
@@ -154,12 +135,18 @@ static bool close_stream(output_file *file) {
     return written && closed;
 }
 
+static void release(output_file *file) {
+    interruption_forget_temporary(file->temporary);
+    arena_release(&file->memory);
+    *file = (output_file){0};
+}
+
 clab_status output_commit(output_file *file, clab_error *error) {
-    clab_status status = CLAB_OK;
-    if (close_stream(file) && (!file->temporary || rename(file->temporary, file->target) == 0))
-        forget_temporary(file);
-    else
-        status = cannot_write(file->path, error);
+    if (close_stream(file) && (!file->temporary || rename(file->temporary, file->target) == 0)) {
+        release(file);
+        return CLAB_OK;
+    }
+    const clab_status status = cannot_write(file->path, error);
     output_abandon(file);
     return status;
 }
@@ -169,22 +156,15 @@ void output_abandon(output_file *file) {
         (void)fclose(file->stream);
     if (file->temporary)
         (void)unlink(file->temporary);
-    forget_temporary(file);
-    free(file->target);
-    free(file->path);
-    *file = (output_file){0};
+    release(file);
 }
 
 bool output_overwrites(const output_file *file, const char *path) {
-    if (!file->target) {
-        struct stat found;
-        return stat(path, &found) == 0 && !S_ISCHR(found.st_mode) &&
-               is_open_as(&found, fileno(file->stream));
-    }
-    char *resolved = resolve(path);
-    const bool same = resolved && strcmp(resolved, file->target) == 0;
-    free(resolved);
-    return same;
+    if (file->target)
+        return strcmp(resolve(path).text, file->target) == 0;
+    struct stat found;
+    return stat(path, &found) == 0 && !S_ISCHR(found.st_mode) &&
+           is_open_as(&found, fileno(file->stream));
 }
 
 static void remove_if_unlocked(int folder, const char *name) {
@@ -214,22 +194,12 @@ static bool make_one_folder(const char *path) {
     return S_ISDIR(found.st_mode);
 }
 
-static bool make_parents(char *path) {
-    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (slash != path && !make_one_folder(path))
-            return false;
-        *slash = '/';
-    }
-    return true;
-}
-
 clab_status output_make_folder(const char *path, clab_error *error) {
-    char *copy = strdup(path);
-    clab_status status = CLAB_OK;
-    if (!copy || !make_parents(copy) || !make_one_folder(path))
-        status =
-            CLAB_FAIL(error, CLAB_IO, "cannot make the folder '%s': %s", path, strerror(errno));
-    free(copy);
-    return status;
+    bool made = true;
+    for (int end = 1; made && path[end - 1]; end++)
+        if (path[end] == '/')
+            made = make_one_folder(plain_format("%.*s", end, path).text);
+    if (made && make_one_folder(path))
+        return CLAB_OK;
+    return CLAB_FAIL(error, CLAB_IO, "cannot make the folder '%s': %s", path, strerror(errno));
 }

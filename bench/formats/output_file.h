@@ -2,6 +2,8 @@
 #ifndef CLAB_FORMATS_OUTPUT_FILE_H
 #define CLAB_FORMATS_OUTPUT_FILE_H
 
+#include "base/arena.h"
+
 #include <contactlab/status.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -10,10 +12,11 @@
  * is not a regular file, such as a pipe or /dev/stdout, is written directly. */
 typedef struct output_file {
     FILE *stream;
-    char *path;      /* as given */
-    char *target;    /* absolute, with links followed; NULL when written directly */
-    char *temporary; /* likewise NULL */
-    bool durable;    /* set it to have the commit wait for the disk, so that a power cut is safe */
+    arena memory;
+    const char *path;      /* as given */
+    const char *target;    /* absolute, with links followed; NULL when written directly */
+    const char *temporary; /* likewise NULL */
+    bool durable; /* set it to have the commit wait for the disk, so that a power cut is safe */
 } output_file;
 
 /* On failure the file is left as zeros. */

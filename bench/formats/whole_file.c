@@ -1,43 +1,30 @@
 #include "formats/whole_file.h"
 
+#include "base/plain_text.h"
 #include "common/random.h"
 #include "formats/output_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
-#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { CHUNK = 4096 };
 
 bool file_exists(const char *path) {
-    struct stat about;
-    return stat(path, &about) == 0;
+    return access(path, F_OK) == 0;
 }
 
-static clab_status cannot_read(const char *path, clab_error *error) {
+clab_status file_cannot_read(const char *path, clab_error *error) {
     return CLAB_FAIL(error, CLAB_IO, "cannot read '%s': %s", path, strerror(errno));
-}
-
-static clab_status check_format(const char *path, const json_t *document, int newest,
-                                clab_error *error) {
-    const json_int_t format = json_integer_value(json_object_get(document, "format"));
-    if (format < 1)
-        return CLAB_FAIL(error, CLAB_INVALID, "'%s' is not contactlab's: it states no format",
-                         path);
-    if (format > newest)
-        return CLAB_FAIL(error, CLAB_UNSUPPORTED,
-                         "'%s' has format %lld, and this contactlab reads up to format %d", path,
-                         format, newest);
-    return CLAB_OK;
 }
 
 clab_status file_read_json(const char *path, int newest, json_t **document, clab_error *error) {
     struct stat about;
     if (stat(path, &about) != 0)
-        return cannot_read(path, error);
+        return file_cannot_read(path, error);
     if (!S_ISREG(about.st_mode))
         return CLAB_FAIL(error, CLAB_IO, "cannot read '%s': it is not a file", path);
     if (about.st_size > JSON_MOST_BYTES)
@@ -46,16 +33,22 @@ clab_status file_read_json(const char *path, int newest, json_t **document, clab
     json_error_t cause;
     json_t *read = json_load_file(path, JSON_REJECT_DUPLICATES, &cause);
     if (!read && json_error_code(&cause) == json_error_cannot_open_file)
-        return cannot_read(path, error);
+        return file_cannot_read(path, error);
     if (!read)
         return CLAB_FAIL(error, CLAB_INVALID, "'%s' is damaged at line %d: %s", path, cause.line,
                          cause.text);
-    const clab_status status = check_format(path, read, newest, error);
-    if (status == CLAB_OK)
+    const json_int_t format = json_integer_value(json_object_get(read, "format"));
+    if (format >= 1 && format <= newest) {
         *document = read;
-    else
-        json_decref(read);
-    return status;
+        return CLAB_OK;
+    }
+    json_decref(read);
+    if (format < 1)
+        return CLAB_FAIL(error, CLAB_INVALID, "'%s' is not contactlab's: it states no format",
+                         path);
+    return CLAB_FAIL(error, CLAB_UNSUPPORTED,
+                     "'%s' has format %lld, and this contactlab reads up to format %d", path,
+                     format, newest);
 }
 
 /* A failed write stays in the stream's error flag, which the commit checks. */
@@ -72,7 +65,7 @@ clab_status file_write_json(const char *path, const json_t *document, clab_error
 static clab_status read_through(const char *path, FILE *copy, uint64_t *hash, clab_error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file)
-        return cannot_read(path, error);
+        return file_cannot_read(path, error);
     unsigned char bytes[CHUNK];
     while (!feof(file) && !ferror(file)) {
         const size_t size = fread(bytes, 1, sizeof bytes, file);
@@ -80,7 +73,7 @@ static clab_status read_through(const char *path, FILE *copy, uint64_t *hash, cl
         if (copy)
             (void)fwrite(bytes, 1, size, copy);
     }
-    const clab_status status = ferror(file) ? cannot_read(path, error) : CLAB_OK;
+    const clab_status status = ferror(file) ? file_cannot_read(path, error) : CLAB_OK;
     (void)fclose(file);
     return status;
 }
@@ -91,9 +84,8 @@ clab_status file_append_to(FILE *stream, const char *path, clab_error *error) {
 }
 
 clab_status file_copy(const char *from, const char *to, clab_error *error) {
-    char folder[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%s", to);
-    CLAB_TRY(output_make_folder(dirname(folder), error));
+    plain_text path = plain_format("%s", to);
+    CLAB_TRY(output_make_folder(dirname(path.text), error));
     output_file file;
     CLAB_TRY(output_open(&file, to, error));
     const clab_status status = file_append_to(file.stream, from, error);

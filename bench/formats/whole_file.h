@@ -13,6 +13,9 @@ enum {
 
 bool file_exists(const char *path);
 
+/* Fails, for the cause in errno. */
+clab_status file_cannot_read(const char *path, clab_error *error);
+
 /* Reads a JSON object whose `format` is from 1 to `newest`. A newer one fails with
  * CLAB_UNSUPPORTED, and a damaged one with CLAB_INVALID. The caller owns it. */
 clab_status file_read_json(const char *path, int newest, json_t **document, clab_error *error);

@@ -4,12 +4,15 @@
 #include "formats/yaml_file.h"
 
 #include "common/memory.h"
-#include "formats/yaml_events.h"
 
+#include <errno.h>
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <yaml.h>
 
 /* A long text counts as several values, since it takes as long to read. */
 enum { BYTES_PER_VALUE = 64 };
@@ -25,7 +28,16 @@ typedef struct yaml_held {
 } yaml_held;
 
 typedef struct reader {
-    yaml_events events;
+    const char *path;
+    FILE *input;
+    yaml_parser_t parser;
+    yaml_event_t current;
+    size_t bytes_read, bytes_at_current, lines_read;
+    bool at_line_start;
+    int read_errno;
+    const char *suspect; /* NULL, or the last thing read that is likely to break the syntax */
+    size_t suspect_line;
+
     yaml_file *file;
     const yaml_stream *stream;
     void *anchors; /* a search tree of the anchored values */
@@ -34,20 +46,114 @@ typedef struct reader {
     clab_error *error;
 } reader;
 
-/* Fails at the line of the current event. */
-#define FAIL_HERE(self, status, ...)                                                               \
-    (clab_error_set((self)->error, status, __VA_ARGS__), locate_here(self), status)
+#define FAIL_AT(self, line, status, ...)                                                           \
+    (clab_error_set((self)->error, status, __VA_ARGS__),                                           \
+     clab_error_prefix((self)->error, "%s:%zu", (self)->path, line), status)
+#define FAIL_HERE(self, ...) FAIL_AT(self, (self)->current.start_mark.line + 1, __VA_ARGS__)
 
-static size_t current_line(const reader *self) {
-    return self->events.current.start_mark.line + 1;
+static const size_t MEGABYTE = 1000000;
+
+static bool is_too_large(size_t bytes) {
+    return bytes > YAML_MAX_FILE_MB * MEGABYTE;
 }
 
-static void locate_here(const reader *self) {
-    clab_error_prefix(self->error, "%s:%zu", self->events.path, current_line(self));
+static bool token_is_too_long(const reader *self) {
+    return self->bytes_read - self->bytes_at_current > YAML_MAX_TOKEN_MB * MEGABYTE;
+}
+
+/* People write comment lines in JSON with //, which YAML would take for a key. libyaml decodes the
+ * text after this, so a byte-order mark and the zeros of UTF-16 are passed over like blanks. */
+static void convert_comment_line(unsigned char *line, size_t size) {
+    size_t at = 0;
+    while (at < size && strchr(" \t\xef\xbb\xbf\xfe\xff", line[at]))
+        at++;
+    if (at + 1 < size && line[at] == '/' && line[at + 1 + !line[at + 1]] == '/')
+        line[at] = '#';
+}
+
+/* Notes what pasting leaves behind, to explain a syntax error that may follow. */
+static void note_suspects(reader *self, const char *line) {
+    static const struct {
+        const char *bytes, *name;
+    } suspects[] = {{"\xc2\xa0", "a no-break space"},
+                    {"\xe2\x80\x9c", "a curly quote"},
+                    {"```", "a Markdown fence"},
+                    {"/*", "a /* comment"},
+                    {" // ", "a // comment after a value"}};
+    for (size_t i = 0; i < CLAB_COUNT_OF(suspects); i++) {
+        if (strstr(line, suspects[i].bytes)) {
+            self->suspect = suspects[i].name;
+            self->suspect_line = self->lines_read;
+        }
+    }
+}
+
+/* libyaml decodes all that it is given at once, and reports a bad byte without its line. Giving it
+ * a line at a time makes that line the one read last. */
+static int read_line(void *context, unsigned char *buffer, size_t capacity, size_t *size) {
+    reader *self = context;
+    size_t count = 0;
+    int byte = 0;
+    self->lines_read += self->at_line_start;
+    while (count + 1 < capacity && byte != '\n' && (byte = getc_unlocked(self->input)) != EOF)
+        buffer[count++] = (unsigned char)byte;
+    buffer[count] = 0;
+    if (self->at_line_start)
+        convert_comment_line(buffer, count);
+    note_suspects(self, (const char *)buffer);
+    self->at_line_start = byte == '\n';
+    self->read_errno = ferror(self->input) ? errno : 0;
+    self->bytes_read += count;
+    *size = count;
+    return !self->read_errno && !is_too_large(self->bytes_read) && !token_is_too_long(self);
+}
+
+static clab_status fail_too_large(const reader *self) {
+    return CLAB_FAIL(self->error, CLAB_LIMIT, "%s: the file is past the limit of %d MB", self->path,
+                     YAML_MAX_FILE_MB);
+}
+
+static clab_status fail_unreadable(const reader *self, int cause) {
+    return CLAB_FAIL(self->error, CLAB_INVALID, "%s: cannot read the file: %s", self->path,
+                     strerror(cause));
+}
+
+static clab_status fail_to_read(const reader *self) {
+    if (self->read_errno)
+        return fail_unreadable(self, self->read_errno);
+    if (is_too_large(self->bytes_read))
+        return fail_too_large(self);
+    if (token_is_too_long(self))
+        return FAIL_AT(self, self->lines_read, CLAB_LIMIT,
+                       "a value or comment is past the limit of %d MB", YAML_MAX_TOKEN_MB);
+    return FAIL_AT(self, self->lines_read, CLAB_INVALID, "%s; save the file as UTF-8 text",
+                   self->parser.problem);
+}
+
+static clab_status fail_to_parse(const reader *self) {
+    const yaml_parser_t *parser = &self->parser;
+    const size_t line = parser->problem_mark.line + 1;
+    if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
+        return FAIL_AT(self, line, CLAB_INVALID, "YAML forbids a tab here; indent with spaces");
+    if (self->suspect)
+        return FAIL_AT(self, line, CLAB_INVALID, "%s; line %zu has %s", parser->problem,
+                       self->suspect_line, self->suspect);
+    if (!parser->context)
+        return FAIL_AT(self, line, CLAB_INVALID, "%s", parser->problem);
+    return FAIL_AT(self, line, CLAB_INVALID, "%s %s that starts on line %zu", parser->problem,
+                   parser->context, parser->context_mark.line + 1);
 }
 
 static clab_status advance(reader *self) {
-    return yaml_events_next(&self->events, self->error);
+    yaml_event_delete(&self->current);
+    self->bytes_at_current = self->bytes_read;
+    if (yaml_parser_parse(&self->parser, &self->current))
+        return CLAB_OK;
+    if (self->parser.error == YAML_READER_ERROR)
+        return fail_to_read(self);
+    return self->parser.problem
+               ? fail_to_parse(self)
+               : CLAB_FAIL(self->error, CLAB_NO_MEMORY, "%s: out of memory", self->path);
 }
 
 static void release_after(yaml_file *file, const yaml_held *last_kept) {
@@ -73,35 +179,6 @@ static clab_status remember_anchor(reader *self, yaml_held *held) {
     return CLAB_OK;
 }
 
-/* What scalars, lists and maps have in common, though libyaml gives each a struct of its own. */
-typedef struct opening {
-    yaml_kind kind;
-    const yaml_char_t *anchor, *tag, *text;
-    size_t length;
-} opening;
-
-static opening opening_of(const yaml_event_t *event) {
-    const yaml_char_t *none = (const yaml_char_t *)"";
-    if (event->type == YAML_SEQUENCE_START_EVENT)
-        return (opening){YAML_LIST, event->data.sequence_start.anchor,
-                         event->data.sequence_start.tag, none, 0};
-    if (event->type == YAML_MAPPING_START_EVENT)
-        return (opening){YAML_MAP, event->data.mapping_start.anchor, event->data.mapping_start.tag,
-                         none, 0};
-    return (opening){YAML_TEXT, event->data.scalar.anchor, event->data.scalar.tag,
-                     event->data.scalar.value, event->data.scalar.length};
-}
-
-/* YAML's own tags change nothing here, but ignoring one such as !degrees would misread a value. */
-static clab_status check_opening(const reader *self, const opening *found) {
-    static const char standard[] = "tag:yaml.org,2002:";
-    if (found->tag && strncmp((const char *)found->tag, standard, sizeof standard - 1) != 0)
-        return FAIL_HERE(self, CLAB_INVALID, "unknown tag '%.40s'", (const char *)found->tag);
-    if (strlen((const char *)found->text) != found->length)
-        return FAIL_HERE(self, CLAB_INVALID, "a value holds a null character");
-    return CLAB_OK;
-}
-
 static clab_status count_held(reader *self, size_t values) {
     self->written += values;
     self->held += values;
@@ -111,26 +188,39 @@ static clab_status count_held(reader *self, size_t values) {
     return CLAB_OK;
 }
 
+/* The events of scalars, lists and maps all begin with an anchor and a tag, so any one's will do.
+ * YAML's own tags change nothing here, but ignoring one such as !degrees would misread a value. */
 static clab_status begin_value(reader *self, yaml_held **begun) {
-    const opening found = opening_of(&self->events.current);
-    const size_t anchor_size = found.anchor ? strlen((const char *)found.anchor) + 1 : 0;
-    const size_t size = found.length + 1 + anchor_size;
+    static const char standard[] = "tag:yaml.org,2002:";
+    const yaml_event_t *event = &self->current;
+    const yaml_kind kind = event->type == YAML_SCALAR_EVENT           ? YAML_TEXT
+                           : event->type == YAML_SEQUENCE_START_EVENT ? YAML_LIST
+                                                                      : YAML_MAP;
+    const char *anchor = (const char *)event->data.scalar.anchor;
+    const char *tag = (const char *)event->data.scalar.tag;
+    const char *text = kind == YAML_TEXT ? (const char *)event->data.scalar.value : "";
+    const size_t length = strlen(text);
+    if (tag && strncmp(tag, standard, sizeof standard - 1) != 0)
+        return FAIL_HERE(self, CLAB_INVALID, "unknown tag '%.40s'", tag);
+    if (kind == YAML_TEXT && length != event->data.scalar.length)
+        return FAIL_HERE(self, CLAB_INVALID, "a value holds a null character");
+    const size_t anchor_size = anchor ? strlen(anchor) + 1 : 0;
+    const size_t size = length + 1 + anchor_size;
     const size_t weight = 1 + size / BYTES_PER_VALUE;
-    CLAB_TRY(check_opening(self, &found));
     CLAB_TRY(count_held(self, weight));
     yaml_held *held = malloc(sizeof *held + size);
     if (!held)
         return FAIL_HERE(self, CLAB_NO_MEMORY, "out of memory");
     *held = (yaml_held){
-        .value = {found.kind, self->events.path, current_line(self), held->strings, 0, NULL},
+        .value = {kind, self->path, self->current.start_mark.line + 1, held->strings, 0, NULL},
         .previous = self->file->newest,
         .weight = weight,
-        .height = found.kind != YAML_TEXT};
+        .height = kind != YAML_TEXT};
     *begun = self->file->newest = held;
-    memcpy(held->strings, found.text, found.length + 1);
-    if (!found.anchor)
+    memcpy(held->strings, text, length + 1);
+    if (!anchor)
         return CLAB_OK;
-    held->anchor = memcpy(held->strings + found.length + 1, found.anchor, anchor_size);
+    held->anchor = memcpy(held->strings + length + 1, anchor, anchor_size);
     return remember_anchor(self, held);
 }
 
@@ -142,7 +232,7 @@ static clab_status check_depth(const reader *self, int depth) {
 }
 
 static clab_status read_alias(reader *self, int depth, yaml_held **result) {
-    const yaml_held wanted = {.anchor = (const char *)self->events.current.data.alias.anchor};
+    const yaml_held wanted = {.anchor = (const char *)self->current.data.alias.anchor};
     yaml_held **slot = (yaml_held **)tfind(&wanted, &self->anchors, compare_anchors);
     if (!slot)
         return FAIL_HERE(self, CLAB_INVALID, "alias *%.40s has no anchor before it", wanted.anchor);
@@ -187,19 +277,15 @@ static bool streams_next(const reader *self, const yaml_value *parent, int depth
 // NOLINTBEGIN(misc-no-recursion): YAML_MAX_DEPTH bounds it
 static clab_status read_value(reader *self, int depth, bool streams, yaml_held **result);
 
-static clab_status keep_item(reader *self, int depth, yaml_held *parent) {
-    yaml_held *item = NULL;
-    CLAB_TRY(read_value(self, depth, streams_next(self, &parent->value, depth), &item));
-    return append(self, parent, item);
-}
-
-/* An item with an anchor in it stays, as later items may refer to it. */
-static clab_status stream_item(reader *self, int depth) {
+/* A streamed item with an anchor in it stays, as later items may refer to it. */
+static clab_status read_item(reader *self, int depth, bool streamed, yaml_held *parent) {
     const yaml_held *newest_before = self->file->newest;
     const size_t anchors_before = self->anchor_count;
     const size_t held_before = self->held;
     yaml_held *item = NULL;
-    CLAB_TRY(read_value(self, depth, false, &item));
+    CLAB_TRY(read_value(self, depth, streams_next(self, &parent->value, depth), &item));
+    if (!streamed)
+        return append(self, parent, item);
     CLAB_TRY(self->stream->take(self->stream->context, &item->value, self->error));
     if (self->anchor_count == anchors_before) {
         release_after(self->file, newest_before);
@@ -212,16 +298,16 @@ static clab_status read_items(reader *self, int depth, bool streams, yaml_held *
     CLAB_TRY(check_depth(self, depth));
     for (;;) {
         CLAB_TRY(advance(self));
-        const yaml_event_type_t type = self->events.current.type;
+        const yaml_event_type_t type = self->current.type;
         if (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT)
             return CLAB_OK;
-        CLAB_TRY(streams ? stream_item(self, depth) : keep_item(self, depth, parent));
+        CLAB_TRY(read_item(self, depth, streams, parent));
     }
 }
 
 /* Reads the value that the current event begins, inside `depth` lists and maps. */
 static clab_status read_value(reader *self, int depth, bool streams, yaml_held **result) {
-    if (self->events.current.type == YAML_ALIAS_EVENT)
+    if (self->current.type == YAML_ALIAS_EVENT)
         return read_alias(self, depth, result);
     CLAB_TRY(begin_value(self, result));
     yaml_held *held = *result;
@@ -235,7 +321,7 @@ static clab_status read_value(reader *self, int depth, bool streams, yaml_held *
 
 /* A stray --- makes an empty document, which does not count. */
 static clab_status read_document(reader *self) {
-    const yaml_event_t *event = &self->events.current;
+    const yaml_event_t *event = &self->current;
     CLAB_TRY(advance(self));
     if (event->type == YAML_SCALAR_EVENT && event->data.scalar.length == 0)
         return CLAB_OK;
@@ -248,24 +334,35 @@ static clab_status read_document(reader *self) {
 }
 
 static clab_status read_documents(reader *self) {
-    while (self->events.current.type != YAML_STREAM_END_EVENT) {
+    struct stat about;
+    if (!self->input || fstat(fileno(self->input), &about) != 0)
+        return fail_unreadable(self, errno);
+    if (is_too_large((size_t)about.st_size))
+        return fail_too_large(self);
+    if (!yaml_parser_initialize(&self->parser))
+        return CLAB_FAIL(self->error, CLAB_NO_MEMORY, "%s: out of memory", self->path);
+    yaml_parser_set_input(&self->parser, read_line, self);
+    while (self->current.type != YAML_STREAM_END_EVENT) {
         CLAB_TRY(advance(self));
-        if (self->events.current.type == YAML_DOCUMENT_START_EVENT)
+        if (self->current.type == YAML_DOCUMENT_START_EVENT)
             CLAB_TRY(read_document(self));
     }
     if (!self->file->root)
-        return CLAB_FAIL(self->error, CLAB_INVALID, "%s:1: the file is empty", self->events.path);
+        return CLAB_FAIL(self->error, CLAB_INVALID, "%s:1: the file is empty", self->path);
     return CLAB_OK;
 }
 
 clab_status yaml_file_read(const char *path, const yaml_stream *stream, yaml_file *file,
                            clab_error *error) {
     *file = (yaml_file){0};
-    reader self = {.file = file, .stream = stream, .error = error};
-    clab_status status = yaml_events_open(&self.events, path, error);
-    if (status == CLAB_OK)
-        status = read_documents(&self);
-    yaml_events_close(&self.events);
+    reader self = {
+        .path = path, .at_line_start = true, .file = file, .stream = stream, .error = error};
+    self.input = fopen(path, "rb");
+    const clab_status status = read_documents(&self);
+    yaml_event_delete(&self.current);
+    yaml_parser_delete(&self.parser);
+    if (self.input)
+        (void)fclose(self.input);
     while (self.anchors)
         tdelete(*(yaml_held **)self.anchors, &self.anchors, compare_anchors);
     if (status != CLAB_OK)

@@ -4,8 +4,10 @@
 
 #include "formats/yaml_value.h"
 
-/* Limits, with those on size in yaml_events.h. Past one, reading fails with CLAB_LIMIT. */
+/* Past one of these limits, reading fails with CLAB_LIMIT. */
 enum {
+    YAML_MAX_FILE_MB = 2000,
+    YAML_MAX_TOKEN_MB = 16,           /* of a value and the comments before it, held whole */
     YAML_MAX_DEPTH = 64,              /* of lists and maps, also through aliases */
     YAML_MAX_HELD_VALUES = 5000000,   /* in memory at one time */
     YAML_MAX_ALIASED_BASE = 10000000, /* values that aliases may stand for in any file, */

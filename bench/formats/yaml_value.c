@@ -55,40 +55,25 @@ static clab_status find_key(const yaml_value *key, const char *const *keys, size
     return yaml_locate(key, clab_find_name("key", key->text, name_at, keys, index, error), error);
 }
 
-static clab_status fail_repeated(const yaml_value *key, clab_error *error) {
-    return YAML_FAIL(key, error, "repeated key '%s'", key->text);
-}
-
-static clab_status fill_own_fields(const yaml_value *map, const char *const *keys,
-                                   yaml_field *fields, const yaml_value **merged,
-                                   clab_error *error) {
-    bool seen[YAML_MAX_KEYS] = {false};
-    for (size_t i = 0; i < map->count; i += 2) {
-        const yaml_value *key = map->items[i];
-        if (is_merge_key(key)) {
-            if (*merged)
-                return fail_repeated(key, error);
-            *merged = map->items[i + 1];
-            continue;
-        }
-        size_t index = 0;
-        CLAB_TRY(find_key(key, keys, &index, error));
-        if (seen[index])
-            return fail_repeated(key, error);
-        seen[index] = true;
-        if (!fields[index].value)
-            fields[index].value = map->items[i + 1];
-    }
-    return CLAB_OK;
-}
-
 /* The first to give a key wins: the map itself, then what it merges, in order. */
 // NOLINTNEXTLINE(misc-no-recursion): YAML_MAX_DEPTH bounds it
 static clab_status fill_fields(yaml_field map, const char *const *keys, yaml_field *fields,
                                clab_error *error) {
-    const yaml_value *merged = NULL;
+    enum { MERGE = YAML_MAX_KEYS };
+    const yaml_value *given[MERGE + 1] = {NULL};
     CLAB_TRY(yaml_expect(map, YAML_MAP, error));
-    CLAB_TRY(fill_own_fields(map.value, keys, fields, &merged, error));
+    for (size_t i = 0; i < map.value->count; i += 2) {
+        const yaml_value *key = map.value->items[i];
+        size_t index = MERGE;
+        if (!is_merge_key(key))
+            CLAB_TRY(find_key(key, keys, &index, error));
+        if (given[index])
+            return YAML_FAIL(key, error, "repeated key '%s'", key->text);
+        given[index] = map.value->items[i + 1];
+        if (index != MERGE && !fields[index].value)
+            fields[index].value = given[index];
+    }
+    const yaml_value *merged = given[MERGE];
     if (!merged)
         return CLAB_OK;
     if (merged->kind != YAML_LIST)
@@ -119,7 +104,13 @@ yaml_field yaml_peek_field(const yaml_value *map, const char *key) {
     return found;
 }
 
-static clab_status check_version(yaml_field field, int newest, clab_error *error) {
+clab_status yaml_check_format(const yaml_value *root, int newest, clab_error *error) {
+    yaml_field field = {"format", NULL};
+    for (size_t i = 0; root->kind == YAML_MAP && i < root->count && !field.value; i += 2)
+        if (strcasecmp(root->items[i]->text, field.name) == 0)
+            field.value = root->items[i + 1];
+    if (!field.value)
+        return CLAB_OK;
     double version = 0;
     CLAB_TRY(yaml_get_number(field, &version, error));
     if (version < 1 || version != floor(version))
@@ -129,13 +120,6 @@ static clab_status check_version(yaml_field field, int newest, clab_error *error
         return YAML_FAIL(field.value, error,
                          "format %.40s is newer than this contactlab, which reads up to format %d",
                          field.value->text, newest);
-    return CLAB_OK;
-}
-
-clab_status yaml_check_format(const yaml_value *root, int newest, clab_error *error) {
-    for (size_t i = 0; root->kind == YAML_MAP && i < root->count; i += 2)
-        if (strcasecmp(root->items[i]->text, "format") == 0)
-            return check_version((yaml_field){"format", root->items[i + 1]}, newest, error);
     return CLAB_OK;
 }
 

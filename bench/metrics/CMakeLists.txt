@@ -5,9 +5,6 @@ target_sources(clab_bench PRIVATE
   escape.c
   figures.c
   metrics.c
-  motion.c
   shape_queries.c
-  solid.c
   step_times.c
-  touching.c
 )

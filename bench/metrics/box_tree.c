@@ -28,7 +28,6 @@ clab_status box_tree_create(box_tree *tree, size_t count, clab_error *error) {
 void box_tree_destroy(box_tree *tree) {
     clab_free(tree->items);
     clab_free(tree->nodes);
-    *tree = (box_tree){0};
 }
 
 static clab_vec2 doubled_center(const box_item *item) {
@@ -107,18 +106,18 @@ static uint32_t build(box_tree *tree, uint32_t index, uint32_t first, uint32_t c
     return end;
 }
 
-static clab_status query(const box_tree *tree, const box_node *node, const bounds *box,
-                         box_visitor *visit, void *context) {
+static void query(const box_tree *tree, const box_node *node, const bounds *box, box_visitor *visit,
+                  void *context) {
     if (!meet(&node->box, box))
-        return CLAB_OK;
+        return;
     if (node->second_child) {
-        CLAB_TRY(query(tree, node + 1, box, visit, context));
-        return query(tree, &tree->nodes[node->second_child], box, visit, context);
+        query(tree, node + 1, box, visit, context);
+        query(tree, &tree->nodes[node->second_child], box, visit, context);
+        return;
     }
     for (uint32_t i = node->first; i < node->first + node->count; i++)
         if (meet(&tree->items[i].box, box))
-            CLAB_TRY(visit(context, tree->items[i].id));
-    return CLAB_OK;
+            visit(context, tree->items[i].id);
 }
 
 /* The pairs between two subtrees, or within one that is given twice. */
@@ -145,8 +144,9 @@ void box_tree_build(box_tree *tree) {
         build(tree, 0, 0, (uint32_t)tree->count);
 }
 
-clab_status box_tree_query(const box_tree *tree, bounds box, box_visitor *visit, void *context) {
-    return tree->count ? query(tree, tree->nodes, &box, visit, context) : CLAB_OK;
+void box_tree_query(const box_tree *tree, bounds box, box_visitor *visit, void *context) {
+    if (tree->count)
+        query(tree, tree->nodes, &box, visit, context);
 }
 
 clab_status box_tree_pairs(const box_tree *tree, box_pair_visitor *visit, void *context) {

@@ -44,11 +44,12 @@ void box_tree_destroy(box_tree *tree);
 /* Reorders the items. */
 void box_tree_build(box_tree *tree);
 
-/* A search stops at the first visit that fails, and returns its status. Boxes that touch meet. */
-typedef clab_status box_visitor(void *context, uint32_t id);
-typedef clab_status box_pair_visitor(void *context, uint32_t a, uint32_t b);
+/* Boxes that touch meet. */
+typedef void box_visitor(void *context, uint32_t id);
+void box_tree_query(const box_tree *tree, bounds box, box_visitor *visit, void *context);
 
-clab_status box_tree_query(const box_tree *tree, bounds box, box_visitor *visit, void *context);
+/* It stops at the first visit that fails, and returns its status. */
+typedef clab_status box_pair_visitor(void *context, uint32_t a, uint32_t b);
 clab_status box_tree_pairs(const box_tree *tree, box_pair_visitor *visit, void *context);
 
 #endif

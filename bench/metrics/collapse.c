@@ -1,11 +1,9 @@
 /* The move is that of the smaller body's centre, as seen from the larger. Seen from the smaller, a
  * slight tilt would swing the far centre of a huge neighbour by metres; seen from the world, a body
  * that rides on a turning neighbour would seem to slide. */
-#include "metrics/collapse.h"
+#include "metrics/meters.h"
 
 #include "common/memory.h"
-#include "metrics/shape_queries.h"
-#include "metrics/touching.h"
 
 #include <contactlab/world.h>
 
@@ -61,18 +59,19 @@ typedef struct collector {
     collapse_meter *meter;
     body_size *sizes;
     size_t max_pairs;
+    clab_error *error;
 } collector;
 
-static clab_status add_pair(void *context, size_t a, size_t b, double overlap, clab_error *error) {
+static clab_status add_pair(void *context, size_t a, size_t b, double overlap) {
     (void)overlap;
     const collector *self = context;
     collapse_meter *meter = self->meter;
     if (meter->pair_count == self->max_pairs)
-        return CLAB_FAIL(error, CLAB_LIMIT,
+        return CLAB_FAIL(self->error, CLAB_LIMIT,
                          "more than %zu pairs of shapes touch at the start, which is the limit "
                          "for a scene of this size",
                          self->max_pairs);
-    CLAB_TRY(CLAB_RESERVE(meter->pairs, meter->pair_count + 1, error));
+    CLAB_TRY(CLAB_RESERVE(meter->pairs, meter->pair_count + 1, self->error));
     const size_t smaller = is_smaller(self->sizes, a, b) ? a : b;
     /* The centre of a static or kinematic body may be far from its shapes, so it is the frame. */
     const size_t mover = is_dynamic(meter->scene, smaller) ? smaller : a + b - smaller;
@@ -88,7 +87,8 @@ static clab_status add_pair(void *context, size_t a, size_t b, double overlap, c
 clab_status collapse_create(collapse_meter *self, const clab_scene *scene, box_tree *tree,
                             clab_error *error) {
     const size_t count = clab_scene_body_count(scene);
-    collector pairs = {self, NULL, CLAB_MAX_PAIRS_BASE + CLAB_MAX_PAIRS_PER_SHAPE * tree->count};
+    collector pairs = {self, NULL, CLAB_MAX_PAIRS_BASE + CLAB_MAX_PAIRS_PER_SHAPE * tree->count,
+                       error};
     self->scene = scene;
     CLAB_TRY(CLAB_ALLOCATE(self->built, count, error));
     CLAB_TRY(CLAB_ALLOCATE(pairs.sizes, count, error));
@@ -97,7 +97,7 @@ clab_status collapse_create(collapse_meter *self, const clab_scene *scene, box_t
         self->built[i] = (placement){body->center, body->angle};
         pairs.sizes[i] = size_of(scene, body);
     }
-    const clab_status status = touching_search(scene, self->built, tree, add_pair, &pairs, error);
+    const clab_status status = touching_search(scene, self->built, tree, add_pair, &pairs);
     clab_free(pairs.sizes);
     return status;
 }

@@ -1,4 +1,12 @@
-#include "metrics/energy.h"
+/* A step x += (v + s g dt) dt, v += g dt changes the energy per kilogram E by (1/2 - s) g^2 dt^2,
+ * but keeps H = E + (s - 1/2) dt g.v. Explicit Euler has s = 0, semi-implicit Euler s = 1, and
+ * substeps lie between. Engines do not say which they use, so the meter follows H for a range of
+ * s and reports the smallest gain. H equals E at rest, so no s can hide a lasting gain.
+ *
+ * A solver with a margin stops a body at the surface in one step, and bounces it in the next. So
+ * where there is restitution, energy that bodies lose in one step and get back in the next was only
+ * withheld, and does not lower the minimum that a gain counts from. */
+#include "metrics/meters.h"
 
 #include "common/memory.h"
 
@@ -16,13 +24,6 @@ typedef struct energy_flow {
     double lost, gained;
 } energy_flow;
 
-static bool has_restitution(const clab_scene *scene) {
-    for (size_t i = 0; i < clab_scene_shape_count(scene); i++)
-        if (clab_scene_shape(scene, i)->restitution > 0)
-            return true;
-    return false;
-}
-
 static bool drives(const clab_body *body) {
     return body->type == CLAB_BODY_KINEMATIC &&
            (taxicab_length(body->velocity) > 0 || body->angular_velocity != 0);
@@ -38,7 +39,10 @@ clab_status energy_create(energy_meter *self, const clab_scene *scene, clab_erro
         self->driven = self->driven || drives(body);
     }
     self->gravity = clab_scene_gravity(scene);
-    return has_restitution(scene) ? CLAB_ALLOCATE(self->of_bodies, count, error) : CLAB_OK;
+    for (size_t i = 0; i < clab_scene_shape_count(scene); i++)
+        if (clab_scene_shape(scene, i)->restitution > 0)
+            return CLAB_ALLOCATE(self->of_bodies, count, error);
+    return CLAB_OK;
 }
 
 void energy_destroy(energy_meter *self) {

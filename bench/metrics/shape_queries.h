@@ -30,4 +30,12 @@ typedef struct surface_hit {
 bool shape_clip_segment(const clab_shape *shape, double skin, clab_vec2 from, clab_vec2 to,
                         surface_hit *in, surface_hit *out);
 
+/* `overlap` is in metres, and at least -TOUCHING_GAP. */
+typedef clab_status touching_visitor(void *context, size_t body_a, size_t body_b, double overlap);
+
+/* Visits each pair of shapes that touch or overlap, of which at least one is dynamic, in an order
+ * that the poses alone decide. `tree` is working memory, with an item for each shape. */
+clab_status touching_search(const clab_scene *scene, const placement *placements, box_tree *tree,
+                            touching_visitor *visit, void *context);
+
 #endif

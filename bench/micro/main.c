@@ -2,7 +2,7 @@
 #include "base/fields.h"
 #include "micro/replay.h"
 #include "micro/shim.h"
-#include "plugins/named.h"
+#include "plugins/peers.h"
 #include "run/record.h"
 #include "system/system.h"
 

@@ -22,6 +22,29 @@
         return &plugin;                                                                            \
     }
 
+/* Defines the entry of a module that is a whole engine. The adapter has PARAMETERS, TUNABLES and
+ * ENGINE, and the functions create, destroy and take_step. C++17 cannot name the fields. */
+#define EXPORT_ENGINE(name, summary, work)                                                         \
+    static const clab_solver SOLVER = {CLAB_INTERFACE_VERSION,                                     \
+                                       sizeof(clab_solver),                                        \
+                                       name,                                                       \
+                                       summary,                                                    \
+                                       NULL,                                                       \
+                                       NULL,                                                       \
+                                       PARAMETERS,                                                 \
+                                       COUNT_OF(PARAMETERS),                                       \
+                                       create,                                                     \
+                                       destroy,                                                    \
+                                       NULL,                                                       \
+                                       take_step,                                                  \
+                                       NULL,                                                       \
+                                       &ENGINE,                                                    \
+                                       0,                                                          \
+                                       work,                                                       \
+                                       TUNABLES,                                                   \
+                                       COUNT_OF(TUNABLES)};                                        \
+    EXPORT_SOLVER(SOLVER)
+
 static inline clab_status out_of_memory(clab_error *error) {
     return CLAB_FAIL(error, CLAB_NO_MEMORY, "out of memory: could not build the engine's world");
 }

@@ -1,6 +1,5 @@
 target_sources(clab_bench PRIVATE
   loader.c
-  named.c
   peers.c
 )
 target_link_libraries(clab_bench PUBLIC ${CMAKE_DL_LIBS})

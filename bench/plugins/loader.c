@@ -1,23 +1,13 @@
-#include "plugins/loader.h"
+#include "plugins/peers.h"
 
 #include <contactlab/plugin.h>
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char ENTRY_NAME[] = "clab_plugin_entry";
-
-/* The whole path keeps dlopen from searching the system's folders. Each module's symbols stay its
- * own, since two versions of one engine share their names. */
-static clab_status open_module(const char *path, void **module, clab_error *error) {
-    char *whole_path = realpath(path, NULL);
-    if (!whole_path)
-        return CLAB_FAIL(error, CLAB_IO, "%s", strerror(errno));
-    *module = dlopen(whole_path, RTLD_NOW | RTLD_LOCAL);
-    free(whole_path);
-    return *module ? CLAB_OK : CLAB_FAIL(error, CLAB_INVALID, "%s", dlerror());
-}
 
 static clab_status check_plugin(const clab_plugin *plugin, clab_error *error) {
     const size_t least_size = offsetof(clab_plugin, narrowphase_count) + sizeof(size_t);
@@ -50,10 +40,16 @@ static clab_status add_entries(clab_registry *registry, const clab_plugin *plugi
     return CLAB_OK;
 }
 
-/* The module is never closed: descriptors, and threads that it started, may point into it. */
+/* The whole path keeps dlopen from searching the system's folders. Each module's symbols stay its
+ * own, since two versions of one engine share their names.
+ * The module is never closed: descriptors, and threads that it started, may point into it. */
 static clab_status load(clab_registry *registry, const char *path, clab_error *error) {
-    void *module = NULL;
-    CLAB_TRY(open_module(path, &module, error));
+    char whole_path[PATH_MAX];
+    if (!realpath(path, whole_path))
+        return CLAB_FAIL(error, CLAB_IO, "%s", strerror(errno));
+    void *module = dlopen(whole_path, RTLD_NOW | RTLD_LOCAL);
+    if (!module)
+        return CLAB_FAIL(error, CLAB_INVALID, "%s", dlerror());
     const clab_plugin *(*entry)(void) = (const clab_plugin *(*)(void))dlsym(module, ENTRY_NAME);
     if (!entry)
         return CLAB_FAIL(error, CLAB_INVALID, "it does not export %s (see contactlab/plugin.h)",

@@ -3,7 +3,6 @@
 #include "base/installation.h"
 #include "common/memory.h"
 #include "common/text.h"
-#include "plugins/loader.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -67,4 +66,16 @@ clab_status peers_find_solver(clab_registry *registry, const char *spec, clab_so
         for (size_t i = 0; peer_name(i); i++)
             (void)peer_load(registry, i, NULL);
     return clab_registry_find_solver(registry, spec, config, error);
+}
+
+/* Peers join the registry only when they are named, so it cannot tell that a name is theirs. */
+clab_status plugin_load_named(clab_registry *registry, const char *path, char hash[FILE_HASH_SIZE],
+                              clab_error *error) {
+    CLAB_TRY(plugin_load(registry, path, error));
+    for (size_t i = 0; peer_name(i); i++)
+        if (is_registered(registry, peer_name(i)))
+            return CLAB_FAIL(error, CLAB_INVALID,
+                             "cannot load '%s': the name %s is taken by a peer", path,
+                             peer_name(i));
+    return file_hash(path, hash, error);
 }

@@ -1,6 +1,6 @@
 /* Drift, jitter and step times, from the series of runs. */
 #include "common/memory.h"
-#include "formats/series_file.h"
+#include "formats/run_files.h"
 #include "report/cells.h"
 #include "report/chart.h"
 #include "report/views.h"

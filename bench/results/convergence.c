@@ -1,7 +1,7 @@
 #include "results/convergence.h"
 
 #include "base/fields.h"
-#include "formats/csv_numbers.h"
+#include "formats/run_files.h"
 #include "run/record.h"
 
 /* As a study names it. */

@@ -3,7 +3,7 @@
 #include "base/fields.h"
 #include "base/phase_names.h"
 #include "common/memory.h"
-#include "formats/series_file.h"
+#include "formats/run_files.h"
 
 #include <sys/stat.h>
 

@@ -1,11 +1,8 @@
 #include "run/run.h"
 
 #include "base/units.h"
-#include "formats/contacts_file.h"
 #include "formats/output_file.h"
-#include "formats/series_file.h"
-#include "formats/state_file.h"
-#include "formats/trace_file.h"
+#include "formats/run_files.h"
 #include "run/record.h"
 #include "run/rounding.h"
 #include "system/system.h"

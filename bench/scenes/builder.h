@@ -36,8 +36,16 @@ void builder_add_pyramid(scene_builder *builder, int rows, clab_vec2 base, doubl
 /* Loads the body added last, from the start until `until` seconds. */
 void builder_load_last(scene_builder *builder, clab_vec2 force, double torque, double until);
 
+/* Reads a file, one body at a time, into the builder, which must report to the same `error`. */
+clab_status scene_file_read(const char *path, scene_builder *builder, clab_error *error);
+
 static inline clab_shape_def with_friction(clab_shape_def shape, double friction) {
     shape.friction = friction;
+    return shape;
+}
+
+static inline clab_shape_def with_density(clab_shape_def shape, double density) {
+    shape.density = density;
     return shape;
 }
 

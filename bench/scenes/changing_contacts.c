@@ -90,8 +90,7 @@ static void build_smash(scene_builder *builder, const double *values) {
             builder_add_dynamic(builder, brick * (i + 0.5), brick * (row + 0.5),
                                 clab_box(brick, brick));
 
-    clab_shape_def ball = clab_circle(height / 6);
-    ball.density = 10;
+    const clab_shape_def ball = with_density(clab_circle(height / 6), 10);
     const clab_vec2 start = {-ball.radius - 1, height / 2};
     builder_add(builder, (clab_body_def){.position = start, .velocity = {speed, 0}}, ball);
 }

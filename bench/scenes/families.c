@@ -43,8 +43,8 @@ static site open_site(scene_builder *builder, double draw) {
 
 /* A box that stands on the present level. */
 static void lay(const site *self, double x, double width, double height, double density) {
-    clab_shape_def box = clab_box(self->size * width, self->size * height);
-    box.density = density;
+    const clab_shape_def box =
+        with_density(clab_box(self->size * width, self->size * height), density);
     builder_add_dynamic(self->builder, self->size * x, self->size * (self->level + height / 2),
                         with_friction(box, self->friction));
 }

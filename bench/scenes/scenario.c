@@ -1,12 +1,9 @@
-/* Decides whether a spec names a file or a built-in scene, and opens it. */
 #include "scenes/scenario.h"
 
 #include "common/memory.h"
 #include "common/parameters.h"
 #include "scenes/builtin.h"
-#include "scenes/scene_file.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -22,13 +19,6 @@ static clab_status refuse_folder(const char *path, clab_error *error) {
     return CLAB_OK;
 }
 
-static clab_status join(const char *start, const char *end, char **joined, clab_error *error) {
-    const size_t size = strlen(start) + strlen(end) + 1;
-    CLAB_TRY(clab_allocate(joined, size, 1, error));
-    (void)snprintf(*joined, size, "%s%s", start, end);
-    return CLAB_OK;
-}
-
 static clab_status name_in_error(clab_status status, const scenario *target, clab_error *error) {
     if (status != CLAB_OK)
         clab_error_prefix(error, "%s", target->name);
@@ -38,7 +28,7 @@ static clab_status name_in_error(clab_status status, const scenario *target, cla
 static clab_status open_file(const char *path, const char *parameters, uint64_t seed,
                              scenario *target, clab_error *error) {
     CLAB_TRY(refuse_folder(path, error));
-    CLAB_TRY(join("", path, &target->path, error));
+    target->path = path;
     double shift = 0;
     CLAB_TRY(name_in_error(clab_parameters_parse(&shift_parameter, 1, parameters, &shift, error),
                            target, error));
@@ -58,28 +48,22 @@ static clab_status open_builtin(const char *path, const char *name, const char *
     return name_in_error(builtin_build(index, parameters, seed, target, error), target, error);
 }
 
-/* `path` ends with `spec`, from which this cuts the parameters. A name that looks like a path goes
- * to the file reader even if there is no such file, since that can say why. */
-static clab_status open_spec(const char *path, char *spec, uint64_t seed, scenario *target,
-                             clab_error *error) {
-    char *parameters = scenario_is_file(path) ? NULL : strrchr(spec, ':');
-    if (parameters)
-        *parameters++ = '\0';
-    if (scenario_is_file(path) || strpbrk(spec, "./\\"))
-        return open_file(path, parameters, seed, target, error);
-    return open_builtin(path, spec, parameters, seed, target, error);
-}
-
+/* A name that looks like a path goes to the file reader even if there is no such file, since that
+ * can say why. */
 clab_status scenario_open_in(const char *folder, const char *spec, uint64_t seed, scenario *opened,
                              clab_error *error) {
     *opened = (scenario){0};
-    CLAB_TRY(join("", spec, &opened->name, error));
+    opened->name = arena_format(&opened->memory, "%s", spec);
     const char *start = spec[0] == '/' ? "" : folder;
-    char *path = NULL;
-    clab_status status = join(start, spec, &path, error);
-    if (status == CLAB_OK)
-        status = open_spec(path, path + strlen(start), seed, opened, error);
-    clab_free(path);
+    const char *path = arena_format(&opened->memory, "%s%s", start, spec);
+    const char *colon = scenario_is_file(path) ? NULL : strrchr(spec, ':');
+    const char *parameters = colon ? colon + 1 : NULL;
+    if (colon)
+        path = arena_format(&opened->memory, "%s%.*s", start, (int)(colon - spec), spec);
+    const char *name = path + strlen(start);
+    const clab_status status = scenario_is_file(path) || strpbrk(name, "./\\")
+                                   ? open_file(path, parameters, seed, opened, error)
+                                   : open_builtin(path, name, parameters, seed, opened, error);
     if (status != CLAB_OK)
         scenario_close(opened);
     return status;
@@ -90,9 +74,22 @@ clab_status scenario_open(const char *spec, uint64_t seed, scenario *opened, cla
 }
 
 void scenario_close(scenario *opened) {
-    clab_free(opened->path);
-    clab_free(opened->name);
+    arena_release(&opened->memory);
     clab_scene_destroy(opened->scene);
     clab_free(opened->loads);
     *opened = (scenario){0};
+}
+
+/* In steps. Keeps the rounding of the time from moving a load's start or end by a whole step. */
+static const double ROUNDING_ALLOWANCE = 1e-6;
+
+clab_status scenario_apply_loads(const scenario *self, clab_world *world, double dt,
+                                 clab_error *error) {
+    const double start = clab_world_statistics(world)->time + ROUNDING_ALLOWANCE * dt;
+    for (size_t i = 0; i < self->load_count; i++) {
+        const scenario_load *load = &self->loads[i];
+        if (start >= load->from && start < load->until)
+            CLAB_TRY(clab_world_apply_force(world, load->body, load->force, load->torque, error));
+    }
+    return CLAB_OK;
 }

@@ -2,6 +2,8 @@
 #ifndef CLAB_SCENES_SCENARIO_H
 #define CLAB_SCENES_SCENARIO_H
 
+#include "base/arena.h"
+
 #include <contactlab/world.h>
 
 /* A force and a torque on one body, in every step that starts within [from, until) seconds. */
@@ -19,8 +21,9 @@ typedef struct scenario_answer {
 } scenario_answer;
 
 typedef struct scenario {
-    char *name; /* as the user gave it */
-    char *path; /* of its file; NULL for a built-in scene */
+    arena memory;
+    const char *name; /* as the user gave it */
+    const char *path; /* of its file; NULL for a built-in scene */
     clab_scene *scene;
     bool stands; /* meant to stay as built, so collapse is judged */
     scenario_load *loads;

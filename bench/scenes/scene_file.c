@@ -1,4 +1,5 @@
-#include "scenes/scene_file.h"
+/* Scene files, in YAML or JSON. docs/scenes.md gives the format. */
+#include "scenes/builder.h"
 
 #include "common/memory.h"
 #include "formats/yaml_file.h"
@@ -111,14 +112,6 @@ static clab_status read_shape(const yaml_value *map, outline *storage, clab_shap
                : CLAB_OK;
 }
 
-static clab_status read_shapes(scene_reader *self, const yaml_value *list, clab_error *error) {
-    CLAB_TRY(CLAB_RESERVE(self->shapes, list->count, error));
-    CLAB_TRY(CLAB_RESERVE(self->outlines, list->count, error));
-    for (size_t i = 0; i < list->count; i++)
-        CLAB_TRY(read_shape(list->items[i], &self->outlines[i], &self->shapes[i], error));
-    return CLAB_OK;
-}
-
 static clab_status read_motion(const yaml_field *fields, clab_body_def *body, clab_error *error) {
     size_t type = CLAB_BODY_DYNAMIC;
     CLAB_TRY(yaml_get_choice(fields[TYPE], body_types, &type, error));
@@ -154,7 +147,10 @@ static clab_status read_body(scene_reader *self, const yaml_value *map, clab_err
     const yaml_value *shapes = fields[SHAPES].value;
     if (!shapes || shapes->count == 0)
         return YAML_FAIL(map, error, "a body needs shapes, as in 'shapes: [{box: [1, 1]}]'");
-    CLAB_TRY(read_shapes(self, shapes, error));
+    CLAB_TRY(CLAB_RESERVE(self->shapes, shapes->count, error));
+    CLAB_TRY(CLAB_RESERVE(self->outlines, shapes->count, error));
+    for (size_t i = 0; i < shapes->count; i++)
+        CLAB_TRY(read_shape(shapes->items[i], &self->outlines[i], &self->shapes[i], error));
     builder_add_compound(self->builder, body, self->shapes, shapes->count);
     CLAB_TRY(yaml_locate(map, self->builder->status, error));
     return read_load(self->builder, fields, body.type, error);
@@ -174,26 +170,6 @@ static clab_status take_body(void *context, const yaml_value *map, clab_error *e
     return CLAB_OK;
 }
 
-/* The list holds only the bodies that could not be streamed. */
-static clab_status finish_bodies(scene_reader *self, const yaml_value *list, clab_error *error) {
-    for (size_t i = 0; i < list->count; i++)
-        CLAB_TRY(take_body(self, list->items[i], error));
-    if (self->bad_body.status != CLAB_OK)
-        return CLAB_FAIL(error, CLAB_INVALID, "%s", self->bad_body.message);
-    if (clab_scene_body_count(self->builder->target->scene) == 0)
-        return YAML_FAIL(list, error, "the scene has no bodies");
-    return CLAB_OK;
-}
-
-static clab_status read_gravity(scene_builder *builder, yaml_field field, clab_error *error) {
-    if (!field.value)
-        return CLAB_OK;
-    clab_vec2 gravity = {0, 0};
-    CLAB_TRY(yaml_get_vector(field, &gravity, error));
-    builder_set_gravity(builder, gravity);
-    return yaml_locate(field.value, builder->status, error);
-}
-
 static clab_status read_root(scene_reader *self, const yaml_value *root, clab_error *error) {
     yaml_field fields[SCENE_KEYS];
     CLAB_TRY(yaml_check_format(root, SCENE_FORMAT, error));
@@ -201,10 +177,17 @@ static clab_status read_root(scene_reader *self, const yaml_value *root, clab_er
         return YAML_FAIL(root, error, "this is a study, not a scene; run it with 'suite'");
     CLAB_TRY(yaml_get_fields((yaml_field){"a scene", root}, scene_keys, fields, error));
     CLAB_TRY(yaml_expect(fields[BODIES], YAML_LIST, error));
-    if (!fields[BODIES].value)
-        return YAML_FAIL(root, error, "the scene has no bodies");
-    CLAB_TRY(finish_bodies(self, fields[BODIES].value, error));
-    CLAB_TRY(read_gravity(self->builder, fields[GRAVITY], error));
+    const yaml_value *unstreamed = fields[BODIES].value;
+    for (size_t i = 0; unstreamed && i < unstreamed->count; i++)
+        CLAB_TRY(take_body(self, unstreamed->items[i], error));
+    if (self->bad_body.status != CLAB_OK)
+        return CLAB_FAIL(error, CLAB_INVALID, "%s", self->bad_body.message);
+    if (clab_scene_body_count(self->builder->target->scene) == 0)
+        return YAML_FAIL(unstreamed ? unstreamed : root, error, "the scene has no bodies");
+    clab_vec2 gravity = clab_scene_gravity(self->builder->target->scene);
+    CLAB_TRY(yaml_get_vector(fields[GRAVITY], &gravity, error));
+    builder_set_gravity(self->builder, gravity);
+    CLAB_TRY(yaml_locate(fields[GRAVITY].value, self->builder->status, error));
     return yaml_get_boolean(fields[STANDS], &self->builder->target->stands, error);
 }
 

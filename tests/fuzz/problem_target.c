@@ -6,7 +6,7 @@
  * The type `link` makes a soft link. The input's length chooses the solver and the precision. */
 #include "common/memory.h"
 #include "exercise.h"
-#include "formats/hdf5_output.h"
+#include "formats/hdf5_file.h"
 #include "formats/problem_file.h"
 
 #include <stdlib.h>

@@ -7,7 +7,7 @@
  *     size 400           cuts the state, or pads it with zeros */
 #include "common/random.h"
 #include "exercise.h"
-#include "formats/state_file.h"
+#include "formats/run_files.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #include "base/fields.h"
 #include "common/clock.h"
 #include "dynamics/simulation.h"
-#include "plugins/loader.h"
+#include "plugins/peers.h"
 #include "run/run.h"
 
 static clab_registry *registry;

@@ -1,4 +1,3 @@
-#include "formats/yaml_events.h"
 #include "formats/yaml_file.h"
 #include "opening.h"
 

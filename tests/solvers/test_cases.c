@@ -1,6 +1,5 @@
 /* The conformance cases, on every solver, and on solvers that should fail them. */
 #include "cases/cases.h"
-#include "cases/scenes.h"
 #include "dynamics/plug_ins.h"
 #include "dynamics/simulation.h"
 #include "metrics/metrics.h"
@@ -225,7 +224,8 @@ TEST(more_sweeps_hold_the_heavy_load_as_its_excuse_says) {
 
 TEST(the_metrics_show_a_load_that_sinks) {
     enum { STEPS = 600 };
-    simulation run = start((setup){.build = build_heavy_load, .solver = "si-cold"});
+    simulation run =
+        start((setup){.build = case_named("heavy-load-sag")->build, .solver = "si-cold"});
     const metrics_plan plan = {.scene = run.opened.scene, .stands = true, .steps = STEPS, .dt = DT};
     metrics *watch = NULL;
     assert_ok(metrics_create(&plan, run.bodies, &watch, &error));

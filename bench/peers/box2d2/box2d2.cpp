@@ -186,27 +186,9 @@ void read_world(void *state, const clab_bodies *bodies, clab_engine_report *repo
 
 const clab_engine ENGINE = {sizeof(clab_engine), CLAB_F32, 1, apply_force, read_world};
 
-constexpr clab_solver describe() {
-    clab_solver solver = {};
-    solver.interface_version = CLAB_INTERFACE_VERSION;
-    solver.size = sizeof(clab_solver);
-    solver.name = "box2d2";
-    solver.summary =
-        "the Box2D " TEXT_OF(PEER_VERSION) " engine: sequential impulses, then position correction";
-    solver.parameters = PARAMETERS;
-    solver.parameter_count = COUNT_OF(PARAMETERS);
-    solver.create = create;
-    solver.destroy = destroy;
-    solver.step = take_step;
-    solver.engine = &ENGINE;
-    solver.work = "velocity_iterations";
-    solver.tunables = TUNABLES;
-    solver.tunable_count = COUNT_OF(TUNABLES);
-    return solver;
-}
-
-constexpr clab_solver SOLVER = describe();
-
 } // namespace
 
-EXPORT_SOLVER(SOLVER)
+#define SUMMARY                                                                                    \
+    "the Box2D " TEXT_OF(PEER_VERSION) " engine: sequential impulses, then position correction"
+
+EXPORT_ENGINE("box2d2", SUMMARY, "velocity_iterations")

@@ -1,6 +1,5 @@
 /* Erin Catto's Box2D 3 as a solver. */
 #include "adapter.h"
-#include "capacity.h"
 #include "versions.h"
 
 #include <stdlib.h>
@@ -51,11 +50,81 @@ static const clab_tunable TUNABLES[] = {
 typedef struct peer {
     const clab_scene *scene;
     b2WorldId world;
-    capacity capacity;
-    int substeps;
+    int substeps, threads;
+    size_t most_pairs; /* of shapes whose boxes overlap; 0 if the scene is too small to matter */
+    size_t first_pairs;
     double dt; /* of the last step */
     b2BodyId bodies[];
 } peer;
+
+/* The sizes at which Box2D 3's own counters overflow. A release build of it does not notice: it
+ * leaves bodies where they are, or solves contacts that it never prepared. */
+
+/* A step's scratch memory is counted in an int, and grows by half. A shape takes up to 776 bytes of
+ * it, and a contact 160. */
+enum { MOST_SHAPES = 1800000, MOST_CONTACTS = 8000000 };
+
+/* Box2D does not tell how wide its vectors are: 8 with AVX2, and otherwise this. */
+enum { FEWEST_LANES = 4 };
+
+static const size_t COLORS = COUNT_OF((b2Counters){0}.colorCounts);
+
+static clab_status check_count(const peer *self, size_t count, size_t most, const char *what,
+                               clab_error *error) {
+    if (count <= most)
+        return CLAB_OK;
+    return CLAB_FAIL(error, CLAB_LIMIT,
+                     "the scene has more than %zu %s, the most that Box2D " TEXT_OF(
+                         PEER_VERSION) " is sure to step correctly on %d thread%s",
+                     most, what, self->threads, self->threads == 1 ? "" : "s");
+}
+
+/* Pairs stand in for contacts, which are known only once a step has solved them. */
+static clab_status check_pairs(const peer *self, size_t pairs, clab_error *error) {
+    return check_count(self, pairs, self->most_pairs, "pairs of shapes close together", error);
+}
+
+/* Refuses a scene with too many shapes or moving bodies. */
+static clab_status capacity_start(peer *self, clab_error *error) {
+    const clab_scene *scene = self->scene;
+    size_t moving = 0;
+    for (size_t i = 0; i < clab_scene_body_count(scene); i++)
+        moving += can_move(scene, i);
+    const size_t items = (size_t)self->threads * MOST_ITEMS_PER_THREAD;
+    CLAB_TRY(check_count(self, clab_scene_shape_count(scene), MOST_SHAPES, "shapes", error));
+    CLAB_TRY(check_count(self, moving, items, "moving bodies", error));
+    /* Each colour may end in a vector that is not full, and has at most one contact of a body. */
+    const size_t contacts = (size_t)fmin((double)(FEWEST_LANES * (items - COLORS)), MOST_CONTACTS);
+    self->most_pairs = moving * COLORS > contacts ? contacts : 0;
+    return CLAB_OK;
+}
+
+typedef struct search {
+    b2BodyId body;
+    size_t pairs;
+} search;
+
+static bool is_dynamic(b2BodyId body) {
+    return b2Body_GetType(body) == b2_dynamicBody;
+}
+
+static bool count_pair(b2ShapeId shape, void *context) {
+    search *self = context;
+    const b2BodyId other = b2Shape_GetBody(shape);
+    self->pairs +=
+        !B2_ID_EQUALS(other, self->body) && (is_dynamic(other) || is_dynamic(self->body));
+    return true;
+}
+
+/* Refuses too many pairs for the first step, as each shape is added. */
+static clab_status capacity_add_shape(peer *self, b2ShapeId shape, clab_error *error) {
+    if (self->most_pairs == 0)
+        return CLAB_OK;
+    search found = {b2Shape_GetBody(shape), 0};
+    find_overlaps(self->world, b2Shape_GetAABB(shape), count_pair, &found);
+    self->first_pairs += found.pairs;
+    return check_pairs(self, self->first_pairs, error);
+}
 
 static b2Vec2 vector(clab_vec2 v) {
     return (b2Vec2){(float)v.x, (float)v.y};
@@ -105,7 +174,7 @@ static clab_status add_body(peer *self, size_t index, clab_error *error) {
     for (int32_t k = 0; k < body->shape_count; k++) {
         const clab_shape *shape =
             clab_scene_shape(self->scene, (size_t)body->first_shape + (size_t)k);
-        CLAB_TRY(capacity_add_shape(&self->capacity, self->world, add_shape(made, shape), error));
+        CLAB_TRY(capacity_add_shape(self, add_shape(made, shape), error));
     }
     b2Body_ApplyMassFromShapes(made); /* also finds the extents, which recycling needs */
     if (body->type == CLAB_BODY_DYNAMIC)
@@ -121,7 +190,7 @@ static b2WorldDef world_definition(const clab_solver_setup *setup) {
     definition.gravity = vector(clab_scene_gravity(setup->scene));
     definition.contactHertz = (float)setup->values[HERTZ];
     definition.contactDampingRatio = (float)setup->values[DAMPING];
-    set_push_speed(&definition, (float)setup->values[MAX_PUSH]);
+    PUSH_SPEED(definition) = (float)setup->values[MAX_PUSH];
     definition.restitutionThreshold = (float)setup->values[BOUNCE_THRESHOLD];
     definition.maximumLinearSpeed = NO_SPEED_CAP;
     definition.enableSleep = false;
@@ -131,7 +200,7 @@ static b2WorldDef world_definition(const clab_solver_setup *setup) {
 }
 
 static clab_status fill_world(peer *self, const clab_solver_setup *setup, clab_error *error) {
-    CLAB_TRY(capacity_start(&self->capacity, self->scene, setup->execution.threads, error));
+    CLAB_TRY(capacity_start(self, error));
 #if HAS_RECYCLING
     b2World_SetContactRecycleDistance(self->world, (float)setup->values[RECYCLING]);
 #endif
@@ -156,6 +225,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     if (!self)
         return out_of_memory(error);
     self->scene = setup->scene;
+    self->threads = setup->execution.threads;
     self->substeps = (int)setup->values[SUBSTEPS];
     const b2WorldDef definition = world_definition(setup);
     self->world = b2CreateWorld(&definition);
@@ -181,7 +251,9 @@ static clab_status take_step(void *state, clab_step *step, clab_error *error) {
     peer *self = state;
     self->dt = clab_step_dt(step);
     b2World_Step(self->world, (float)self->dt, self->substeps);
-    return capacity_check_step(&self->capacity, self->world, error);
+    if (self->most_pairs == 0)
+        return CLAB_OK;
+    return check_pairs(self, (size_t)b2World_GetCounters(self->world).contactCount, error);
 }
 
 /* Box2D keeps only a cosine and a sine, and a substep h turns them by atan(h omega). Of the angles
@@ -204,9 +276,9 @@ static void report_phases(b2Profile ms, double seconds[CLAB_PHASE_COUNT]) {
     const double integrating = ms.integrateVelocities + ms.integratePositions;
     seconds[CLAB_PHASE_BROADPHASE] = SECONDS_PER_MS * (ms.pairs + ms.refit);
     seconds[CLAB_PHASE_NARROWPHASE] = SECONDS_PER_MS * ms.collide;
-    seconds[CLAB_PHASE_PREPARE] = SECONDS_PER_MS * (setup_ms(&ms) + ms.prepareConstraints);
+    seconds[CLAB_PHASE_PREPARE] = SECONDS_PER_MS * (SETUP_MS(ms) + ms.prepareConstraints);
     seconds[CLAB_PHASE_SOLVE] =
-        SECONDS_PER_MS * (constraints_ms(&ms) - ms.prepareConstraints - integrating);
+        SECONDS_PER_MS * (CONSTRAINTS_MS(ms) - ms.prepareConstraints - integrating);
     seconds[CLAB_PHASE_INTEGRATE] = SECONDS_PER_MS * (integrating + ms.transforms);
 }
 
@@ -226,20 +298,6 @@ static void read_world(void *state, const clab_bodies *bodies, clab_engine_repor
 static const clab_engine ENGINE = {sizeof(clab_engine), CLAB_F32, MOST_THREADS, apply_force,
                                    read_world};
 
-static const clab_solver SOLVER = {
-    .interface_version = CLAB_INTERFACE_VERSION,
-    .size = sizeof(clab_solver),
-    .name = "box2d3",
-    .summary = "the Box2D " TEXT_OF(PEER_VERSION) " engine: substeps with soft contacts",
-    .parameters = PARAMETERS,
-    .parameter_count = COUNT_OF(PARAMETERS),
-    .create = create,
-    .destroy = destroy,
-    .step = take_step,
-    .engine = &ENGINE,
-    .work = "substeps",
-    .tunables = TUNABLES,
-    .tunable_count = COUNT_OF(TUNABLES),
-};
+#define SUMMARY "the Box2D " TEXT_OF(PEER_VERSION) " engine: substeps with soft contacts"
 
-EXPORT_SOLVER(SOLVER)
+EXPORT_ENGINE("box2d3", SUMMARY, "substeps")

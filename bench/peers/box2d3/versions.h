@@ -16,17 +16,9 @@ enum { BLOCKS_PER_THREAD = 4 };
 /* A block counts its items in a uint16_t. */
 enum { MOST_THREADS = B2_MAX_WORKERS, MOST_ITEMS_PER_THREAD = BLOCKS_PER_THREAD * UINT16_MAX };
 
-static inline void set_push_speed(b2WorldDef *definition, float speed) {
-    definition->contactSpeed = speed;
-}
-
-static inline float setup_ms(const b2Profile *ms) {
-    return ms->solverSetup;
-}
-
-static inline float constraints_ms(const b2Profile *ms) {
-    return ms->constraints;
-}
+#define PUSH_SPEED(definition) ((definition).contactSpeed)
+#define SETUP_MS(ms) ((ms).solverSetup)
+#define CONSTRAINTS_MS(ms) ((ms).constraints)
 
 static inline void find_overlaps(b2WorldId world, b2AABB box, b2OverlapResultFcn *found,
                                  void *context) {
@@ -43,17 +35,9 @@ enum { MOST_THREADS = 1, MOST_ITEMS_PER_THREAD = 131062 };
 
 typedef b2Transform b2WorldTransform;
 
-static inline void set_push_speed(b2WorldDef *definition, float speed) {
-    definition->maxContactPushSpeed = speed;
-}
-
-static inline float setup_ms(const b2Profile *ms) {
-    return ms->mergeIslands + ms->prepareStages;
-}
-
-static inline float constraints_ms(const b2Profile *ms) {
-    return ms->solveConstraints;
-}
+#define PUSH_SPEED(definition) ((definition).maxContactPushSpeed)
+#define SETUP_MS(ms) ((ms).mergeIslands + (ms).prepareStages)
+#define CONSTRAINTS_MS(ms) ((ms).solveConstraints)
 
 static inline void find_overlaps(b2WorldId world, b2AABB box, b2OverlapResultFcn *found,
                                  void *context) {

@@ -29,19 +29,9 @@ static const clab_tunable TUNABLES[] = {
     {"bias", 0.02, 1, CLAB_SCALE_LOG},
 };
 
-/* The plain space, or the one whose solver has threads. */
-typedef struct space_kind {
-    cpSpace *(*create)(void);
-    void (*step)(cpSpace *space, cpFloat dt);
-    void (*destroy)(cpSpace *space);
-} space_kind;
-
-static const space_kind PLAIN = {cpSpaceNew, cpSpaceStep, cpSpaceFree};
-static const space_kind HASTY = {cpHastySpaceNew, cpHastySpaceStep, cpHastySpaceFree};
-
 typedef struct peer {
     const clab_scene *scene;
-    const space_kind *kind;
+    bool hasty; /* the kind of space whose solver has threads */
     cpSpace *space;
     cpBody **bodies;
     cpShape **shapes;
@@ -52,7 +42,7 @@ static cpVect vector(clab_vec2 v) {
 }
 
 /* A build with assertions, as Debian's is, greets on standard output, which is for results. */
-static cpSpace *create_space_quietly(const space_kind *kind) {
+static cpSpace *create_space_quietly(bool hasty) {
     (void)fflush(stdout);
     const int output = dup(STDOUT_FILENO);
     const int nowhere = output < 0 ? -1 : open("/dev/null", O_WRONLY);
@@ -60,7 +50,7 @@ static cpSpace *create_space_quietly(const space_kind *kind) {
         (void)dup2(nowhere, STDOUT_FILENO);
         (void)close(nowhere);
     }
-    cpSpace *space = kind->create();
+    cpSpace *space = hasty ? cpHastySpaceNew() : cpSpaceNew();
     (void)fflush(stdout);
     if (output >= 0) {
         (void)dup2(output, STDOUT_FILENO);
@@ -117,9 +107,9 @@ static void fill_space(const peer *self) {
 }
 
 static void set_up_space(peer *self, const clab_solver_setup *setup) {
-    self->kind = setup->execution.threads > 1 ? &HASTY : &PLAIN;
-    self->space = create_space_quietly(self->kind);
-    if (self->kind == &HASTY)
+    self->hasty = setup->execution.threads > 1;
+    self->space = create_space_quietly(self->hasty);
+    if (self->hasty)
         cpHastySpaceSetThreads(self->space, (unsigned long)setup->execution.threads);
     cpSpaceSetGravity(self->space, vector(clab_scene_gravity(setup->scene)));
     cpSpaceSetIterations(self->space, (int)setup->values[ITERATIONS]);
@@ -147,7 +137,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
 /* A space does not own its bodies and shapes, and looks at them as it goes. */
 static void destroy(void *state) {
     peer *self = state;
-    self->kind->destroy(self->space);
+    (self->hasty ? cpHastySpaceFree : cpSpaceFree)(self->space);
     for (size_t i = 0; i < clab_scene_shape_count(self->scene); i++)
         cpShapeFree(self->shapes[i]);
     for (size_t i = 0; i < clab_scene_body_count(self->scene); i++)
@@ -164,7 +154,7 @@ static void apply_force(void *state, size_t body, clab_vec2 force, double torque
 static clab_status take_step(void *state, clab_step *step, clab_error *error) {
     (void)error;
     const peer *self = state;
-    self->kind->step(self->space, clab_step_dt(step));
+    (self->hasty ? cpHastySpaceStep : cpSpaceStep)(self->space, clab_step_dt(step));
     return CLAB_OK;
 }
 
@@ -186,22 +176,7 @@ static const clab_engine ENGINE = {sizeof(clab_engine), CP_USE_DOUBLES ? CLAB_F6
 
 #define VERSION                                                                                    \
     TEXT_OF(CP_VERSION_MAJOR) "." TEXT_OF(CP_VERSION_MINOR) "." TEXT_OF(CP_VERSION_RELEASE)
+#define SUMMARY                                                                                    \
+    "the Chipmunk2D " VERSION " engine: sequential impulses, with separate ones for overlap"
 
-static const clab_solver SOLVER = {
-    .interface_version = CLAB_INTERFACE_VERSION,
-    .size = sizeof(clab_solver),
-    .name = "chipmunk",
-    .summary =
-        "the Chipmunk2D " VERSION " engine: sequential impulses, with separate ones for overlap",
-    .parameters = PARAMETERS,
-    .parameter_count = COUNT_OF(PARAMETERS),
-    .create = create,
-    .destroy = destroy,
-    .step = take_step,
-    .engine = &ENGINE,
-    .work = "iterations",
-    .tunables = TUNABLES,
-    .tunable_count = COUNT_OF(TUNABLES),
-};
-
-EXPORT_SOLVER(SOLVER)
+EXPORT_ENGINE("chipmunk", SUMMARY, "iterations")

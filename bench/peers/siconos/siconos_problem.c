@@ -7,44 +7,35 @@ enum { BLOCK = 4 };
 
 static bool allocate(siconos_problem *self, size_t points, size_t blocks, bool dense) {
     SparseBlockStructuredMatrix *sparse = &self->blocks;
-    sparse->block = calloc(blocks + 1, sizeof *sparse->block);
-    sparse->blocksize0 = calloc(points + 1, sizeof *sparse->blocksize0);
-    sparse->index1_data = calloc(points + 1, sizeof *sparse->index1_data);
-    sparse->index2_data = calloc(blocks + 1, sizeof *sparse->index2_data);
-    sparse->diagonal_blocks = calloc(points + 1, sizeof *sparse->diagonal_blocks);
-    self->entries = calloc(BLOCK * blocks + 1, sizeof *self->entries);
-    self->dense = calloc(dense ? BLOCK * points * points + 1 : 1, sizeof *self->dense);
-    self->velocities = calloc(2 * points + 1, sizeof *self->velocities);
-    self->contact.q = calloc(2 * points + 1, sizeof *self->contact.q);
-    self->contact.mu = calloc(points + 1, sizeof *self->contact.mu);
-    return sparse->block && sparse->blocksize0 && sparse->index1_data && sparse->index2_data &&
-           sparse->diagonal_blocks && self->entries && self->dense && self->velocities &&
-           self->contact.q && self->contact.mu;
+    void **next = self->arrays;
+#define TAKE(array, count) ((array) = *next++ = calloc((count) + 1, sizeof *(array)))
+    return TAKE(sparse->block, blocks) && TAKE(sparse->blocksize0, points) &&
+           TAKE(sparse->index1_data, points) && TAKE(sparse->index2_data, blocks) &&
+           TAKE(sparse->diagonal_blocks, points) && TAKE(self->entries, BLOCK * blocks) &&
+           TAKE(self->dense, dense ? BLOCK * points * points : 0) &&
+           TAKE(self->velocities, 2 * points) && TAKE(self->contact.q, 2 * points) &&
+           TAKE(self->contact.mu, points);
 }
 
-/* Siconos stores a block by columns, and the sizes of blocks as running sums. */
-static void copy_row(siconos_problem *self, const clab_matrix *matrix, size_t point) {
+/* Siconos stores a block and a dense matrix by columns, and the sizes of blocks as running sums.
+ * Its own SBM_to_dense takes a second for some hundred points. */
+static void copy_row(siconos_problem *self, const clab_matrix *matrix, size_t point, bool dense) {
     SparseBlockStructuredMatrix *sparse = &self->blocks;
     sparse->blocksize0[point] = 2 * ((unsigned)point + 1);
     sparse->index1_data[point + 1] = matrix->first_block[point + 1];
     for (size_t k = matrix->first_block[point]; k < matrix->first_block[point + 1]; k++) {
         sparse->index2_data[k] = (size_t)matrix->columns[k];
         sparse->block[k] = self->entries + BLOCK * k;
-        for (size_t i = 0; i < BLOCK; i++)
+        for (size_t i = 0; i < BLOCK; i++) {
             sparse->block[k][i] = matrix->blocks[BLOCK * k + 2 * (i % 2) + i / 2];
+            const size_t column = 2 * sparse->index2_data[k] + i / 2;
+            if (dense)
+                self->dense[column * 2 * matrix->point_count + 2 * point + i % 2] =
+                    sparse->block[k][i];
+        }
         if (sparse->index2_data[k] == point)
             sparse->diagonal_blocks[point] = (unsigned)k;
     }
-}
-
-/* By columns. Siconos's own SBM_to_dense takes a second for some hundred points. */
-static void spread(const SparseBlockStructuredMatrix *sparse, double *dense) {
-    const size_t size = 2 * (size_t)sparse->blocknumber0;
-    for (size_t point = 0; point < sparse->blocknumber0; point++)
-        for (size_t k = sparse->index1_data[point]; k < sparse->index1_data[point + 1]; k++)
-            for (size_t i = 0; i < BLOCK; i++)
-                dense[(2 * sparse->index2_data[k] + i / 2) * size + 2 * point + i % 2] =
-                    sparse->block[k][i];
 }
 
 static void copy_matrix(siconos_problem *self, const clab_matrix *matrix, bool dense) {
@@ -56,14 +47,12 @@ static void copy_matrix(siconos_problem *self, const clab_matrix *matrix, bool d
     sparse->filled2 = matrix->first_block[points];
     sparse->nbblocks = (unsigned)sparse->filled2;
     for (size_t point = 0; point < points; point++)
-        copy_row(self, matrix, point);
+        copy_row(self, matrix, point, dense);
     const int size = 2 * (int)points;
-    if (dense) {
-        spread(sparse, self->dense);
+    if (dense)
         NM_fill(&self->matrix, NM_DENSE, size, size, self->dense);
-    } else {
+    else
         NM_fill(&self->matrix, NM_SPARSE_BLOCK, size, size, sparse);
-    }
 }
 
 clab_status siconos_problem_fill(siconos_problem *self, const clab_problem *problem,
@@ -80,14 +69,6 @@ clab_status siconos_problem_fill(siconos_problem *self, const clab_problem *prob
 }
 
 void siconos_problem_release(siconos_problem *self) {
-    free(self->blocks.block);
-    free(self->blocks.blocksize0);
-    free(self->blocks.index1_data);
-    free(self->blocks.index2_data);
-    free(self->blocks.diagonal_blocks);
-    free(self->entries);
-    free(self->dense);
-    free(self->velocities);
-    free(self->contact.q);
-    free(self->contact.mu);
+    for (void **array = self->arrays; *array; array++)
+        free(*array);
 }

@@ -14,6 +14,7 @@ typedef struct siconos_problem {
     SparseBlockStructuredMatrix blocks;
     double *entries, *dense;
     double *velocities; /* room for those that Siconos writes */
+    void *arrays[16];   /* all that was allocated, then NULL */
 } siconos_problem;
 
 /* Copies a problem whose matrix is `matrix`. Release it whether or not this succeeds. */
