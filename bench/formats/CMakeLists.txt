@@ -4,8 +4,7 @@ target_sources(clab_bench PRIVATE
   folder_lock.c
   hdf5_input.c
   hdf5_output.c
-  html_files.c
-  html_text.c
+  html.c
   output_file.c
   problem_file.c
   report_folder.c

@@ -9,6 +9,7 @@ async function unpack(address) {
 addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll("a.file").forEach(async link => {
     const bytes = await (await unpack(link.dataset.packed)).arrayBuffer();
-    link.href = URL.createObjectURL(new Blob([bytes], {type: "application/octet-stream"}));
+    const file = new Blob([bytes], {type: "application/octet-stream"});
+    link.setAttribute("href", URL.createObjectURL(file));
   });
 });

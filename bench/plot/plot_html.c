@@ -2,8 +2,7 @@
 
 #include "base/memory_stream.h"
 #include "common/memory.h"
-#include "formats/html_files.h"
-#include "formats/html_text.h"
+#include "formats/html.h"
 #include "formats/whole_file.h"
 
 #include <string.h>

@@ -2,8 +2,7 @@
 
 #include "base/list.h"
 #include "base/memory_stream.h"
-#include "formats/html_files.h"
-#include "formats/html_text.h"
+#include "formats/html.h"
 #include "replay/reader.h"
 
 #include <string.h>

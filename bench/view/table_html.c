@@ -3,8 +3,7 @@
 
 #include "base/memory_stream.h"
 #include "common/memory.h"
-#include "formats/html_files.h"
-#include "formats/html_text.h"
+#include "formats/html.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "view/view.h"
 
 #include "common/memory.h"
-#include "formats/html_text.h"
+#include "formats/html.h"
 
 #include <stdarg.h>
 

@@ -2,8 +2,7 @@
 #include "view/view.h"
 
 #include "base/interruption.h"
-#include "formats/html_files.h"
-#include "formats/html_text.h"
+#include "formats/html.h"
 #include "formats/output_file.h"
 #include "formats/whole_file.h"
 

@@ -1,7 +1,7 @@
 /* Draws a plot of each kind, with known values, in the present folder, and prints their page.
  * The argument is the setting of some points. */
 #include "common/memory.h"
-#include "formats/html_files.h"
+#include "formats/html.h"
 #include "plot/plot.h"
 
 #include <math.h>

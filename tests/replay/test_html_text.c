@@ -1,4 +1,4 @@
-#include "formats/html_text.h"
+#include "formats/html.h"
 #include "testing.h"
 
 enum { ROOM = 256 };
