@@ -1,7 +1,7 @@
 #include "base/interruption.h"
 #include "cli/settings.h"
 #include "common/memory.h"
-#include "plugins/named.h"
+#include "plugins/peers.h"
 #include "system/system.h"
 
 #include <errno.h>

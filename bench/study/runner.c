@@ -1,7 +1,7 @@
 #include "study/runner.h"
 
 #include "base/fields.h"
-#include "formats/folder_lock.h"
+#include "formats/report_folder.h"
 #include "results/run_record.h"
 #include "run/record.h"
 #include "study/tasks.h"
