@@ -199,7 +199,9 @@
     plot.tip.setAttribute("role", "status");
     figure.querySelector(".plot-picture").replaceChildren(plot.svg);
     const hint = `Point or tap for values.${plot.boxes ? "" : " The key isolates a line."}`;
-    links[1].before(create("span", hint, "plot-hint"), " ");
+    const enlarge = create("label", " Enlarge", "plot-enlarge");
+    enlarge.prepend(Object.assign(create("input", ""), {type: "checkbox"}));
+    links[1].before(create("span", hint, "plot-hint"), " ", enlarge, " ");
     followPointer(plot);
     if (plot.boxes) return;
     findParts(plot);

@@ -109,6 +109,7 @@ clab_status tuning_find(trials *lab, const char *journal_path, const tune_space 
                    .error_before = INFINITY};
     CLAB_TRY(journal_open(&lab->journal, journal_path, error));
     lab->first_seed = FIRST_SCENE_SEED + goal->seed % TUNINGS * SEEDS_OF_A_TUNING;
+    lab->expected_ms = 0; /* the solver before may have been far quicker */
     lab->limits.progress = show_trials;
     lab->limits.progress_context = &self;
     take_rounds(&self);

@@ -171,6 +171,11 @@ class Samples(PlotTest):
             self.assertEqual(self.tap(figure, mark)[:5], [
                 f"family{family}", "time: 0.5 ms", "error: 1 m", "interval: 0.5 m to no bound",
                 SETTING])
+
+    def test_on_a_phone_a_plot_is_whole_until_it_is_enlarged(self):
+        figure = self.open_samples(PHONE)
+        self.assertLessEqual(self.find("svg", figure)[0].rect["width"], PHONE)
+        self.find(".plot-enlarge", figure)[0].click()
         self.assertGreaterEqual(self.find("svg", figure)[0].rect["width"], 560)
         self.assertLessEqual(
             self.browser.execute_script("return document.documentElement.scrollWidth"), PHONE)
