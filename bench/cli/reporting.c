@@ -41,7 +41,7 @@ static json_t *name_damaged_series(view *out, results *set) {
         if (json_array_size(messages) > MOST_DAMAGE_NAMED)
             continue;
         const plain_text warning =
-            plain_format("%s. No plot shows it; suite takes that run anew", message);
+            plain_format("%s. No plot shows it until its command is run again", message);
         fprintf(stderr, "contactlab: warning: %s\n", warning.text);
         view_say(out, VIEW_WARNING, "A series is left out: %s.", warning.text);
     }
@@ -84,7 +84,7 @@ static void tell_totals(view *out, const results *set, const char *page) {
     tell_counts(out, "Runs", set->runs);
     tell_counts(out, "Solves of frozen problems", set->solves);
     if (set->missing > 0)
-        view_say(out, VIEW_LINE, "%zu not yet taken.", set->missing);
+        view_say(out, VIEW_LINE, "The study is incomplete: %zu not yet taken.", set->missing);
     if (set->repeats > 0)
         view_say(out, VIEW_LINE, "%zu left out, since an earlier folder has those runs.",
                  set->repeats);

@@ -167,7 +167,7 @@ static void show_problem(view *out, list entries, list all, const results *set) 
     view_say(out, VIEW_LINE, "%s", describe_problem(entries).text);
     view_say(out, VIEW_VERDICT, "%s", verdict.text);
     if (!keys_varied(all, KEY_PROBLEM))
-        view_say(out, VIEW_FINDING, "The frozen problem %s: %s", heading.text, verdict.text);
+        view_say(out, VIEW_FINDING, "The frozen problem %s \u2014 %s", heading.text, verdict.text);
     show_table(out, entries, set);
     show_mishaps(out, entries);
 }

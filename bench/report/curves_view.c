@@ -91,8 +91,9 @@ static clab_status add_curve(plot *picture, list rows, const char *legend, plot_
     }
     plain_text label = plain_line(legend);
     if (absent > 0)
-        label = absent == count ? plain_format("%s (failed)", legend)
-                                : plain_format("%s (%zu of %zu failed)", legend, absent, count);
+        label = absent == count
+                    ? plain_format("%s (failed)", legend)
+                    : plain_format("%s (failed at %zu of %zu points)", legend, absent, count);
     plot_add_estimates(picture, label.text, style, points, count);
     (void)error;
     return CLAB_OK;

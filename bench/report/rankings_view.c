@@ -32,7 +32,7 @@ static void show_verdict(view *out, const char *heading, const char *verdict, bo
     view_say(out, VIEW_HEADING, "%s", heading);
     view_say(out, VIEW_VERDICT, "%s", verdict);
     if (is_finding && verdict[0])
-        view_say(out, VIEW_FINDING, "%s: %s", heading, verdict);
+        view_say(out, VIEW_FINDING, "%s \u2014 %s", heading, verdict);
 }
 
 static bool is_of_set(const void *item) {

@@ -24,8 +24,8 @@ void show_replay(view *out, const report_source *source) {
         plain_text path;
         if (!record_file(record, record->replay, &path) ||
             replay_read(path.text, &replay, NULL) != CLAB_OK) {
-            view_say(out, VIEW_ASIDE, "The replay of %s, %s, cannot be read.", record->keys.label,
-                     record->replay);
+            view_say(out, VIEW_ASIDE, "The replay of %s, %s, cannot be read; suite takes it again.",
+                     record->keys.label, record->replay);
             continue;
         }
         json_array_append_new(replays, replay);
@@ -36,6 +36,10 @@ void show_replay(view *out, const report_source *source) {
                                          record->collapse_time,
                                          same_text(record->status, "ok") ? NULL : record->status};
     }
+    const run_record *fitted = list_find(records, keys_have_budget);
+    if (fitted && !(title & KEY_BUDGET))
+        view_say(out, VIEW_ASIDE, "These are the runs at the %s.",
+                 keys_words(&fitted->keys, KEY_BUDGET).text);
     if (count > 0) {
         player_write_assets(view_page(out));
         player_write(view_page(out), panels, count);

@@ -15,6 +15,10 @@ static const char *const TYPE_WORDS[] = {[TEXT] = "a text",
                                          [NUMBER] = "a number",
                                          [SIZE] = "a number from 0 up"};
 
+static const char *const STATUSES[] = {"ok",       "collapsed",     "escaped",
+                                       "diverged", "refused",       "crashed",
+                                       "timeout",  "out-of-memory", "interrupted"};
+
 #define FIELD(member, type)                                                                        \
     { #member, RECORD_AT(member), type }
 #define KEY(member, type)                                                                          \
@@ -150,9 +154,10 @@ clab_status record_read(json_t *stored, arena *memory, run_record *read, clab_er
     CLAB_TRY(read_lists(stored, read, error));
     if (isnan(read->threads_used))
         read->threads_used = read->keys.threads;
-    if (!read->status[0])
-        return refuse("status", TYPE_WORDS[TEXT], error);
-    return CLAB_OK;
+    for (size_t i = 0; i < CLAB_COUNT_OF(STATUSES); i++)
+        if (same_text(read->status, STATUSES[i]))
+            return CLAB_OK;
+    return refuse("status", "one that a run can have", error);
 }
 
 clab_status record_read_numbered(json_t *stored, double run, arena *memory, run_record *read,
@@ -161,8 +166,14 @@ clab_status record_read_numbered(json_t *stored, double run, arena *memory, run_
     if (!isnan(read->run) && read->run != run)
         return CLAB_FAIL(error, CLAB_INVALID, "it is a copy of the record of run %.0f", read->run);
     read->run = run;
-    if (record_finished(read) && !record_is_solve(read) && isnan(record_figure(read, "drift_max")))
-        return refuse("drift_max", TYPE_WORDS[NUMBER], error);
+    if (!record_finished(read) || record_is_solve(read))
+        return CLAB_OK;
+    /* The first release had neither drift_peak nor energy_change. */
+    const char *const needed[] = {"drift_max", "penetration_max",
+                                  json_object_get(stored, "energy_change") ? "drift_peak" : NULL};
+    for (size_t i = 0; i < CLAB_COUNT_OF(needed) && needed[i]; i++)
+        if (isnan(record_figure(read, needed[i])))
+            return refuse(needed[i], TYPE_WORDS[NUMBER], error);
     return CLAB_OK;
 }
 

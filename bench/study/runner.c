@@ -2,6 +2,7 @@
 
 #include "base/fields.h"
 #include "formats/report_folder.h"
+#include "replay/replay.h"
 #include "results/run_record.h"
 #include "run/record.h"
 #include "study/tasks.h"
@@ -37,6 +38,11 @@ static clab_status check_stored(const runner *self, chore which, const char *pat
         status = record_check_series(&record, damage);
     else
         clab_error_prefix(damage, "'%s' is damaged", path);
+    plain_text replay_path;
+    json_t *replay = NULL;
+    if (status == CLAB_OK && record_file(&record, record.replay, &replay_path))
+        status = replay_read(replay_path.text, &replay, damage);
+    json_decref(replay);
     arena_release(&memory);
     return status;
 }

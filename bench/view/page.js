@@ -51,6 +51,13 @@
     }
   }
 
+  // A narrow column then breaks a key such as drift_peak between its words.
+  function allowBreaks(cell) {
+    const text = cell.lastChild;
+    if (text?.nodeType !== Node.TEXT_NODE) return;
+    text.replaceWith(...text.data.split(/(?<=_)/).flatMap(part => [make("wbr"), part]).slice(1));
+  }
+
   async function laterRows(body) {
     const text = await (await unpack(body.dataset.more)).text();
     const parsed = new DOMParser().parseFromString(`<table>${text}</table>`, "text/html");
@@ -75,6 +82,7 @@
         (chosen.length > MOST_SHOWN ? `; the first ${MOST_SHOWN} are shown` : "");
     }
     rows.forEach(row => row.querySelectorAll(".command").forEach(addCopyButton));
+    table.querySelectorAll("th, #terms .name").forEach(allowBreaks);
     for (const heading of table.querySelectorAll("th")) {
       const button = make("button", {type: "button"});
       button.append(...heading.childNodes);

@@ -74,9 +74,10 @@ static void say_on_page(view *self, view_tone tone, const char *text) {
         fputc('\n', page);
         return;
     }
+    fprintf(view_page(self), "<div id=\"finding-%zu\"></div>", ++self->finding_count);
     fputs("<li>", self->findings.stream);
     html_write_text(self->findings.stream, text);
-    fprintf(self->findings.stream, " <a href=\"#%s\">%s</a></li>\n", self->section->id,
+    fprintf(self->findings.stream, " <a href=\"#finding-%zu\">%s</a></li>\n", self->finding_count,
             self->section->title);
 }
 

@@ -36,6 +36,7 @@ typedef struct view {
     memory_stream warnings, findings, contents, body;
     const view_section *section;
     bool section_begun;
+    size_t finding_count;
     json_t *stems;      /* the names of the plots so far */
     clab_error failure; /* the first of a plot; the page is written all the same */
 } view;

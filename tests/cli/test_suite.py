@@ -139,6 +139,8 @@ class GoingOn(StudyTest):
         first, second = (json.loads(self.read(f"out/runs/00000{run}.json")) for run in (1, 2))
         for damaged, cause in [({**first, "drift_max": "x"}, "'drift_max' is not a number"),
                                ({**first, "drift_max": None}, "'drift_max' is not a number"),
+                               ({**first, "drift_peak": None}, "'drift_peak' is not a number"),
+                               ({**first, "status": "okay"}, "'status' is not one that"),
                                ({**first, "step_ms": -1}, "'step_ms' is not a number from 0"),
                                ({**first, "machine": 7}, "'machine.cpu' is not a text"),
                                (second, "a copy of the record of run 2")]:
@@ -165,6 +167,14 @@ class GoingOn(StudyTest):
             again = self.suite("study.yaml")
             self.assertEqual((again["new_runs"], again["damaged_series"]), (1, []))
             self.assertIn("# soft", self.read("out/plots/drift-stack-2.dat"))
+
+    def test_a_cut_replay_is_taken_again(self):
+        self.suite(self.study())
+        replay = self.folder / "out/replays/000001.json"
+        whole = replay.read_text()
+        replay.write_text(whole[:100])
+        self.assertEqual(self.suite("study.yaml")["new_runs"], 1)
+        self.assertEqual(replay.read_text(), whole)
 
     def test_a_fit_that_is_another_solvers_is_made_again(self):
         self.suite(self.study(solvers=["si", "pgs"], budgets=["0.01 ms"]))
