@@ -2,7 +2,6 @@ add_library(clab_core STATIC
   collision/broadphase.c
   collision/collide_tables.c
   collision/collider.c
-  collision/coloring.c
   collision/crowding.c
   collision/epa.c
   collision/gjk.c
@@ -12,35 +11,40 @@ add_library(clab_core STATIC
   collision/tree_search.c
   collision/validate_cache.c
   collision/validate_colors.c
-  collision/validation.c
   dynamics/abilities.c
   dynamics/body_store.c
   dynamics/capture.c
   dynamics/contact.c
   dynamics/contact_view.c
-  dynamics/crew.c
   dynamics/divergence.c
   dynamics/engine.c
   dynamics/factors.c
   dynamics/freeze.c
-  dynamics/islands.c
-  dynamics/layout.c
+  dynamics/joint_rows.c
+  dynamics/joint_store.c
+  dynamics/joint_view.c
   dynamics/matrix.c
   dynamics/problem.c
   dynamics/profiling.c
+  dynamics/saved_joints.c
   dynamics/solve.c
   dynamics/solver.c
   dynamics/state.c
   dynamics/step.c
   dynamics/step_problem.c
   dynamics/validate_factors.c
-  dynamics/validate_layout.c
   dynamics/world.c
+  graph/crew.c
+  graph/islands.c
+  graph/layout.c
+  graph/validate_layout.c
   support/bandwidth.c
+  support/key_set.c
   support/processors.c
   support/sort.c
   support/status.c
   support/team.c
+  support/validator.c
   support/variant.c
 )
 target_include_directories(clab_core PUBLIC include ${CMAKE_CURRENT_SOURCE_DIR})

@@ -278,6 +278,8 @@ const clab_solver clab_solver_apgd = {
     .name = "apgd",
     .summary = "accelerated projected gradient descent, on Coulomb's law",
     RIGID_DESCRIPTOR(parameters, create),
+    .why_no_joints =
+        "it projects on friction cones only. nncg is an accelerated method that takes them",
     TUNING("iterations", tunables),
 };
 

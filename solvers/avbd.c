@@ -518,9 +518,10 @@ static clab_status step(void *state, clab_step *running, clab_error *error) {
     const clab_system *system = clab_step_system(running);
     host->system = system;
     CLAB_TRY(CLAB_RESERVE(self->changes, system->bodies->count, error));
-    CLAB_TRY(clab_layout_update(&host->layout, system, error));
+    const clab_graph graph = clab_system_graph(system);
+    CLAB_TRY(clab_layout_update(&host->layout, &graph, error));
     CLAB_TRY(clab_body_order_update(&self->order, &host->layout, system, error));
-    CLAB_TRY(clab_layout_run(&host->layout, system, host->kernel->solve_group, self, error));
+    CLAB_TRY(clab_layout_run(&host->layout, &graph, host->kernel->solve_group, self, error));
     clab_team_mark(system->team, CLAB_SECTION_MOVE);
     clab_restore_momentum(&self->order.graph, system, self->changes);
     clab_move_kinematic_bodies(system);

@@ -123,6 +123,7 @@ const clab_solver clab_solver_jacobi = {
     .name = "jacobi",
     .summary = "projected Jacobi with mass splitting",
     RIGID_DESCRIPTOR(parameters, create),
+    .why_no_joints = "it splits masses among contact points only. si is its Gauss-Seidel form",
     TUNING("iterations", tunables),
 };
 

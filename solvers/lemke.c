@@ -280,5 +280,6 @@ const clab_solver clab_solver_lemke = {
     .advance = clab_explicit_euler,
     .step = take_step,
     .solve = solve_problem,
+    .why_no_joints = "its tableau holds contact points only. newton also solves to rounding error",
     TUNING(CLAB_NO_WORK, tunables),
 };

@@ -4,7 +4,7 @@
  * A step adds gravity, iterates on the velocities with targets that push no overlap out, and moves
  * the bodies. Position sweeps then find each point's separation s and arms anew, and move its two
  * bodies apart by the share `baumgarte` of -(s + slop). They leave the velocities alone, so they
- * add no kinetic energy.
+ * add no kinetic energy. They take the whole of a joint's error out.
  *
  * The block solve gives a manifold's two normal impulses at once. With K their 2x2 piece of W, and
  * `need` what each point lacks of its target with both impulses taken back, they minimise
@@ -200,15 +200,33 @@ KERNEL void correct(const group *g, size_t block) {
     end_motion(g, block, m, &shift, table_of(g, SHIFTS));
 }
 
+/* In a step of 1 s from rest, the velocity that takes an error out is the move. */
+static void correct_joint(const group *joints, size_t block) {
+    joint_block *self = joint_at(joints, block);
+    const joint_rule at_once = {1, 1, 1};
+    both shift = gather_both(joints, block, table_of(joints, SHIFTS)), move = {0};
+    const joint_pose pose = joint_moved(self, shift, self->features);
+    linearize_joint(self, &pose, self->features);
+    clear_joint_impulses(self->impulses);
+    if (self->features & CLAB_HAS_LIMITS)
+        solve_limits(self, &move, &at_once, self->features);
+    solve_locks(self, &move, &at_once, self->features);
+    apply_wrench(self, &shift, whole_wrench(self, self->features));
+    scatter_both(joints, block, table_of(joints, SHIFTS), shift);
+}
+
 KERNEL void store_body(const group *g, size_t local, size_t body) {
     store_motion(g, local, body, SHIFTS);
 }
 
 KERNEL void move_and_correct(const group *g) {
     for_each_block(g, store_and_anchor);
+    for_each_joint_block(g, store_rigid_joint);
     for_each_vector(g, integrate);
-    for (int done = 0; done < g->values[POSITION_ITERATIONS]; done++)
+    for (int done = 0; done < g->values[POSITION_ITERATIONS]; done++) {
         sweep(g, correct);
+        sweep_joints(g, correct_joint);
+    }
     mark(g, CLAB_SECTION_STORE);
     for_each_member(g, store_body);
 }
@@ -220,20 +238,23 @@ KERNEL real longest_correction(const group *g) {
 }
 
 static clab_status solve_group(const void *host, const clab_crew *crew) {
-    group g;
+    group g, joints;
     CLAB_TRY(open_group(&g, host, crew, sizeof(ngs_block), TABLES));
     real longest = longest_correction(&g);
     g.own = &longest;
     load_bodies(&g, TABLES, load);
     for_each_block(&g, prepare);
+    CLAB_TRY(start_rigid_joints(&g, &joints, sizeof(joint_block)));
 
     mark(&g, CLAB_SECTION_WARM_START);
     if (g.values[WARM_START] != 0)
         sweep(&g, warm_start);
 
     mark(&g, CLAB_SECTION_SWEEPS);
-    for (int done = 0; iterate_again(&g, done, store); done++)
+    for (int done = 0; iterate_again(&g, done, store); done++) {
+        sweep_joints(&g, iterate_joint);
         sweep(&g, iterate);
+    }
     if (!g.system->frozen)
         move_and_correct(&g);
     return CLAB_OK;
@@ -293,6 +314,7 @@ const clab_solver clab_solver_ngs = {
     .destroy = clab_host_destroy,
     .step = clab_host_step_and_move,
     .solve = clab_host_solve,
+    .capabilities = CLAB_TAKES_JOINTS,
     TUNING("iterations", tunables),
 };
 

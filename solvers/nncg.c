@@ -12,6 +12,8 @@
 #include "shared/slices.h"
 #include "shared/total.h"
 
+enum { JOINT_PUSH = RIGID_PARAMETER_COUNT };
+
 /* What to do between two sweeps. It starts as zeros. */
 typedef struct conjugation {
     double size; /* |d|^2 */
@@ -39,6 +41,11 @@ typedef struct nncg_block {
     rigid_block rigid;
     axes changes[2], directions[2];
 } nncg_block;
+
+typedef struct nncg_joint {
+    joint_block joint;
+    axes changes[CLAB_JOINT_IMPULSES / 2], directions[CLAB_JOINT_IMPULSES / 2]; /* two rows each */
+} nncg_joint;
 
 /* Of one thread. */
 typedef struct nncg_work {
@@ -101,18 +108,54 @@ KERNEL void iterate(const group *g, size_t block) {
     work->size.terms[block] = size;
 }
 
+static void reset_joint(const group *joints, size_t block) {
+    nncg_joint *self = (nncg_joint *)joint_at(joints, block);
+    for (size_t i = 0; i < CLAB_COUNT_OF(self->changes); i++)
+        self->changes[i] = self->directions[i] = (axes){splat(0), splat(0)};
+}
+
+/* A joint's term of |d|^2 is the kinetic energy of its change, as a point's nearly is. */
+static void iterate_conjugate_joint(const group *joints, size_t block) {
+    nncg_joint *self = (nncg_joint *)joint_at(joints, block);
+    const nncg_work *work = joints->own;
+    joint_block *joint = &self->joint;
+    lanes *p = joint->impulses;
+    axes starts[CLAB_COUNT_OF(self->changes)];
+    for (size_t i = 0; i < CLAB_COUNT_OF(starts); i++) {
+        starts[i] = extrapolate(&work->rule, (axes){p[2 * i], p[2 * i + 1]}, self->changes[i],
+                                &self->directions[i]);
+        p[2 * i] = starts[i].normal;
+        p[2 * i + 1] = starts[i].tangent;
+    }
+    const wrench before = whole_wrench(joint, joint->features);
+    solve_rigid_joint(joints, block, joints->velocities);
+    for (size_t i = 0; i < CLAB_COUNT_OF(starts); i++)
+        self->changes[i] = axes_less((axes){p[2 * i], p[2 * i + 1]}, starts[i]);
+    const wrench w = wrench_less(whole_wrench(joint, joint->features), before);
+    work->size.terms[block] =
+        (joint->inverse_mass_a + joint->inverse_mass_b) * dot2(w.linear, w.linear) +
+        joint->inverse_inertia_a * w.angular_a * w.angular_a +
+        joint->inverse_inertia_b * w.angular_b * w.angular_b;
+}
+
 KERNEL void store(const group *g, size_t block) {
     store_impulses(g, block, block_at(g, block)->rigid.manifold.impulses);
 }
 
 static clab_status solve_group(const void *host, const clab_crew *crew) {
-    group g;
-    nncg_work work = {0};
+    group g, joints;
+    nncg_work work = {0}, joint_work = {0};
     CLAB_TRY(open_group(&g, host, crew, sizeof(nncg_block), TABLES));
     CLAB_TRY(open_total(&work.size, &g, 1));
     g.own = &work;
     load_bodies(&g, TABLES, load_resting_body);
     for_each_block(&g, prepare);
+    CLAB_TRY(start_rigid_joints(&g, &joints, sizeof(nncg_joint)));
+    if (g.joints) {
+        CLAB_TRY(open_total(&joint_work.size, &joints, 2));
+        joints.own = &joint_work;
+        for_each_block(&joints, reset_joint);
+    }
 
     mark(&g, CLAB_SECTION_WARM_START);
     if (g.values[WARM_START] != 0)
@@ -121,8 +164,10 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     mark(&g, CLAB_SECTION_SWEEPS);
     for (int done = 0; iterate_again(&g, done, store); done++) {
         for_each_vector(&g, extrapolate_velocities);
+        sweep_joints(&g, iterate_conjugate_joint);
         sweep(&g, iterate);
-        work.rule = conjugate(work.rule, add_up(&work.size, &g));
+        const double of_joints = g.joints ? add_up(&joint_work.size, &joints) : 0;
+        joint_work.rule = work.rule = conjugate(work.rule, add_up(&work.size, &g) + of_joints);
     }
     finish_rigid(&g, store);
     return CLAB_OK;
@@ -162,11 +207,13 @@ const clab_matrix_kernel CLAB_KERNEL(clab_nncg_matrix) = BY_PRECISION(NULL, solv
 
 #if CLAB_PRIMARY_VARIANT
 
-static const clab_parameter parameters[] = {RIGID_PARAMETERS(30)};
+static const clab_parameter parameters[] = {RIGID_PARAMETERS(30), [JOINT_PUSH] =
+                                                                      JOINT_PUSH_PARAMETER};
 
 static const clab_tunable tunables[] = {
     TUNE_TARGETS,
     TUNE_KEEP,
+    TUNE_JOINT_PUSH,
 };
 
 /* The kernel of a bare matrix is in double, whatever the precision. */
@@ -179,6 +226,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
         .matrix_form = {.kernel = *matrix_variants[clab_vector_variant(&in_double)]},
         .whole = true,
     };
+    needs->joint_push = setup->values[JOINT_PUSH];
     return create_rigid(setup, &method, needs, state, error);
 }
 
@@ -186,6 +234,7 @@ const clab_solver clab_solver_nncg = {
     .name = "nncg",
     .summary = "nonsmooth nonlinear conjugate gradient over the sweeps of si",
     RIGID_DESCRIPTOR(parameters, create),
+    .capabilities = CLAB_TAKES_JOINTS,
     TUNING("iterations", tunables),
 };
 

@@ -5,18 +5,25 @@
  *     l_i <- project(l_i - omega (W l + q)_i / W_ii)
  *
  * with normal rows onto [0, inf) and friction rows onto +-mu ln. Velocities change once, at the
- * end. The step and the targets u are those of si. */
+ * end. The step and the targets u are those of si.
+ *
+ * Joints are not in the matrix. Their rows are swept on the bodies' velocities, before the
+ * contacts', and what they change goes into q. */
 #include "shared/bare.h"
 #include "shared/delassus.h"
 #include "shared/rigid.h"
 
-enum { OMEGA = RIGID_PARAMETER_COUNT, TOLERANCE };
+enum { OMEGA = RIGID_PARAMETER_COUNT, TOLERANCE, JOINT_PUSH };
+
+/* With joints, a table of each body: its velocity with the contacts' impulses too. */
+enum { WITH_CONTACTS, TABLES };
 
 typedef struct pgs_block {
     lanes own[ROWS][ROWS];
     lanes q[ROWS];
     lanes step[ROWS]; /* omega / W_ii */
     manifold manifold;
+    lanes targets[2];
     int point_count;
 } pgs_block;
 
@@ -34,16 +41,20 @@ KERNEL const delassus *matrix_of(const group *g) {
     return &((const pgs_work *)g->own)->matrix;
 }
 
-KERNEL void prepare(const group *g, size_t block) {
+KERNEL void find_q(const group *g, size_t block) {
     pgs_block *self = block_at(g, block);
-    lanes targets[2];
-    self->point_count = load_rigid(g, block, &self->manifold, targets);
     const motion v = begin_motion(g, block, &self->manifold, g->velocities);
     for (size_t k = 0; k < 2; k++) {
         const axes velocity = velocity_at(&v, &self->manifold, (int)k);
-        self->q[2 * k] = velocity.normal - targets[k];
+        self->q[2 * k] = velocity.normal - self->targets[k];
         self->q[2 * k + 1] = velocity.tangent;
     }
+}
+
+KERNEL void prepare(const group *g, size_t block) {
+    pgs_block *self = block_at(g, block);
+    self->point_count = load_rigid(g, block, &self->manifold, self->targets);
+    find_q(g, block);
     publish_block(matrix_of(g), block, &self->manifold);
 }
 
@@ -85,6 +96,41 @@ KERNEL void iterate(const group *g, size_t block) {
         iterate_rows(g, block, 2);
 }
 
+KERNEL void copy_velocities(const group *g, size_t at) {
+    ((lanes *)table_of(g, WITH_CONTACTS))[at] = ((const lanes *)g->velocities)[at];
+}
+
+KERNEL void add_contacts(const group *g, size_t block) {
+    apply_impulses(g, block, &block_at(g, block)->manifold, table_of(g, WITH_CONTACTS));
+}
+
+static void iterate_beside_matrix(const group *joints, size_t block) {
+    const joint_block *self = joint_at(joints, block);
+    const wrench before = whole_wrench(self, self->features);
+    solve_rigid_joint(joints, block, table_of(joints, WITH_CONTACTS));
+    const wrench change = wrench_less(whole_wrench(self, self->features), before);
+    apply_to_table(joints, block, change, joints->velocities);
+
+    both alone = {0};
+    apply_wrench(self, &alone, change);
+    const triple speed = joint_velocity(self, &alone, self->features);
+    lanes *largest = joints->own;
+    *largest = maximum(maximum(absolute(speed.along), absolute(speed.across)),
+                       maximum(absolute(speed.angle), *largest));
+}
+
+/* Returns the largest change of a velocity. */
+static lanes iterate_joints(group g) {
+    lanes largest = splat(0);
+    group joints = *g.joints;
+    joints.own = &largest;
+    for_each_vector(&g, copy_velocities);
+    visit_stages(&g, add_contacts, true);
+    sweep(&joints, iterate_beside_matrix);
+    for_each_block(&g, find_q);
+    return largest;
+}
+
 KERNEL bool has_settled(const group *g, const pgs_work *work) {
     const real tolerance = (real)g->values[TOLERANCE];
     return tolerance > 0 && !g->system->frozen &&
@@ -100,19 +146,20 @@ KERNEL void store(const group *g, size_t block) {
 }
 
 static clab_status solve_group(const void *host, const clab_crew *crew) {
-    group g;
+    group g, joints;
     pgs_work work;
-    CLAB_TRY(open_group(&g, host, crew, sizeof(pgs_block), 0));
+    CLAB_TRY(open_group(&g, host, crew, sizeof(pgs_block), TABLES));
     CLAB_TRY(open_delassus(&work.matrix, &g));
-    g.own = &work;
     g.swept_bytes = g.block_count * sizeof(pgs_block) + swept_matrix_bytes(&work.matrix, &g);
+    g.own = &work;
     load_bodies(&g, 0, load_body);
     for_each_block(&g, prepare);
     for_each_block(&g, assemble);
+    CLAB_TRY(start_rigid_joints(&g, &joints, sizeof(joint_block)));
 
     mark(&g, CLAB_SECTION_SWEEPS);
     for (int done = 0; iterate_again(&g, done, store); done++) {
-        work.largest_change = splat(0);
+        work.largest_change = g.joints ? iterate_joints(g) : splat(0);
         sweep(&g, iterate);
         if (has_settled(&g, &work))
             break;
@@ -133,12 +180,14 @@ static const clab_parameter parameters[] = {
     [OMEGA] = {"omega", CLAB_PARAMETER_REAL, 1, 0.01, 1.99, "over-relaxation factor", NULL},
     [TOLERANCE] = {"tolerance", CLAB_PARAMETER_REAL, 0, 0, 1e6,
                    "end a step's sweeps once no row changes by more, m/s; 0 never does", NULL},
+    [JOINT_PUSH] = JOINT_PUSH_PARAMETER,
 };
 
 static const clab_tunable tunables[] = {
     TUNE_TARGETS,
     TUNE_KEEP,
     {"omega", 0.5, 1.9, CLAB_SCALE_LINEAR},
+    TUNE_JOINT_PUSH,
 };
 
 static void solve_bare(const clab_bare *bare) {
@@ -153,6 +202,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
         .matrix_form = {.iterate = solve_bare},
         .whole = setup->values[TOLERANCE] > 0,
     };
+    needs->joint_push = setup->values[JOINT_PUSH];
     return create_rigid(setup, &method, needs, state, error);
 }
 
@@ -160,6 +210,7 @@ const clab_solver clab_solver_pgs = {
     .name = "pgs",
     .summary = "projected Gauss-Seidel on the assembled LCP, with over-relaxation",
     RIGID_DESCRIPTOR(parameters, create),
+    .capabilities = CLAB_TAKES_JOINTS,
     TUNING("iterations", tunables),
 };
 

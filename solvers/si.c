@@ -11,7 +11,7 @@
 #include "shared/bare.h"
 #include "shared/rigid.h"
 
-enum { FRICTION = RIGID_PARAMETER_COUNT };
+enum { FRICTION = RIGID_PARAMETER_COUNT, JOINT_PUSH };
 enum { COUPLED, SPLIT };
 
 KERNEL rigid_block *block_at(const group *g, size_t block) {
@@ -74,10 +74,11 @@ KERNEL void store(const group *g, size_t block) {
 }
 
 static clab_status solve_group(const void *host, const clab_crew *crew) {
-    group g;
+    group g, joints;
     CLAB_TRY(open_group(&g, host, crew, sizeof(rigid_block), 0));
     load_bodies(&g, 0, load_body);
     for_each_block(&g, prepare);
+    CLAB_TRY(start_rigid_joints(&g, &joints, sizeof(joint_block)));
 
     mark(&g, CLAB_SECTION_WARM_START);
     if (g.values[WARM_START] != 0)
@@ -85,6 +86,7 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
 
     mark(&g, CLAB_SECTION_SWEEPS);
     for (int done = 0; iterate_again(&g, done, store); done++) {
+        sweep_joints(&g, iterate_joint);
         if (g.values[FRICTION] == SPLIT)
             sweep(&g, iterate_split);
         else
@@ -103,12 +105,14 @@ static const clab_parameter parameters[] = {
     RIGID_PARAMETERS(30),
     [FRICTION] = {"friction", CLAB_PARAMETER_CHOICE, COUPLED, 0, 0,
                   "solve a point's two impulses together, or one after the other", "coupled|split"},
+    [JOINT_PUSH] = JOINT_PUSH_PARAMETER,
 };
 
 static const clab_tunable tunables[] = {
     TUNE_TARGETS,
     TUNE_KEEP,
     {"friction", COUPLED, SPLIT, CLAB_SCALE_LINEAR},
+    TUNE_JOINT_PUSH,
 };
 
 static void solve_bare(const clab_bare *bare) {
@@ -126,6 +130,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
         .variants = CLAB_VARIANTS(clab_si),
         .matrix_form = {.iterate = solve_bare},
     };
+    needs->joint_push = setup->values[JOINT_PUSH];
     return create_rigid(setup, &method, needs, state, error);
 }
 
@@ -133,6 +138,7 @@ const clab_solver clab_solver_si = {
     .name = "si",
     .summary = "sequential impulses with warm start and coupled friction",
     RIGID_DESCRIPTOR(parameters, create),
+    .capabilities = CLAB_TAKES_JOINTS,
     TUNING("iterations", tunables),
 };
 

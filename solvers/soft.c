@@ -20,9 +20,9 @@
  *
  * Settling is our addition, and off by default. A manifold's springs lengthen at a rate
  * proportional to its overlap: integral control, which takes the sag out of a resting stack. */
-#include "shared/manifold.h"
 #include "shared/shifts.h"
 #include "shared/tunables.h"
+#include "soft/joints.h"
 
 #include <math.h>
 
@@ -36,7 +36,10 @@ enum {
     MARGIN,
     BOUNCE_SPEED,
     SETTLE,
-    KEEP
+    KEEP,
+    JOINT_HERTZ,
+    JOINT_DAMPING,
+    JOINT_RELAX
 };
 
 /* Tables of each body: its velocity when the substep began, and its move since the step began. */
@@ -44,6 +47,7 @@ enum { STARTS, SHIFTS, TABLES };
 
 /* Smooth modes grow once h w exceeds 1, which is at 0.159 of the substep rate. */
 #define HIGHEST_FREQUENCY 0.15
+#define HIGHEST_JOINT_FREQUENCY 0.25
 
 /* m/s. A point that parts more slowly is left alone, so that a resting block skips work. */
 #define RESTING_SPEED ((real)1e-3)
@@ -96,6 +100,14 @@ KERNEL soft_work work_of(const group *g) {
                        (real)(values[SETTLE] * g->system->dt),
                        spring_of(hertz, values[DAMPING], h),
                        spring_of(2 * hertz, values[DAMPING], h)};
+}
+
+KERNEL soft_joints joint_work_of(const group *g) {
+    const double h = g->system->dt / g->values[SUBSTEPS];
+    const double hertz = fmin(g->values[JOINT_HERTZ], HIGHEST_JOINT_FREQUENCY / h);
+    const spring own = spring_of(hertz, g->values[JOINT_DAMPING], h);
+    return (soft_joints){
+        (real)h, {(real)(1 / h), own.rate, own.scale}, .shifts = table_of(g, SHIFTS)};
 }
 
 KERNEL void load(const group *g, size_t local, size_t body) {
@@ -369,38 +381,50 @@ KERNEL void store_body(const group *g, size_t local, size_t body) {
     store_motion(g, local, body, SHIFTS);
 }
 
-KERNEL void take_substep(const group *g, bool relaxing, bool last) {
-    if (relaxing) {
+/* `moved` says whether the bodies have since the joints last saw them. Returns the same. */
+KERNEL bool take_substep(const group *g, bool relaxing, bool last, bool moved) {
+    const bool relaxing_joints = g->joints && (relaxing || g->values[JOINT_RELAX] != 0);
+    if (g->joints)
+        pass_over_joints(g->joints, (joint_pass){moved, false, !relaxing_joints});
+    if (relaxing)
         sweep(g, solve_before_relaxing);
-        for_each_vector(g, move);
-        sweep(g, relax);
-        if (!last)
-            for_each_vector(g, accelerate);
-    } else {
+    else
         sweep(g, solve_alone);
-        if (last)
-            for_each_vector(g, move);
-        else
-            for_each_vector(g, move_and_accelerate);
+    if (!relaxing && !relaxing_joints && !last) {
+        for_each_vector(g, move_and_accelerate);
+        return true;
     }
+    for_each_vector(g, move);
+    if (relaxing_joints)
+        pass_over_joints(g->joints, (joint_pass){true, true, true});
+    if (relaxing)
+        sweep(g, relax);
+    if (!last)
+        for_each_vector(g, accelerate);
+    return !relaxing_joints;
 }
 
 static clab_status solve_group(const void *host, const clab_crew *crew) {
-    group g;
+    group g, joints;
     CLAB_TRY(open_group(&g, host, crew, sizeof(soft_block), TABLES));
+    soft_joints joint_work = joint_work_of(&g);
+    CLAB_TRY(open_joints(&g, &joints, sizeof(summing_joint), &joint_work));
     soft_work work = work_of(&g);
     g.own = &work;
     load_bodies(&g, TABLES, load);
+    sweep_joints(&g, prepare_joint);
     sweep(&g, prepare);
 
     mark(&g, CLAB_SECTION_SWEEPS);
     const double relaxed = g.values[RELAX] * g.values[RELAXED_SUBSTEPS];
+    bool moved = false;
     for (int left = (int)g.values[SUBSTEPS]; left > 0; left--)
-        take_substep(&g, left <= relaxed, left == 1);
+        moved = take_substep(&g, left <= relaxed, left == 1, moved);
     sweep(&g, finish);
 
     mark(&g, CLAB_SECTION_STORE);
     for_each_block(&g, store);
+    for_each_joint_block(&g, store_joint);
     for_each_member(&g, store_body);
     return CLAB_OK;
 }
@@ -428,6 +452,12 @@ static const clab_parameter parameters[] = {
     [SETTLE] = {"settle", CLAB_PARAMETER_REAL, 0, 0, 10,
                 "rate at which a contact learns its load and gives up its overlap, 1/s", NULL},
     [KEEP] = CLAB_KEEP_PARAMETER(0.05),
+    [JOINT_HERTZ] = {"joint_hertz", CLAB_PARAMETER_REAL, 60, 1e-3, 1e9,
+                     "frequency of a joint, Hz; at most 0.25 of the substep rate is used", NULL},
+    [JOINT_DAMPING] = {"joint_damping", CLAB_PARAMETER_REAL, 2, 0, 1e4, "damping ratio of a joint",
+                       NULL},
+    [JOINT_RELAX] = {"joint_relax", CLAB_PARAMETER_BOOLEAN, 1, 0, 1,
+                     "relax the joints in every substep", NULL},
 };
 
 static const clab_tunable tunables[] = {
@@ -439,6 +469,9 @@ static const clab_tunable tunables[] = {
     TUNE_MAX_PUSH,
     TUNE_MARGIN,
     TUNE_KEEP,
+    {"joint_hertz", 10, 5000, CLAB_SCALE_LOG},
+    {"joint_damping", 0.5, 100, CLAB_SCALE_LOG},
+    {"joint_relax", 0, 1, CLAB_SCALE_LINEAR},
 };
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
@@ -449,6 +482,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     needs->keep_faces = true;
     needs->point_carry =
         (setup->values[SETTLE] > 0 ? 4 : 2) * clab_real_size(setup->execution.precision);
+    needs->joint_carry = JOINT_CARRY * clab_real_size(setup->execution.precision);
     return clab_host_create(setup, &method, CLAB_ORDER_COLORED, state, error);
 }
 
@@ -462,6 +496,7 @@ const clab_solver clab_solver_soft = {
     .create = create,
     .destroy = clab_host_destroy,
     .step = clab_host_step_and_move,
+    .capabilities = CLAB_TAKES_JOINTS,
     TUNING("substeps", tunables),
 };
 

@@ -13,8 +13,11 @@
  * The papers derive a velocity from two poses, which cancels in f32. Here a body's velocity stands
  * for its move in this substep over h, so that a projection changes both, and all else is measured
  * from where the step began. Slip is remembered for as long as a point lasts, not for one substep:
- * what a single sweep leaves of it would add up to creep. */
+ * what a single sweep leaves of it would add up to creep.
+ *
+ * A joint is projected at the predicted poses, before the contacts, its locked rows together. */
 #include "shared/anchors.h"
+#include "shared/joint_law.h"
 #include "shared/shifts.h"
 #include "shared/tunables.h"
 
@@ -222,21 +225,61 @@ KERNEL void store(const group *g, size_t block) {
         (quad){carried[0].normal, carried[0].tangent, carried[1].normal, carried[1].tangent});
 }
 
+KERNEL real substep_of(const group *g) {
+    return (real)(g->system->dt / g->values[SUBSTEPS]);
+}
+
+static void prepare_joint(const group *joints, size_t block) {
+    load_joint(joints, block, substep_of(joints));
+    clear_joint_impulses(joint_sums(joint_at(joints, block)));
+}
+
+KERNEL quad predicted(quad shift, real h, quad v) {
+    return (quad){shift.x + h * v.x, shift.y + h * v.y, shift.z + h * v.z, shift.w};
+}
+
+/* The law adds h v to an error, so that is first taken off the error at the predicted pose. */
+static void project_joint(const group *joints, size_t block) {
+    joint_block *self = joint_at(joints, block);
+    const unsigned features = self->features;
+    const real h = substep_of(joints);
+    const joint_rule at_once = {1 / h, 1 / h, 1};
+    const both shift = gather_both(joints, block, table_of(joints, SHIFTS));
+    both v = gather_both(joints, block, joints->velocities);
+    const joint_pose pose =
+        joint_moved(self, (both){predicted(shift.a, h, v.a), predicted(shift.b, h, v.b)}, features);
+    linearize_joint(self, &pose, features);
+    const triple speed = joint_velocity(self, &v, features), at = self->frame.position;
+    self->frame.position = (triple){at.along - h * speed.along, at.across - h * speed.across,
+                                    at.angle - h * speed.angle};
+    clear_joint_impulses(self->impulses);
+    solve_joint(self, &v, &at_once, features);
+    add_to_sums(self, features);
+    scatter_both(joints, block, joints->velocities, v);
+}
+
+static void store_joint(const group *joints, size_t block) {
+    store_joint_impulses(joints, block, joint_sums(joint_at(joints, block)));
+}
+
 KERNEL void store_body(const group *g, size_t local, size_t body) {
     store_motion(g, local, body, SHIFTS);
 }
 
 static clab_status solve_group(const void *host, const clab_crew *crew) {
-    group g;
+    group g, joints;
     CLAB_TRY(open_group(&g, host, crew, sizeof(xpbd_block), TABLES));
+    CLAB_TRY(open_joints(&g, &joints, sizeof(summing_joint), NULL));
     xpbd_work work = work_of(&g);
     g.own = &work;
     load_bodies(&g, TABLES, load);
     for_each_block(&g, prepare);
+    for_each_joint_block(&g, prepare_joint);
 
     mark(&g, CLAB_SECTION_SWEEPS);
     for (int done = 0; done < g.values[SUBSTEPS]; done++) {
         for_each_vector(&g, predict);
+        sweep_joints(&g, project_joint);
         sweep(&g, project);
         for_each_vector(&g, move);
         sweep(&g, settle);
@@ -244,6 +287,7 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
 
     mark(&g, CLAB_SECTION_STORE);
     for_each_block(&g, store);
+    for_each_joint_block(&g, store_joint);
     for_each_member(&g, store_body);
     return CLAB_OK;
 }
@@ -293,6 +337,7 @@ const clab_solver clab_solver_xpbd = {
     .create = create,
     .destroy = clab_host_destroy,
     .step = clab_host_step_and_move,
+    .capabilities = CLAB_TAKES_JOINTS,
     TUNING("substeps", tunables),
 };
 

@@ -277,7 +277,7 @@ static clab_status collide_batches(void *context, clab_worker *worker, size_t be
 }
 
 static uint64_t scrambled_key(const clab_pair *pair) {
-    return clab_hash_word(0, clab_pair_key(pair));
+    return clab_hash_word(0, clab_edge_key(pair));
 }
 
 /* New contacts choose colours in an order that depends on their shapes alone. It is scrambled: in a
@@ -292,7 +292,7 @@ static clab_status recolor(const clab_collider *collider, clab_pairs *pairs, cla
         const clab_list *changed = &collider->findings[rank].changed;
         for (size_t i = 0; i < changed->count; i++) {
             const clab_pair *pair = &pairs->slots.pairs[changed->items[i]];
-            if (clab_pair_touches(pair))
+            if (clab_edge_acts(pair))
                 clab_pairs_part(pairs, changed->items[i]);
             else
                 clab_sorter_add(sorter, scrambled_key(pair), changed->items[i]);

@@ -1,5 +1,7 @@
 #include "collision/pairs.h"
 
+#include "graph/colors.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -111,10 +113,30 @@ void clab_pairs_start_contact(const clab_pairs *pairs, const clab_scene *scene, 
                       CLAB_NO_ORIGIN);
 }
 
+bool clab_pairs_join_in(clab_pairs *pairs, int32_t slot, const double *inverse_mass, int color) {
+    if (!clab_take_color(pairs->taken_colors, &pairs->slots.pairs[slot], inverse_mass, color))
+        return false;
+    pairs->version++;
+    pairs->churn++;
+    return true;
+}
+
+void clab_pairs_join(clab_pairs *pairs, int32_t slot, const double *inverse_mass) {
+    const int color =
+        clab_choose_color(pairs->taken_colors, &pairs->slots.pairs[slot], inverse_mass);
+    (void)clab_pairs_join_in(pairs, slot, inverse_mass, color);
+}
+
+void clab_pairs_part(clab_pairs *pairs, int32_t slot) {
+    clab_release_color(pairs->taken_colors, &pairs->slots.pairs[slot]);
+    pairs->version++;
+    pairs->churn++;
+}
+
 clab_status clab_pairs_remove(clab_pairs *pairs, int32_t slot, clab_error *error) {
     CLAB_TRY(clab_list_push(&pairs->vacant[pairs->slots.kinds[slot / CLAB_BATCH]], slot, error));
     clab_pair *pair = &pairs->slots.pairs[slot];
-    if (clab_pair_touches(pair))
+    if (clab_edge_acts(pair))
         clab_pairs_part(pairs, slot);
     pair->features = CLAB_NO_FEATURES;
     pair->color = CLAB_VACANT;
@@ -128,7 +150,7 @@ static clab_status copy_from_spare(clab_pairs *pairs, size_t from, clab_error *e
     int32_t slot = 0;
     CLAB_TRY(
         clab_pairs_insert(pairs, old->pairs[from], old->kinds[from / CLAB_BATCH], &slot, error));
-    if (!clab_pair_touches(&old->pairs[from]))
+    if (!clab_edge_acts(&old->pairs[from]))
         return CLAB_OK;
     memcpy(row_of(pairs, &pairs->slots, (size_t)slot), row_of(pairs, old, from), row_bytes(pairs));
     memcpy(origin_of(pairs, &pairs->slots, (size_t)slot), origin_of(pairs, old, from),
@@ -141,7 +163,7 @@ static clab_status copy_from_spare(clab_pairs *pairs, size_t from, clab_error *e
 
 static uint64_t place_in_order(const clab_pair *pair, const int32_t *rank_of_shape) {
     enum { NEAR_RANKS = 8 }; /* their order matters too little to sort by */
-    return (uint64_t)!clab_pair_touches(pair) << CLAB_SHAPE_BITS |
+    return (uint64_t)!clab_edge_acts(pair) << CLAB_SHAPE_BITS |
            (uint64_t)(rank_of_shape[pair->shape_b] / NEAR_RANKS);
 }
 
@@ -176,8 +198,8 @@ clab_status clab_pairs_sort_touching(const clab_pairs *pairs, bool by_color, cla
     for (size_t slot = CLAB_FIRST_SLOT; slot < pairs->slots.count; slot++) {
         const clab_pair *pair = &pairs->slots.pairs[slot];
         const uint64_t color = by_color ? pair->color : 0;
-        if (clab_pair_touches(pair))
-            clab_sorter_add(sorter, color << 2 * CLAB_SHAPE_BITS | clab_pair_key(pair),
+        if (clab_edge_acts(pair))
+            clab_sorter_add(sorter, color << 2 * CLAB_SHAPE_BITS | clab_edge_key(pair),
                             (int32_t)slot);
     }
     clab_sorter_sort(sorter);

@@ -2,10 +2,11 @@
  *
  * A pair keeps its slot until the next clab_pairs_compact. Slots come in batches of one kind of
  * pair, so that a narrowphase can fill its lanes. Which slot a pair has depends on history and on
- * threads, so no result may depend on it: order by clab_pair_key instead. */
+ * threads, so no result may depend on it: order by clab_edge_key instead. */
 #ifndef CLAB_COLLISION_PAIRS_H
 #define CLAB_COLLISION_PAIRS_H
 
+#include "graph/graph.h"
 #include "support/list.h"
 #include "support/sort.h"
 #include "support/variant.h"
@@ -14,8 +15,8 @@
 
 enum { CLAB_BATCH = CLAB_MAX_LANES };
 
-/* Slot 0 is a contact without points, which pads the solvers' lanes. No pair is in its batch. */
-enum { CLAB_BLANK_SLOT = 0, CLAB_FIRST_SLOT = CLAB_BATCH };
+/* The blank slot is a contact without points. No pair is in its batch. */
+enum { CLAB_FIRST_SLOT = CLAB_BATCH };
 
 typedef enum clab_pair_kind {
     CLAB_CIRCLE_CIRCLE,
@@ -26,21 +27,12 @@ typedef enum clab_pair_kind {
     CLAB_PAIR_KINDS
 } clab_pair_kind;
 
-enum {
-    CLAB_COLORS = 24,
-    CLAB_OVERFLOW = CLAB_COLORS, /* touching, but every colour is taken at one of its bodies */
-    CLAB_APART,
-    CLAB_VACANT /* no pair; the slot keeps valid shapes of its kind, for kernels to run over */
-};
-
 #define CLAB_NO_FEATURES 0xffffffffU
 
-/* Shape b is the circle, or else the smaller shape. */
-typedef struct clab_pair {
-    int32_t shape_a, shape_b, body_a, body_b;
-    uint32_t features; /* 16 bits for each point, the first point's lowest */
-    uint8_t color;
-} clab_pair;
+/* Shape b is the circle, or else the smaller shape. The features are 16 bits for each point, the
+ * first point's lowest, so a manifold of one point is a light edge. A vacant slot keeps valid
+ * shapes of its kind, for kernels to run over. */
+typedef clab_edge clab_pair;
 
 /* The depth of a point that is not there. */
 #define CLAB_NO_DEPTH (-1e30)
@@ -137,21 +129,7 @@ static inline clab_pair_kind clab_pair_kind_of(const clab_shape *a, const clab_s
     return (clab_pair_kind)kinds[a->kind][b->kind];
 }
 
-enum { CLAB_SHAPE_BITS = 24 };
 _Static_assert(CLAB_MAX_SHAPES <= 1 << CLAB_SHAPE_BITS, "a key holds two shapes");
-
-/* Orders pairs by their lower and then their higher shape. */
-static inline uint64_t clab_shapes_key(int32_t a, int32_t b) {
-    return (uint64_t)(a < b ? a : b) << CLAB_SHAPE_BITS | (uint64_t)(a < b ? b : a);
-}
-
-static inline uint64_t clab_pair_key(const clab_pair *pair) {
-    return clab_shapes_key(pair->shape_a, pair->shape_b);
-}
-
-static inline bool clab_pair_touches(const clab_pair *pair) {
-    return pair->color <= CLAB_OVERFLOW;
-}
 
 static inline uint16_t clab_feature(uint32_t features, int point) {
     return (uint16_t)(features >> 16 * point);

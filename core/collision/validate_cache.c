@@ -71,7 +71,7 @@ static clab_status check_keys(const check *self, clab_error *error) {
     CLAB_TRY(clab_sorter_start(keys, slots->count, error));
     for (size_t slot = CLAB_FIRST_SLOT; slot < slots->count; slot++)
         if (slots->pairs[slot].color != CLAB_VACANT)
-            clab_sorter_add(keys, clab_pair_key(&slots->pairs[slot]), (int32_t)slot);
+            clab_sorter_add(keys, clab_edge_key(&slots->pairs[slot]), (int32_t)slot);
     CLAB_VERIFY(keys->count == self->pairs->count, "the cache counts %zu pairs, and holds %zu",
                 self->pairs->count, keys->count);
     clab_sorter_sort(keys);

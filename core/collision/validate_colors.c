@@ -14,7 +14,7 @@ static clab_status take_color(uint32_t *masks, const clab_bodies *bodies, int32_
 static clab_status check_pair(uint32_t *masks, const clab_bodies *bodies, const clab_pair *pair,
                               clab_error *error) {
     const bool has_points = pair->features != CLAB_NO_FEATURES;
-    CLAB_VERIFY(has_points == clab_pair_touches(pair), "the pair of shapes %d and %d has %s",
+    CLAB_VERIFY(has_points == clab_edge_acts(pair), "the pair of shapes %d and %d has %s",
                 pair->shape_a, pair->shape_b,
                 has_points ? "points but no colour" : "a colour but no points");
     if (pair->color >= CLAB_COLORS)

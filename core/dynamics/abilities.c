@@ -20,7 +20,9 @@ const clab_engine *clab_solver_engine(const clab_solver *solver) {
 uint64_t clab_solver_capabilities(const clab_solver *solver) {
     const clab_solver *base = solver->base ? solver->base : solver;
     const uint64_t implied = CLAB_STEPS_SCENES | CLAB_SOLVES_PROBLEMS;
-    return (whole_descriptor(solver).capabilities & ~implied) |
+    const uint64_t by_core =
+        clab_solver_engine(solver) ? 0 : CLAB_TAKES_ROUND_SHAPES | CLAB_TAKES_TRAITS;
+    return (whole_descriptor(solver).capabilities & ~implied) | by_core |
            (base->step ? CLAB_STEPS_SCENES : 0) | (base->solve ? CLAB_SOLVES_PROBLEMS : 0);
 }
 
@@ -32,8 +34,17 @@ clab_status clab_solver_require(const clab_solver_config *config, uint64_t capab
     } LACKS[] = {
         {CLAB_STEPS_SCENES, "only solves frozen problems, and cannot step a scene"},
         {CLAB_SOLVES_PROBLEMS, "does not solve frozen problems"},
+        {CLAB_TAKES_JOINTS, "does not take joints: it does not declare CLAB_TAKES_JOINTS"},
+        {CLAB_TAKES_ROUND_SHAPES, "does not take capsules, segments, chains or rounded shapes: it "
+                                  "does not declare CLAB_TAKES_ROUND_SHAPES"},
+        {CLAB_TAKES_TRAITS, "does not take filters, damping, a gravity scale or a fixed rotation: "
+                            "it does not declare CLAB_TAKES_TRAITS"},
     };
     const uint64_t lacking = capabilities & ~clab_solver_capabilities(config->solver);
+    const char *reason = whole_descriptor(config->solver).why_no_joints;
+    if (lacking == CLAB_TAKES_JOINTS && reason)
+        return CLAB_FAIL(error, CLAB_UNSUPPORTED, "%s does not take joints: %s", config->name,
+                         reason);
     for (size_t i = 0; i < CLAB_COUNT_OF(LACKS); i++)
         if (lacking & LACKS[i].capability)
             return CLAB_FAIL(error, CLAB_UNSUPPORTED, "%s %s", config->name, LACKS[i].without);

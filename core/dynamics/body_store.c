@@ -58,11 +58,13 @@ clab_status clab_body_store_create(clab_body_store *store, const clab_scene *sce
             store->kinematic[store->kinematic_count++] = (int32_t)i;
         if (body->type == CLAB_BODY_DYNAMIC) {
             store->dynamic[store->dynamic_count++] = (int32_t)i;
+            const clab_body_traits *traits = clab_scene_traits(scene, i);
+            store->damped |= traits->linear_damping > 0 || traits->angular_damping > 0;
             store->inverse_mass[i] = 1 / body->mass;
-            store->inverse_inertia[i] = 1 / body->inertia;
+            store->inverse_inertia[i] = traits->fixed_rotation ? 0 : 1 / body->inertia;
         }
     }
-    clab_body_store_reset_forces(store, clab_scene_gravity(scene));
+    clab_body_store_reset_forces(store, scene);
     return CLAB_OK;
 }
 
@@ -79,11 +81,26 @@ void clab_body_store_destroy(clab_body_store *store) {
     clab_free(store->memory);
 }
 
-void clab_body_store_reset_forces(clab_body_store *store, clab_vec2 gravity) {
+void clab_body_store_reset_forces(clab_body_store *store, const clab_scene *scene) {
+    const clab_vec2 gravity = clab_scene_gravity(scene);
+    const bool scaled = clab_scene_demands(scene) & CLAB_TAKES_TRAITS;
     for (size_t i = 0; i < store->view.count; i++) {
         const bool dynamic = store->inverse_mass[i] > 0;
-        store->ax[i] = dynamic ? gravity.x : 0;
-        store->ay[i] = dynamic ? gravity.y : 0;
+        const double scale = scaled ? clab_scene_traits(scene, i)->gravity_scale : 1;
+        store->ax[i] = dynamic ? scale * gravity.x : 0;
+        store->ay[i] = dynamic ? scale * gravity.y : 0;
         store->alpha[i] = 0;
+    }
+}
+
+void clab_body_store_damp(const clab_body_store *store, const clab_scene *scene, double dt) {
+    for (size_t i = 0; store->damped && i < store->view.count; i++) {
+        const clab_body_traits *traits = clab_scene_traits(scene, i);
+        if (store->inverse_mass[i] == 0)
+            continue;
+        const double linear = 1 / (1 + dt * traits->linear_damping);
+        store->view.vx[i] *= linear;
+        store->view.vy[i] *= linear;
+        store->view.omega[i] /= 1 + dt * traits->angular_damping;
     }
 }

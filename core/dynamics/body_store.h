@@ -14,6 +14,7 @@ typedef struct clab_body_store {
     double *ax, *ay, *alpha, *inverse_mass, *inverse_inertia;
     int32_t *dynamic, *kinematic;
     size_t dynamic_count, kinematic_count;
+    bool damped; /* some body is */
     unsigned char *memory;
     size_t bytes;
 } clab_body_store;
@@ -30,7 +31,9 @@ clab_status clab_body_store_copy(clab_body_store *copy, const clab_body_store *s
 void clab_body_store_destroy(clab_body_store *store);
 
 /* Leaves gravity as the only acceleration. */
-void clab_body_store_reset_forces(clab_body_store *store, clab_vec2 gravity);
+void clab_body_store_reset_forces(clab_body_store *store, const clab_scene *scene);
+
+void clab_body_store_damp(const clab_body_store *store, const clab_scene *scene, double dt);
 
 /* Whether a value of state array `array` is finite and within the limits. */
 static inline bool clab_state_is_sane(int array, double value) {

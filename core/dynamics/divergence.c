@@ -50,6 +50,9 @@ clab_status clab_check_divergence(const clab_step *step, size_t grain, clab_erro
     else if (step->viewed && clab_contact_view_find_unsound(&world->view, &world->pairs,
                                                             &bodies->view, &found.body))
         found.cause = "has a contact impulse that is not finite";
+    else if (step->joints_viewed &&
+             clab_joint_store_find_unsound(&world->joints, &bodies->view, &found.body))
+        found.cause = "has a joint impulse that is not finite";
     if (!found.cause)
         return CLAB_OK;
     world->divergence = found;

@@ -1,6 +1,7 @@
 #include "dynamics/engine.h"
 
 #include "common/clock.h"
+#include "common/vec2.h"
 #include "dynamics/world_internal.h"
 
 #include <math.h>
@@ -27,12 +28,14 @@ clab_status clab_refuse_engine(const clab_solver_config *config, const char *wha
 
 static void pass_forces(const clab_world *world) {
     const clab_body_store *bodies = &world->bodies;
-    const clab_vec2 gravity = clab_scene_gravity(world->scene);
     for (size_t k = 0; k < bodies->dynamic_count; k++) {
         const size_t i = (size_t)bodies->dynamic[k];
+        const clab_vec2 gravity = vec2_scale(clab_scene_traits(world->scene, i)->gravity_scale,
+                                             clab_scene_gravity(world->scene));
         const clab_vec2 force = {(bodies->ax[i] - gravity.x) / bodies->inverse_mass[i],
                                  (bodies->ay[i] - gravity.y) / bodies->inverse_mass[i]};
-        const double torque = bodies->alpha[i] / bodies->inverse_inertia[i];
+        const double torque =
+            bodies->alpha[i] == 0 ? 0 : bodies->alpha[i] / bodies->inverse_inertia[i];
         if (force.x != 0 || force.y != 0 || torque != 0)
             world->engine->apply_force(world->solver_state, i, force, torque);
     }

@@ -1,6 +1,6 @@
 /* What instrumentation.h shows of a world's threads and layout. */
-#include "dynamics/layout.h"
 #include "dynamics/world_internal.h"
+#include "graph/layout.h"
 
 _Static_assert(CLAB_CENSUS_COLORS == CLAB_OVERFLOW + 1, "a row for each colour, and the overflow");
 
@@ -23,12 +23,16 @@ void clab_census_add_step(clab_layout_census *census, const clab_world *world) {
         return;
     int32_t colors = 0;
     for (size_t i = 0; i < layout->group_count; i++) {
-        const clab_group *group = &layout->groups[i];
-        colors = group->stage_count > colors ? group->stage_count : colors;
-        census->shared_groups += group->shared;
-        census->contacts += group->contact_count;
-        census->blocks += group->block_count;
-        census->serial_contacts += group->block_count - group->stage_starts[group->stage_count];
+        const clab_schedule *sets = layout->groups[i].sets;
+        int32_t stages = 0;
+        for (const clab_schedule *set = sets; set < sets + CLAB_EDGE_SETS; set++) {
+            stages += set->stage_count;
+            census->contacts += set->edge_count;
+            census->blocks += set->block_count;
+            census->serial_contacts += set->block_count - set->stage_starts[set->stage_count];
+        }
+        colors = stages > colors ? stages : colors;
+        census->shared_groups += layout->groups[i].shared;
     }
     census->lanes = layout->lanes;
     census->colored = layout->order == CLAB_ORDER_COLORED;
@@ -36,8 +40,8 @@ void clab_census_add_step(clab_layout_census *census, const clab_world *world) {
     census->colors += colors;
 }
 
-static void count_block(clab_layout_census *census, const int32_t *slots, const clab_pairs *pairs) {
-    clab_color_census *color = &census->by_color[pairs->slots.pairs[slots[0]].color];
+static void count_block(clab_layout_census *census, const int32_t *slots, const clab_edge *edges) {
+    clab_color_census *color = &census->by_color[edges[slots[0]].color];
     color->blocks++;
     for (int lane = 0; lane < census->lanes; lane++)
         color->contacts += slots[lane] != CLAB_BLANK_SLOT;
@@ -47,12 +51,13 @@ void clab_census_count_colors(clab_layout_census *census, const clab_world *worl
     const clab_layout *layout = world->team.workers->probe->layout;
     if (!census->colored)
         return;
-    const size_t lanes = (size_t)layout->lanes;
+    const size_t block_size = CLAB_BLOCK_RUNS * (size_t)layout->lanes;
+    const clab_edge *const edges[CLAB_EDGE_SETS] = {world->pairs.slots.pairs, world->joints.edges};
     for (size_t i = 0; i < layout->group_count; i++) {
-        const clab_group *group = &layout->groups[i];
-        for (size_t block = 0; block < (size_t)group->block_count; block++)
-            count_block(census,
-                        group->blocks + (block * CLAB_BLOCK_RUNS + CLAB_BLOCK_SLOTS) * lanes,
-                        &world->pairs);
+        for (int set = 0; set < CLAB_EDGE_SETS; set++) {
+            const clab_schedule *own = &layout->groups[i].sets[set];
+            for (size_t block = 0; block < (size_t)own->block_count; block++)
+                count_block(census, own->blocks + block * block_size, edges[set]);
+        }
     }
 }

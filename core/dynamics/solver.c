@@ -32,7 +32,8 @@ static clab_status check_needs(const char *name, const clab_solver_needs *needs,
     if (!(needs->margin >= 0 && needs->margin <= CLAB_MAX_COORDINATE))
         return CLAB_FAIL(error, CLAB_INVALID, "solver %s asks for a margin of %g m", name,
                          needs->margin);
-    if (needs->point_carry > CLAB_MAX_CARRY || needs->body_carry > CLAB_MAX_CARRY)
+    if (needs->point_carry > CLAB_MAX_CARRY || needs->body_carry > CLAB_MAX_CARRY ||
+        needs->joint_carry > CLAB_MAX_CARRY)
         return CLAB_FAIL(error, CLAB_LIMIT, "solver %s asks to carry more than %d bytes", name,
                          CLAB_MAX_CARRY);
     return CLAB_OK;

@@ -3,8 +3,10 @@
  *     a header
  *     x, y, angle, vx, vy and omega of all bodies, array by array, as doubles; the bodies' carry
  *     for each touching pair: a saved_contact, then the carry of two points
- *     a 64-bit hash of all that */
+ *     only if the scene has joints: the size of a joint's carry, in 64 bits; then for each joint
+ * its six impulses as doubles, and its carry a 64-bit hash of all that */
 #include "common/random.h"
+#include "dynamics/saved_joints.h"
 #include "dynamics/world_internal.h"
 
 #include <math.h>
@@ -43,7 +45,7 @@ static header header_of(const clab_world *world) {
                    .point_carry = world->needs.point_carry};
     memcpy(made.magic, MAGIC, sizeof MAGIC);
     for (size_t slot = CLAB_FIRST_SLOT; slot < world->pairs.slots.count; slot++)
-        made.contact_count += clab_pair_touches(&world->pairs.slots.pairs[slot]);
+        made.contact_count += clab_edge_acts(&world->pairs.slots.pairs[slot]);
     return made;
 }
 
@@ -55,14 +57,17 @@ static size_t contact_size(const header *head) {
     return sizeof(saved_contact) + 2 * head->point_carry;
 }
 
-static size_t state_size(const header *head) {
-    return sizeof *head + bodies_size(head) + head->contact_count * contact_size(head) +
-           sizeof(uint64_t);
+static size_t joints_start(const header *head) {
+    return sizeof *head + bodies_size(head) + head->contact_count * contact_size(head);
+}
+
+static size_t state_size(const header *head, size_t joints, size_t joint_carry) {
+    return joints_start(head) + clab_saved_joints_size(joints, joint_carry) + sizeof(uint64_t);
 }
 
 size_t clab_world_save_size(const clab_world *world) {
     const header head = header_of(world);
-    return state_size(&head);
+    return state_size(&head, world->joints.count, world->joints.carry_bytes);
 }
 
 /* Where real i of a saved contact is in a row. */
@@ -105,6 +110,7 @@ static void write_state(const clab_world *world, const header *head, const clab_
     at = put(at, world->bodies.view.carry, head->body_count * head->body_carry);
     for (size_t i = 0; i < contacts->count; i++)
         at = put_contact(at, &world->pairs, (size_t)contacts->items[i].value);
+    at = clab_save_joints(&world->joints, at);
     const uint64_t hash = clab_hash_bytes(0, bytes, (size_t)(at - bytes));
     put(at, &hash, sizeof hash);
 }
@@ -113,9 +119,9 @@ clab_status clab_world_save(const clab_world *world, void *bytes, size_t capacit
                             clab_error *error) {
     CLAB_TRY(clab_refuse_engine(&world->config, "save a state", error));
     const header head = header_of(world);
-    if (capacity < state_size(&head))
-        return CLAB_FAIL(error, CLAB_INVALID, "the state takes %zu bytes, not %zu",
-                         state_size(&head), capacity);
+    const size_t size = state_size(&head, world->joints.count, world->joints.carry_bytes);
+    if (capacity < size)
+        return CLAB_FAIL(error, CLAB_INVALID, "the state takes %zu bytes, not %zu", size, capacity);
     clab_sorter contacts = {0};
     const clab_status status = clab_pairs_sort_touching(&world->pairs, false, &contacts, error);
     if (status == CLAB_OK)
@@ -134,8 +140,8 @@ static bool has_possible_time(const header *head) {
            isfinite(clab_stretch_time(stretch, head->steps));
 }
 
-static clab_status read_header(const header *own, const unsigned char *bytes, size_t size,
-                               header *head, clab_error *error) {
+static clab_status read_header(const header *own, size_t joints, const unsigned char *bytes,
+                               size_t size, header *head, clab_error *error) {
     uint64_t hash = 0;
     if (size < sizeof MAGIC || memcmp(bytes, MAGIC, sizeof MAGIC) != 0)
         return CLAB_FAIL(error, CLAB_INVALID, "this is not a saved state");
@@ -149,16 +155,21 @@ static clab_status read_header(const header *own, const unsigned char *bytes, si
     if (head->body_count > CLAB_MAX_BODIES || head->contact_count > INT32_MAX ||
         head->body_carry > CLAB_MAX_CARRY || head->point_carry > CLAB_MAX_CARRY)
         return damaged("its sizes are impossible", error);
-    if (size != state_size(head))
-        return damaged(size < state_size(head) ? "it is cut short" : "it is too long", error);
+    if (size < state_size(head, 0, 0))
+        return damaged("it is cut short", error);
     memcpy(&hash, bytes + size - sizeof hash, sizeof hash);
-    if (hash != clab_hash_bytes(0, bytes, size - sizeof hash))
-        return damaged("its checksum is wrong", error);
-    if (!has_possible_time(head))
-        return damaged("its time is impossible", error);
-    if (head->scene_hash != own->scene_hash || head->body_count != own->body_count)
+    const bool whole = hash == clab_hash_bytes(0, bytes, size - sizeof hash);
+    if (whole && (head->scene_hash != own->scene_hash || head->body_count != own->body_count))
         return CLAB_FAIL(error, CLAB_INVALID, "the state was saved from another scene or seed");
-    return CLAB_OK;
+    const size_t carry = joints > 0 ? clab_saved_joint_carry(bytes + joints_start(head)) : 0;
+    if (carry > CLAB_MAX_CARRY)
+        return damaged("its sizes are impossible", error);
+    const size_t expected = state_size(head, joints, carry);
+    if (size != expected)
+        return damaged(size < expected ? "it is cut short" : "it is too long", error);
+    if (!whole)
+        return damaged("its checksum is wrong", error);
+    return has_possible_time(head) ? CLAB_OK : damaged("its time is impossible", error);
 }
 
 static clab_status check_bodies(const header *head, const unsigned char *at, clab_error *error) {
@@ -177,8 +188,9 @@ static clab_status check_bodies(const header *head, const unsigned char *at, cla
 static bool is_possible(const clab_world *world, const saved_contact *saved) {
     const clab_shape *a = clab_scene_shape(world->scene, (size_t)saved->shape_a);
     const clab_shape *b = clab_scene_shape(world->scene, (size_t)saved->shape_b);
-    return a && b && a->body != b->body && saved->color <= CLAB_OVERFLOW &&
-           clab_feature(saved->features, 0) != UINT16_MAX &&
+    return a && b && a->body != b->body &&
+           clab_scene_collides(world->scene, (size_t)saved->shape_a, (size_t)saved->shape_b) &&
+           saved->color <= CLAB_OVERFLOW && clab_feature(saved->features, 0) != UINT16_MAX &&
            world->bodies.inverse_mass[a->body] + world->bodies.inverse_mass[b->body] > 0;
 }
 
@@ -238,9 +250,12 @@ clab_status clab_world_restore(clab_world *world, const void *bytes, size_t size
     CLAB_TRY(clab_refuse_engine(&world->config, "restore a state", error));
     const header own = header_of(world);
     header head;
-    CLAB_TRY(read_header(&own, bytes, size, &head, error));
+    CLAB_TRY(read_header(&own, world->joints.count, bytes, size, &head, error));
     const unsigned char *bodies = (const unsigned char *)bytes + sizeof head;
     CLAB_TRY(check_bodies(&head, bodies, error));
+    const unsigned char *joints = (const unsigned char *)bytes + joints_start(&head);
+    if (!clab_saved_joints_are_sound(&world->joints, joints))
+        return damaged("a joint's impulse is not finite", error);
     const bool with_carry = head.solver_hash == own.solver_hash &&
                             head.body_carry == own.body_carry &&
                             head.point_carry == own.point_carry;
@@ -253,7 +268,8 @@ clab_status clab_world_restore(clab_world *world, const void *bytes, size_t size
     }
 
     read_bodies(world, with_carry, bodies);
-    clab_body_store_reset_forces(&world->bodies, clab_scene_gravity(world->scene));
+    clab_restore_joints(&world->joints, joints, with_carry);
+    clab_body_store_reset_forces(&world->bodies, world->scene);
     pairs.version += world->pairs.version;
     clab_pairs_destroy(&world->pairs);
     world->pairs = pairs;
@@ -263,5 +279,5 @@ clab_status clab_world_restore(clab_world *world, const void *bytes, size_t size
                                       .manifolds = head.contact_count,
                                       .time = clab_stretch_time(&head.stretch, head.steps)};
     world->audit.kept = world->broken = world->forces_applied = false;
-    return CLAB_OK;
+    return world->joints.count > 0 ? clab_world_place(world, error) : CLAB_OK;
 }

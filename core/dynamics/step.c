@@ -33,10 +33,16 @@ static clab_status validate_contacts(clab_world *world, clab_error *error) {
     return clab_validate_colors(&world->validator, &world->pairs, &world->bodies.view, error);
 }
 
+clab_status clab_world_place(clab_world *world, clab_error *error) {
+    CLAB_TRY(clab_collider_update_frames(&world->collider, &world->team, error));
+    clab_joint_store_place(&world->joints, &world->collider.frames, &world->team);
+    return CLAB_OK;
+}
+
 static clab_status detect(clab_world *world, clab_error *error) {
     clab_collider *collider = &world->collider;
     world->audit.kept = false;
-    CLAB_TRY(clab_collider_update_frames(collider, &world->team, error));
+    CLAB_TRY(clab_world_place(world, error));
     CLAB_TRY(clab_broadphase_update(&world->broadphase, &collider->frames, &world->pairs,
                                     &world->team, &world->sorter, error));
     follow_tree_order(world);
@@ -76,7 +82,7 @@ static void count_step(clab_world *world, double dt) {
 static clab_status finish_step(const clab_step *step, size_t check_grain, clab_error *error) {
     clab_world *world = step->world;
     if (world->forces_applied)
-        clab_body_store_reset_forces(&world->bodies, clab_scene_gravity(world->scene));
+        clab_body_store_reset_forces(&world->bodies, world->scene);
     world->forces_applied = false;
     count_step(world, step->system.dt);
     return clab_check_divergence(step, check_grain, error);
@@ -86,6 +92,7 @@ static clab_status take_step(clab_step *step, clab_step_hook *hook, void *contex
                              clab_error *error) {
     clab_world *world = step->world;
     const clab_solver *solver = world->config.solver;
+    clab_body_store_damp(&world->bodies, world->scene, step->system.dt);
     if (solver->advance)
         solver->advance(world->solver_state, step);
     CLAB_TRY(detect(world, error));
@@ -100,6 +107,8 @@ static clab_status take_step(clab_step *step, clab_step_hook *hook, void *contex
     clab_team_mark(&world->team, CLAB_SECTION_STORE);
     if (step->viewed)
         clab_contact_view_return(&world->view, &world->pairs, step->system.targets);
+    if (step->joints_viewed)
+        clab_joint_view_return(&world->joint_view, &world->joints, &world->bodies.view);
     world->audit.kept = step->system.targets != NULL;
     return finish_step(step, CHECK_GRAIN, error);
 }
@@ -141,6 +150,8 @@ clab_status clab_world_step_with(clab_world *world, double dt, clab_step_hook *h
     clab_step step = {world,
                       {.bodies = &bodies->view,
                        .pairs = &world->pairs,
+                       .joints = world->joints.count > 0 ? &world->joints : NULL,
+                       .joint_push = world->needs.joint_push,
                        .team = &world->team,
                        .dt = dt,
                        .step = world->stats.steps,
@@ -148,6 +159,7 @@ clab_status clab_world_step_with(clab_world *world, double dt, clab_step_hook *h
                        .kinematic = bodies->kinematic,
                        .dynamic_count = bodies->dynamic_count,
                        .kinematic_count = bodies->kinematic_count},
+                      false,
                       false};
     const clab_status status =
         world->engine ? take_engine_step(&step, error) : time_step(&step, hook, context, error);
@@ -190,6 +202,14 @@ clab_status clab_step_contacts(clab_step *step, const clab_contacts **contacts, 
         CLAB_TRY(clab_contact_view_fill(&world->view, &world->pairs, NULL, 0, error));
     step->viewed = true;
     *contacts = &world->view.contacts;
+    return CLAB_OK;
+}
+
+clab_status clab_step_joints(clab_step *step, const clab_joint_rows **joints, clab_error *error) {
+    *joints = &step->world->joint_view.rows;
+    if (!step->joints_viewed)
+        CLAB_TRY(clab_world_joints(step->world, joints, error));
+    step->joints_viewed = true;
     return CLAB_OK;
 }
 

@@ -3,13 +3,15 @@
 #define CLAB_DYNAMICS_SYSTEM_H
 
 #include "collision/pairs.h"
-#include "support/team.h"
+#include "dynamics/joint_store.h"
 
 #include <contactlab/solver.h>
 
 typedef struct clab_system {
     const clab_bodies *bodies;
     const clab_pairs *pairs;
+    const clab_joint_store *joints; /* NULL if there are none */
+    double joint_push;              /* as in clab_solver_needs, or as the frozen problem has it */
     clab_team *team;
     double dt;
     uint64_t step;
@@ -23,6 +25,19 @@ typedef struct clab_system {
     double *targets;
     clab_solve *frozen; /* NULL in a step */
 } clab_system;
+
+static inline clab_graph clab_system_graph(const clab_system *system) {
+    const clab_joint_store *joints = system->joints;
+    return (clab_graph){.sets = {{system->pairs->slots.pairs, system->pairs->slots.count},
+                                 {joints ? joints->edges : NULL, joints ? 1 + joints->count : 0}},
+                        .version = system->pairs->version,
+                        .body_count = system->bodies->count,
+                        .inverse_mass = system->bodies->inverse_mass,
+                        .dynamic = system->dynamic,
+                        .dynamic_count = system->dynamic_count,
+                        .step = system->step,
+                        .team = system->team};
+}
 
 const clab_system *clab_step_system(clab_step *step);
 

@@ -40,7 +40,7 @@ static bool takes_color(const clab_pair *pair, const double *inverse_mass, uint3
 }
 
 static uint64_t place_of(const clab_pair *pair) {
-    return (uint64_t)pair->color << 2 * CLAB_SHAPE_BITS | clab_pair_key(pair);
+    return (uint64_t)pair->color << 2 * CLAB_SHAPE_BITS | clab_edge_key(pair);
 }
 
 /* NULL for a sound contact. `friction` is that of its points. */

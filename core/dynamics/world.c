@@ -8,7 +8,8 @@
 static clab_status build(clab_world *world, clab_world_options *options, clab_error *error) {
     const clab_execution *execution = &options->execution;
     const clab_scene *scene = world->scene;
-    CLAB_TRY(clab_solver_require(&world->config, CLAB_STEPS_SCENES, error));
+    CLAB_TRY(
+        clab_solver_require(&world->config, CLAB_STEPS_SCENES | clab_scene_demands(scene), error));
     CLAB_TRY(clab_execution_resolve(&options->execution, error));
     CLAB_TRY(clab_check_crowding(scene, error));
     world->engine = clab_solver_engine(world->config.solver);
@@ -28,9 +29,14 @@ static clab_status build(clab_world *world, clab_world_options *options, clab_er
         world->pairs.origin_bytes = CLAB_ORIGIN_SIZE * clab_real_size(execution->precision);
     CLAB_TRY(clab_broadphase_create(&world->broadphase, scene, needs->margin, execution->threads,
                                     error));
-    return clab_collider_create(&world->collider, scene, &world->bodies.view,
-                                options->narrowphase ? options->narrowphase : &clab_narrowphase_sat,
-                                execution, needs, error);
+    CLAB_TRY(
+        clab_collider_create(&world->collider, scene, &world->bodies.view,
+                             options->narrowphase ? options->narrowphase : &clab_narrowphase_sat,
+                             execution, needs, error));
+    CLAB_TRY(clab_joint_store_create(&world->joints, clab_scene_joint(scene, 0),
+                                     clab_scene_joint_count(scene), &world->bodies.view,
+                                     execution->precision, needs->joint_carry, error));
+    return world->joints.count > 0 ? clab_world_place(world, error) : CLAB_OK;
 }
 
 clab_status clab_world_create(const clab_scene *scene, const clab_solver_config *solver,
@@ -64,6 +70,8 @@ void clab_world_destroy(clab_world *world) {
     clab_sorter_destroy(&world->sorter);
     clab_validator_destroy(&world->validator);
     clab_contact_view_destroy(&world->view);
+    clab_joint_store_destroy(&world->joints);
+    clab_free(world->joint_view.memory);
     clab_free(world->audit.free_velocities);
     clab_free(world->audit.targets);
     clab_free(world);
@@ -97,6 +105,14 @@ clab_status clab_world_contacts(clab_world *world, const clab_contacts **contact
     return CLAB_OK;
 }
 
+clab_status clab_world_joints(clab_world *world, const clab_joint_rows **joints,
+                              clab_error *error) {
+    CLAB_TRY(clab_refuse_engine(&world->config, "show its joints", error));
+    CLAB_TRY(clab_joint_view_fill(&world->joint_view, &world->joints, &world->bodies.view, error));
+    *joints = &world->joint_view.rows;
+    return CLAB_OK;
+}
+
 double clab_world_margin(const clab_world *world) {
     return world->needs.margin;
 }
@@ -124,6 +140,12 @@ static void apply_impulses(const clab_world *world, clab_velocity *velocities) {
         for (int k = 0; k < contact.point_count; k++)
             clab_contact_apply(&contact, k, contact.points[k].impulse, &world->bodies.view,
                                velocities);
+    }
+    for (size_t i = 0; i < world->joints.count; i++) {
+        clab_joint_row rows[CLAB_MOST_JOINT_ROWS];
+        const size_t count = clab_joint_rows_of(&world->joints, i, &world->bodies.view, rows);
+        for (size_t k = 0; k < count; k++)
+            clab_joint_row_apply(&rows[k], rows[k].impulse, &world->bodies.view, velocities);
     }
 }
 

@@ -10,6 +10,7 @@
 #include "dynamics/contact_view.h"
 #include "dynamics/divergence.h"
 #include "dynamics/engine.h"
+#include "dynamics/joint_view.h"
 #include "dynamics/system.h"
 
 #include <contactlab/world.h>
@@ -36,7 +37,8 @@ static inline double clab_stretch_time(const clab_stretch *stretch, uint64_t ste
 struct clab_step {
     clab_world *world;
     clab_system system;
-    bool viewed; /* the solver asked for the public view of the contacts */
+    bool viewed,
+        joints_viewed; /* the solver asked for the public view of the contacts, or joints */
 };
 
 struct clab_world {
@@ -59,6 +61,9 @@ struct clab_world {
     clab_contact_view view;
     clab_validator validator;
 
+    clab_joint_store joints;
+    clab_joint_view joint_view;
+
     clab_audit audit;
     clab_world_stats stats;
     clab_stretch stretch;
@@ -72,6 +77,9 @@ typedef clab_status clab_step_hook(void *context, const clab_step *step, clab_er
 /* clab_world_step, with a hook or NULL. */
 clab_status clab_world_step_with(clab_world *world, double dt, clab_step_hook *hook, void *context,
                                  clab_error *error);
+
+/* Brings the frames and the joints up to the bodies' poses. */
+clab_status clab_world_place(clab_world *world, clab_error *error);
 
 /* Keeps the velocities before any impulse, and makes room for the targets. */
 clab_status clab_step_start_audit(clab_step *step, clab_error *error);

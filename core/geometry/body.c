@@ -54,8 +54,7 @@ static clab_status check_mass(const clab_mass *total, clab_error *error) {
 }
 
 clab_status clab_body_from_def(const clab_body_def *def, const clab_shape_def *shapes,
-                               size_t shape_count, clab_body *body, clab_vec2 *local_center,
-                               clab_error *error) {
+                               size_t shape_count, clab_body *body, clab_error *error) {
     CLAB_TRY(check_motion(def, error));
     clab_mass total = {0};
     CLAB_TRY(sum_shapes(shapes, shape_count, &total, error));
@@ -65,7 +64,6 @@ clab_status clab_body_from_def(const clab_body_def *def, const clab_shape_def *s
         total = (clab_mass){0};
 
     const clab_pose origin = clab_pose_at(def->position.x, def->position.y, def->angle);
-    *local_center = total.center;
     *body = (clab_body){.type = def->type,
                         .shape_count = (int32_t)shape_count,
                         .center = pose_transform(&origin, total.center),
@@ -73,6 +71,7 @@ clab_status clab_body_from_def(const clab_body_def *def, const clab_shape_def *s
                         .velocity = def->velocity,
                         .angular_velocity = def->angular_velocity,
                         .mass = total.mass,
-                        .inertia = total.inertia};
+                        .inertia = total.inertia,
+                        .local_center = total.center};
     return clab_check_vector("the centre of mass", body->center, CLAB_MAX_COORDINATE, error);
 }

@@ -4,10 +4,8 @@
 
 #include <contactlab/scene.h>
 
-/* Checks a body and its shapes, and fills in all of `body` but first_shape. `local_center` is its
- * centre, from its origin and in its axes. */
+/* Checks a body and its shapes, and fills in all of `body` but first_shape. */
 clab_status clab_body_from_def(const clab_body_def *def, const clab_shape_def *shapes,
-                               size_t shape_count, clab_body *body, clab_vec2 *local_center,
-                               clab_error *error);
+                               size_t shape_count, clab_body *body, clab_error *error);
 
 #endif

@@ -4,19 +4,11 @@
 #include "common/vec2.h"
 #include "geometry/body.h"
 #include "geometry/range.h"
+#include "geometry/scene_internal.h"
 #include "geometry/shape.h"
-#include "geometry/vertex_pool.h"
 
 /* m/s^2; any more reaches CLAB_MAX_SPEED within a second. */
 static const double MAX_GRAVITY = CLAB_MAX_SPEED;
-
-struct clab_scene {
-    clab_vec2 gravity;
-    clab_body *bodies;
-    clab_shape *shapes;
-    size_t body_count, shape_count;
-    clab_vertex_pool vertices;
-};
 
 clab_status clab_scene_create(clab_scene **scene, clab_error *error) {
     *scene = NULL;
@@ -31,6 +23,12 @@ void clab_scene_destroy(clab_scene *scene) {
     clab_vertex_pool_release(&scene->vertices);
     clab_free(scene->bodies);
     clab_free(scene->shapes);
+    clab_free(scene->joints);
+    for (size_t i = 0; i < scene->traits_count; i++)
+        clab_free((char *)scene->traits[i].name);
+    clab_free(scene->traits);
+    clab_free(scene->filters);
+    clab_free(scene->joined.keys);
     clab_free(scene);
 }
 
@@ -66,8 +64,10 @@ static clab_status place_shape(clab_scene *scene, const clab_shape_def *def, cla
                           .friction = def->friction,
                           .restitution = def->restitution,
                           .body = (int32_t)scene->body_count};
-    if (form.outline.count == 0)
+    if (form.outline.count == 0) {
+        shape->rounding = shape->radius;
         return CLAB_OK;
+    }
     const clab_vec2 origin = vec2_sub(def->offset, body_center);
     for (int32_t i = 0; i < form.outline.count; i++)
         form.outline.vertices[i] = vec2_add(origin, form.outline.vertices[i]);
@@ -80,13 +80,12 @@ clab_status clab_scene_add_body(clab_scene *scene, const clab_body_def *body,
                                 clab_error *error) {
     CLAB_TRY(check_room(scene, shape_count, error));
     clab_body made;
-    clab_vec2 local_center;
-    CLAB_TRY(clab_body_from_def(body, shapes, shape_count, &made, &local_center, error));
+    CLAB_TRY(clab_body_from_def(body, shapes, shape_count, &made, error));
     CLAB_TRY(CLAB_RESERVE(scene->bodies, scene->body_count + 1, error));
     CLAB_TRY(CLAB_RESERVE(scene->shapes, scene->shape_count + shape_count, error));
     clab_shape *placed = scene->shapes + scene->shape_count;
     for (size_t i = 0; i < shape_count; i++)
-        CLAB_TRY(place_shape(scene, &shapes[i], local_center, &placed[i], error));
+        CLAB_TRY(place_shape(scene, &shapes[i], made.local_center, &placed[i], error));
 
     made.first_shape = (int32_t)scene->shape_count;
     scene->bodies[scene->body_count++] = made;
@@ -108,4 +107,8 @@ const clab_body *clab_scene_body(const clab_scene *scene, size_t index) {
 
 const clab_shape *clab_scene_shape(const clab_scene *scene, size_t index) {
     return index < scene->shape_count ? &scene->shapes[index] : NULL;
+}
+
+uint64_t clab_scene_demands(const clab_scene *scene) {
+    return scene->demands;
 }

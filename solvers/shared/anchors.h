@@ -9,6 +9,7 @@
 #define CLAB_SHARED_ANCHORS_H
 
 #include "shared/manifold.h"
+#include "shared/turn.h"
 
 typedef struct anchors {
     arms arms[2]; /* as they were found */
@@ -28,16 +29,9 @@ KERNEL anchors anchors_of(const group *g, size_t block, const manifold *m) {
                      (kind == (real)CLAB_BOX_BOX) | (kind == (real)CLAB_POLYGON_POLYGON)};
 }
 
-/* sin a, and cos a - 1, which does not cancel. */
-typedef struct turn {
-    lanes sine, drop;
-} turn;
-
-/* From t = tan(a / 2) to third order: a true rotation for any a, and out by about a^5 / 120. */
 KERNEL turn turn_by(lanes angle, mask turns) {
-    const lanes t = angle * ((real)0.5 + (real)(1.0 / 24) * (angle * angle));
-    const lanes sine = 2 * t / (1 + t * t);
-    return (turn){choose(turns, sine, angle), only(turns, -t * sine)};
+    const turn whole = turn_of(angle);
+    return (turn){choose(turns, whole.sine, angle), only(turns, whole.drop)};
 }
 
 /* How far the end of an arm has moved. `turned` gets the arm as it is now. */

@@ -4,7 +4,7 @@
 #ifndef CLAB_SHARED_BODY_ORDER_H
 #define CLAB_SHARED_BODY_ORDER_H
 
-#include "dynamics/layout.h"
+#include "graph/layout.h"
 #include "shared/body_graph.h"
 
 /* A rank is three runs of `lanes` indices: the slot, the other body, and 1 where the batch's body

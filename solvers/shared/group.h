@@ -12,6 +12,7 @@ typedef real row __attribute__((vector_size(CLAB_BODY_ROW * sizeof(real))));
 typedef struct group {
     const clab_crew *crew;
     const clab_group *plan;
+    const clab_schedule *schedule; /* of its contacts, or in `joints` of its joints */
     const clab_system *system;
     const double *values; /* the solver's parameters */
     const int32_t *indices;
@@ -24,6 +25,8 @@ typedef struct group {
     row *tables;     /* further rows for each body, table after table */
     void *own;       /* the solver's, for whatever else its block functions need */
 
+    const struct group *joints; /* the same bodies with the blocks of their joints, or NULL */
+    size_t block_bytes;
     size_t swept_bytes; /* of the arrays that a sweep goes through, for the profile */
 } group;
 
@@ -39,13 +42,16 @@ KERNEL size_t carve_group(group *g, void *memory, size_t block_bytes, size_t tab
 KERNEL clab_status open_group(group *g, const clab_host *host, const clab_crew *crew,
                               size_t block_bytes, size_t tables) {
     const clab_group *plan = crew->group;
+    const clab_schedule *contacts = &plan->sets[CLAB_CONTACT_SET];
     *g = (group){.crew = crew,
                  .plan = plan,
                  .system = host->system,
                  .values = host->values,
-                 .indices = plan->blocks,
+                 .schedule = contacts,
+                 .block_bytes = block_bytes,
+                 .indices = contacts->blocks,
                  .body_count = 1 + (size_t)plan->member_count + (size_t)plan->ghost_count,
-                 .block_count = (size_t)plan->block_count};
+                 .block_count = (size_t)contacts->block_count};
     g->row_count = clab_round_up(g->body_count, CLAB_MAX_LANES / CLAB_BODY_ROW);
     clab_worker_mark(crew->worker, CLAB_SECTION_CONSTRAINTS);
     void *memory = NULL;
@@ -138,8 +144,8 @@ KERNEL void visit(const group *g, clab_span blocks, block_function *function) {
  * always gets the same blocks, and so finds them in its cache. */
 KERNEL void visit_stages(const group *g, block_function *function, bool in_order) {
     const clab_crew *crew = g->crew;
-    const int32_t *starts = g->plan->stage_starts;
-    const int stages = crew->size > 1 ? g->plan->stage_count : 0;
+    const int32_t *starts = g->schedule->stage_starts;
+    const int stages = crew->size > 1 ? g->schedule->stage_count : 0;
     for (int stage = 0; stage <= stages && (size_t)starts[stage] < g->block_count; stage++) {
         const size_t begin = (size_t)starts[stage];
         const clab_span serial = {begin, crew->rank == 0 ? g->block_count : begin};
@@ -151,7 +157,7 @@ KERNEL void visit_stages(const group *g, block_function *function, bool in_order
 }
 
 KERNEL void sweep(const group *g, block_function *function) {
-    clab_crew_count_sweep(g->crew, g->swept_bytes);
+    clab_crew_count_sweep(g->crew, g->schedule, g->swept_bytes);
     visit_stages(g, function, true);
 }
 

@@ -29,7 +29,8 @@ void clab_host_destroy(void *state) {
 
 static clab_status run(clab_host *host, const clab_system *system, clab_error *error) {
     host->system = system;
-    return clab_layout_run(&host->layout, system, host->kernel->solve_group, host, error);
+    const clab_graph graph = clab_system_graph(system);
+    return clab_layout_run(&host->layout, &graph, host->kernel->solve_group, host, error);
 }
 
 clab_status clab_host_step(void *state, clab_step *step, clab_error *error) {

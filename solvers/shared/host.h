@@ -2,7 +2,8 @@
 #ifndef CLAB_SHARED_HOST_H
 #define CLAB_SHARED_HOST_H
 
-#include "dynamics/crew.h"
+#include "dynamics/system.h"
+#include "graph/crew.h"
 #include "support/variant.h"
 
 #define CLAB_KEEP_PARAMETER(metres)                                                                \

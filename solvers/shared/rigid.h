@@ -4,8 +4,7 @@
 #define CLAB_SHARED_RIGID_H
 
 #include "dynamics/target.h"
-#include "shared/manifold.h"
-#include "shared/rigid_parameters.h"
+#include "shared/rigid_joints.h"
 
 enum { ORDER = COMMON_PARAMETER_COUNT, KEEP, RIGID_PARAMETER_COUNT };
 
@@ -108,6 +107,7 @@ KERNEL bool iterate_again(const group *g, int done, block_function *store) {
     if (first)
         clab_solve_pause(frozen);
     for_each_block(g, store);
+    for_each_joint_block(g, store_rigid_joint);
     return clab_crew_any(g->crew, first && clab_solve_continue_from_rows(frozen));
 }
 
@@ -117,6 +117,7 @@ KERNEL void finish_rigid(const group *g, block_function *store) {
         return;
     mark(g, CLAB_SECTION_STORE);
     for_each_block(g, store);
+    for_each_joint_block(g, store_rigid_joint);
     for_each_member(g, store_velocity);
 }
 

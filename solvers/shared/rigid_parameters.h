@@ -25,6 +25,10 @@ enum { ITERATIONS, WARM_START, SLOP, MAX_PUSH, MARGIN, GRAVITY_CORRECTION, COMMO
                 "keep points across a gap this wide, m", NULL},                                    \
     [GRAVITY_CORRECTION] = {"gravity_correction", CLAB_PARAMETER_BOOLEAN, 1, 0, 1,                 \
                             "take this step's gravity out of a bounce", NULL}
+
+/* For a solver that takes joints. It passes the value on in its needs. */
+#define JOINT_PUSH_PARAMETER                                                                       \
+    {"joint_push", CLAB_PARAMETER_REAL, 0.2, 0, 1, "share of a joint's error that a step takes out", NULL}
 /* clang-format on */
 
 #endif

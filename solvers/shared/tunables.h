@@ -13,6 +13,7 @@
 #define TUNE_MAX_PUSH {"max_push", 0.1, 10, CLAB_SCALE_LOG}
 #define TUNE_MARGIN   {"margin", 0, 0.05, CLAB_SCALE_LOG}
 #define TUNE_KEEP     {"keep", 0, 0.1, CLAB_SCALE_LOG}
+#define TUNE_JOINT_PUSH {"joint_push", 0.02, 1, CLAB_SCALE_LOG}
 #define TUNE_TARGETS  TUNE_SLOP, TUNE_MAX_PUSH, TUNE_MARGIN
 
 /* The end of a descriptor. */

@@ -1,6 +1,6 @@
 /* Plants a fault of each kind in a sound world, and sees the validators name it. */
-#include "dynamics/layout.h"
 #include "dynamics/world_internal.h"
+#include "graph/layout.h"
 #include "shared/host.h"
 #include "simulation.h"
 
@@ -11,6 +11,7 @@ typedef struct specimen {
     clab_pairs *pairs;
     clab_layout layout;
     clab_group *group; /* the only one */
+    clab_schedule *contacts;
 } specimen;
 
 typedef struct fault {
@@ -25,22 +26,22 @@ static void build_plank_and_pyramid(scene_builder *builder) {
     builder_add_static(builder, 0, -2, clab_box(1, 1)); /* inside the ground */
 }
 
-static clab_system system_of(const specimen *self) {
+static clab_graph graph_of(const specimen *self) {
     clab_world *world = self->run.world;
-    return (clab_system){.bodies = self->run.bodies,
-                         .pairs = self->pairs,
-                         .team = &world->team,
-                         .dynamic = world->bodies.dynamic,
-                         .dynamic_count = world->bodies.dynamic_count};
+    return clab_system_graph(&(clab_system){.bodies = self->run.bodies,
+                                            .pairs = self->pairs,
+                                            .team = &world->team,
+                                            .dynamic = world->bodies.dynamic,
+                                            .dynamic_count = world->bodies.dynamic_count});
 }
 
 static clab_status validate(specimen *self, clab_error *error) {
     clab_world *world = self->run.world;
-    const clab_system system = system_of(self);
+    const clab_graph graph = graph_of(self);
     CLAB_TRY(clab_validate_cache(&world->validator, self->pairs, world->scene,
                                  &world->broadphase.proxies, error));
     CLAB_TRY(clab_validate_colors(&world->validator, self->pairs, self->run.bodies, error));
-    return clab_validate_layout(&self->layout, &system, error);
+    return clab_validate_layout(&self->layout, &graph, error);
 }
 
 static void open_specimen(specimen *self) {
@@ -48,9 +49,10 @@ static void open_specimen(specimen *self) {
                        .layout = {.lanes = LANES, .whole = true}};
     advance(&self->run, SETTLING_STEPS);
     self->pairs = &self->run.world->pairs;
-    const clab_system system = system_of(self);
-    assert_ok(clab_layout_update(&self->layout, &system, &error));
+    const clab_graph graph = graph_of(self);
+    assert_ok(clab_layout_update(&self->layout, &graph, &error));
     self->group = self->layout.groups;
+    self->contacts = &self->group->sets[CLAB_CONTACT_SET];
     assert_ok(validate(self, &error));
 }
 
@@ -188,12 +190,12 @@ TEST(each_fault_of_the_colours_is_named) {
 }
 
 static int32_t *run_of(const specimen *self, int32_t block, int run) {
-    return self->group->blocks + ((size_t)block * CLAB_BLOCK_RUNS + (size_t)run) * LANES;
+    return self->contacts->blocks + ((size_t)block * CLAB_BLOCK_RUNS + (size_t)run) * LANES;
 }
 
 static void drop_the_last_block(specimen *self) {
-    self->group->block_count--;
-    self->group->contact_count--;
+    self->contacts->block_count--;
+    self->contacts->edge_count--;
 }
 
 static void repeat_a_lane(specimen *self) {
@@ -207,19 +209,19 @@ static void keep_a_contact_that_ended(specimen *self) {
 }
 
 static void merge_all_stages(specimen *self) {
-    self->group->stage_starts[1] = self->group->stage_starts[self->group->stage_count];
-    self->group->stage_count = 1;
+    self->contacts->stage_starts[1] = self->contacts->stage_starts[self->contacts->stage_count];
+    self->contacts->stage_count = 1;
 }
 
 /* The last two blocks are serial, and both on the plank. */
 static void merge_two_blocks(specimen *self) {
-    const int32_t last = --self->group->block_count;
+    const int32_t last = --self->contacts->block_count;
     for (int run = 0; run < CLAB_BLOCK_RUNS; run++)
         run_of(self, last - 1, run)[1] = run_of(self, last, run)[0];
 }
 
 static void stretch_a_stage_past_the_end(specimen *self) {
-    self->group->stage_starts[self->group->stage_count] = self->group->block_count + 1;
+    self->contacts->stage_starts[self->contacts->stage_count] = self->contacts->block_count + 1;
 }
 
 static void name_no_slot(specimen *self) {
@@ -238,7 +240,7 @@ static void name_the_wrong_body(specimen *self) {
 /* Every ghost is of the ground, which as the larger shape is body a. */
 static void share_a_ghost(specimen *self) {
     const int32_t first_ghost = CLAB_BODY_ROW * (1 + self->group->member_count);
-    for (int32_t i = 0; i < self->group->block_count * LANES; i++) {
+    for (int32_t i = 0; i < self->contacts->block_count * LANES; i++) {
         int32_t *row = run_of(self, i / LANES, CLAB_BLOCK_BODIES_A) + i % LANES;
         *row = *row > first_ghost ? first_ghost : *row;
     }
@@ -253,24 +255,24 @@ static void make_the_ground_a_member(specimen *self) {
 }
 
 static void miscount_contacts(specimen *self) {
-    self->group->contact_count++;
+    self->contacts->edge_count++;
 }
 
 TEST(each_fault_of_the_layout_is_named) {
     static const fault faults[] = {
         {drop_the_last_block, "is in no lane"},
         {repeat_a_lane, "is in two lanes"},
-        {keep_a_contact_that_ended, "which does not touch"},
+        {keep_a_contact_that_ended, "which does not act"},
         {merge_all_stages, "two lanes of one stage share body"},
         {merge_two_blocks, "should be padding"},
         {stretch_a_stage_past_the_end, "the stages of group 0"},
         {name_no_slot, "a slot out of range"},
         {name_no_body, "a body out of range"},
-        {name_the_wrong_body, "where its manifold has body"},
+        {name_the_wrong_body, "where its edge has body"},
         {share_a_ghost, "two lanes share ghost 0"},
         {drop_a_member, "a member of a group 0 times"},
         {make_the_ground_a_member, "is no dynamic body"},
-        {miscount_contacts, "contacts, and its lanes hold"},
+        {miscount_contacts, "edges, and its lanes hold"},
     };
     assert_each_is_named(faults, CLAB_COUNT_OF(faults));
 }
@@ -278,7 +280,7 @@ TEST(each_fault_of_the_layout_is_named) {
 /* The world has come to rest, so the next step reuses this layout. */
 static void miscount_the_solvers_contacts(specimen *self) {
     clab_host *host = self->run.world->solver_state;
-    host->layout.groups[0].contact_count++;
+    host->layout.groups[0].sets[CLAB_CONTACT_SET].edge_count++;
 }
 
 TEST(a_step_fails_on_a_fault_exactly_in_a_checking_build) {

@@ -159,7 +159,7 @@ TEST(touching_bodies_differ_in_colour_and_list_their_contacts_by_shapes) {
         for (int i = 0; i < expected; i++) {
             const clab_pair *pair = &pairs[links[i].slot];
             assert_int_equal(pair->body_a + pair->body_b, body + links[i].other);
-            assert_true(i == 0 || clab_pair_key(&pairs[links[i - 1].slot]) < clab_pair_key(pair));
+            assert_true(i == 0 || clab_edge_key(&pairs[links[i - 1].slot]) < clab_edge_key(pair));
             if (run.bodies->inverse_mass[links[i].other] > 0)
                 assert_int_not_equal(graph.colors[body], graph.colors[links[i].other]);
         }

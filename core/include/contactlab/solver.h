@@ -34,9 +34,13 @@ typedef struct clab_solver_needs {
     /* Keeps only manifolds of two points, and measures `keep` between the two sides of each point.
      * Bodies may then lean together by up to 0.2 rad, and the normal does not follow them. */
     bool keep_faces;
+
+    size_t joint_carry; /* as body_carry, for each joint */
+    double joint_push;  /* the share of a joint's error that a rigid solver takes out in a step */
 } clab_solver_needs;
 
-/* What a solver can do, as bits. Later versions may add some. */
+/* What a solver can do, as bits, besides the CLAB_TAKES_ bits of scene.h. Later versions may add
+ * some. */
 enum {
     /* These follow from the descriptor's functions, and need not be declared. */
     CLAB_STEPS_SCENES = 1 << 0,
@@ -86,9 +90,12 @@ typedef struct clab_solver {
      * NULL means the first whole number, and CLAB_NO_WORK none. */
     const char *work;
 
-    /* The other parameters that `tune` searches. */
+    /* The other parameters that `tune` searches. One whose name begins with "joint_" is left alone
+     * in scenes without joints. */
     const clab_tunable *tunables;
     size_t tunable_count;
+
+    const char *why_no_joints; /* for the refusal, without CLAB_TAKES_JOINTS */
 } clab_solver;
 
 /* What a solver or a preset's base declares, and what follows from its functions. */
@@ -119,6 +126,10 @@ CLAB_API const clab_bodies *clab_step_bodies(clab_step *step);
 /* For `step` only. The core reads impulses, targets and carry back when `step` returns. */
 CLAB_API clab_status clab_step_contacts(clab_step *step, const clab_contacts **contacts,
                                         clab_error *error);
+
+/* Likewise, for a solver that declares CLAB_TAKES_JOINTS. */
+CLAB_API clab_status clab_step_joints(clab_step *step, const clab_joint_rows **joints,
+                                      clab_error *error);
 
 /* Counts the time from now on towards a phase. `step` starts in CLAB_PHASE_PREPARE. */
 CLAB_API void clab_step_phase(clab_step *step, clab_phase phase);

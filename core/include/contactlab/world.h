@@ -58,6 +58,10 @@ CLAB_API const clab_bodies *clab_world_bodies(const clab_world *world);
 CLAB_API clab_status clab_world_contacts(clab_world *world, const clab_contacts **contacts,
                                          clab_error *error);
 
+/* Likewise its joints. Before the first step they are at the scene's poses. */
+CLAB_API clab_status clab_world_joints(clab_world *world, const clab_joint_rows **joints,
+                                       clab_error *error);
+
 /* Finds the contacts of the present poses without stepping. They replace the last step's. */
 CLAB_API clab_status clab_world_collide(clab_world *world, clab_error *error);
 
@@ -67,16 +71,16 @@ CLAB_API const clab_world_stats *clab_world_statistics(const clab_world *world);
  * changes no result, and costs a few per cent of a step. */
 CLAB_API void clab_world_audit(clab_world *world, bool on);
 
-/* The last step's residual in m/s, recomputed in double from its impulses. `per_point` is NULL, or
- * gets each point's, in the order of clab_world_contacts. Fails with CLAB_UNSUPPORTED if the step
- * was not audited or the solver is not rigid. */
+/* The residual of the last step's contacts in m/s, recomputed in double from its impulses.
+ * `per_point` is NULL, or gets each point's, in the order of clab_world_contacts. Fails with
+ * CLAB_UNSUPPORTED if the step was not audited or the solver is not rigid. */
 CLAB_API clab_status clab_world_residual(clab_world *world, double *residual, double *per_point,
                                          clab_error *error);
 
 /* A hash of every pose and velocity. It does not depend on threads or instruction set. */
 CLAB_API uint64_t clab_world_hash(const clab_world *world);
 
-/* Saves the time, poses, velocities, contacts and impulses into clab_world_save_size bytes. */
+/* Saves the time, poses, velocities, contacts and all impulses into clab_world_save_size bytes. */
 CLAB_API size_t clab_world_save_size(const clab_world *world);
 CLAB_API clab_status clab_world_save(const clab_world *world, void *bytes, size_t capacity,
                                      clab_error *error);

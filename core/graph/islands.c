@@ -1,6 +1,6 @@
-#include "dynamics/islands.h"
+#include "graph/islands.h"
 
-/* Weights count bodies and contacts, at some 130 bytes each. */
+/* Weights count bodies and edges, at some 130 bytes each. */
 enum {
     CACHED_WEIGHT = 2000,   /* half of a small second-level cache */
     LIGHTEST_GROUP = 600,   /* in a lighter one, half-empty blocks and starting a thread dominate */
@@ -39,19 +39,20 @@ static void unite(int32_t *parents, int32_t a, int32_t b) {
 }
 
 /* Returns the weight of all islands. */
-static size_t grow_forest(int32_t *parents, const clab_system *system) {
-    const double *inverse_mass = system->bodies->inverse_mass;
-    const clab_slots *slots = &system->pairs->slots;
-    size_t weight = system->dynamic_count;
-    for (size_t body = 0; body < system->bodies->count; body++)
+static size_t grow_forest(int32_t *parents, const clab_graph *graph) {
+    const double *inverse_mass = graph->inverse_mass;
+    size_t weight = graph->dynamic_count;
+    for (size_t body = 0; body < graph->body_count; body++)
         parents[body] = -1;
-    for (size_t slot = CLAB_FIRST_SLOT; slot < slots->count; slot++) {
-        const clab_pair *pair = &slots->pairs[slot];
-        if (!clab_pair_touches(pair))
-            continue;
-        weight++;
-        unite(parents, inverse_mass[pair->body_a] > 0 ? pair->body_a : pair->body_b,
-              inverse_mass[pair->body_b] > 0 ? pair->body_b : pair->body_a);
+    for (const clab_edges *set = graph->sets; set < graph->sets + CLAB_EDGE_SETS; set++) {
+        for (size_t slot = 0; slot < set->count; slot++) {
+            const clab_edge *edge = &set->slots[slot];
+            if (!clab_edge_acts(edge))
+                continue;
+            weight++;
+            unite(parents, inverse_mass[edge->body_a] > 0 ? edge->body_a : edge->body_b,
+                  inverse_mass[edge->body_b] > 0 ? edge->body_b : edge->body_a);
+        }
     }
     return weight;
 }
@@ -80,11 +81,11 @@ static clab_status open_group(clab_islands *islands, int32_t *group, clab_error 
 
 /* Small islands fill a group in turn, and a large one gets its own. Until place_members, a place's
  * zone holds the group. */
-static clab_status assign_groups(clab_islands *islands, const clab_system *system, size_t capacity,
+static clab_status assign_groups(clab_islands *islands, const clab_graph *graph, size_t capacity,
                                  clab_error *error) {
     int32_t filling = -1;
-    for (size_t i = 0; i < system->dynamic_count; i++) {
-        const int32_t body = system->dynamic[i];
+    for (size_t i = 0; i < graph->dynamic_count; i++) {
+        const int32_t body = graph->dynamic[i];
         const int32_t root = root_of(islands->parents, body);
         int32_t *group = &islands->places[root].zone;
         if (*group == CLAB_NO_ZONE) {
@@ -123,34 +124,34 @@ static clab_status assign_zones(clab_islands *islands, int threads, size_t total
     return CLAB_OK;
 }
 
-static void place_members(clab_islands *islands, const clab_system *system) {
-    for (size_t i = 0; i < system->dynamic_count; i++) {
-        clab_place *place = &islands->places[system->dynamic[i]];
+static void place_members(clab_islands *islands, const clab_graph *graph) {
+    for (size_t i = 0; i < graph->dynamic_count; i++) {
+        clab_place *place = &islands->places[graph->dynamic[i]];
         const clab_island_group *group = &islands->groups[place->zone];
-        islands->members[group->first_member + place->local - 1] = system->dynamic[i];
+        islands->members[group->first_member + place->local - 1] = graph->dynamic[i];
         place->zone = group->first_zone;
         if (group->shared)
             place->zone += (place->local - 1) * group->zone_count / group->member_count;
     }
 }
 
-clab_status clab_islands_find(clab_islands *islands, const clab_system *system, bool whole,
+clab_status clab_islands_find(clab_islands *islands, const clab_graph *graph, bool whole,
                               clab_error *error) {
-    const size_t bodies = system->bodies->count;
-    const int threads = system->team->threads;
-    CLAB_TRY(CLAB_RESERVE(islands->members, system->dynamic_count, error));
+    const size_t bodies = graph->body_count;
+    const int threads = graph->team->threads;
+    CLAB_TRY(CLAB_RESERVE(islands->members, graph->dynamic_count, error));
     CLAB_TRY(CLAB_RESERVE(islands->places, bodies, error));
     CLAB_TRY(CLAB_RESERVE(islands->parents, bodies, error));
     for (size_t body = 0; body < bodies; body++)
         islands->places[body] = (clab_place){CLAB_NO_ZONE, 0};
     islands->group_count = 0;
 
-    const size_t total = grow_forest(islands->parents, system);
+    const size_t total = grow_forest(islands->parents, graph);
     const size_t balanced = threads > 1 ? total / (GROUPS_PER_THREAD * (size_t)threads) : total;
     const size_t capacity = clab_max_size(LIGHTEST_GROUP, clab_min_size(CACHED_WEIGHT, balanced));
     whole |= has_giant(islands->parents, bodies, total);
-    CLAB_TRY(assign_groups(islands, system, whole ? SIZE_MAX : capacity, error));
+    CLAB_TRY(assign_groups(islands, graph, whole ? SIZE_MAX : capacity, error));
     CLAB_TRY(assign_zones(islands, threads, total, error));
-    place_members(islands, system);
+    place_members(islands, graph);
     return CLAB_OK;
 }

@@ -1,4 +1,4 @@
-#include "collision/validation.h"
+#include "support/validator.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* Runs a solver on every group of a layout. A crew is the threads that work on one group: all of
  * them for a shared group, with barriers between its colours, and otherwise one, which takes the
  * group through all its sweeps while it is in the cache. */
-#ifndef CLAB_DYNAMICS_CREW_H
-#define CLAB_DYNAMICS_CREW_H
+#ifndef CLAB_GRAPH_CREW_H
+#define CLAB_GRAPH_CREW_H
 
-#include "dynamics/layout.h"
+#include "graph/layout.h"
 #include "support/probe.h"
 
 typedef struct clab_crew {
@@ -18,7 +18,7 @@ typedef struct clab_crew {
 typedef clab_status clab_group_work(const void *context, const clab_crew *crew);
 
 /* Updates the layout first. */
-clab_status clab_layout_run(clab_layout *layout, const clab_system *system, clab_group_work *work,
+clab_status clab_layout_run(clab_layout *layout, const clab_graph *graph, clab_group_work *work,
                             const void *context, clab_error *error);
 
 /* For the whole crew together. */
@@ -36,10 +36,11 @@ static inline bool clab_crew_any(const clab_crew *crew, bool vote) {
 clab_status clab_crew_scratch(const clab_crew *crew, int buffer, size_t bytes, void **memory);
 
 /* For the profile, which leaves out the sweeps that prepare or warm start. */
-static inline void clab_crew_count_sweep(const clab_crew *crew, size_t bytes) {
+static inline void clab_crew_count_sweep(const clab_crew *crew, const clab_schedule *swept,
+                                         size_t bytes) {
     if (crew->worker->probe && crew->worker->section == CLAB_SECTION_SWEEPS)
-        clab_probe_count_sweep(crew->worker->probe, crew->size, crew->group->contact_count,
-                               crew->group->block_count, bytes);
+        clab_probe_count_sweep(crew->worker->probe, crew->size, swept->edge_count,
+                               swept->block_count, bytes);
 }
 
 typedef struct clab_span {

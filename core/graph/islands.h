@@ -1,9 +1,9 @@
-/* Sorts the dynamic bodies into groups of whole islands, so that no contact joins two groups. A
+/* Sorts the dynamic bodies into groups of whole islands, so that no edge joins two groups. A
  * group fits in a core's cache, unless one island is larger. No result depends on the grouping. */
-#ifndef CLAB_DYNAMICS_ISLANDS_H
-#define CLAB_DYNAMICS_ISLANDS_H
+#ifndef CLAB_GRAPH_ISLANDS_H
+#define CLAB_GRAPH_ISLANDS_H
 
-#include "dynamics/system.h"
+#include "graph/graph.h"
 
 enum { CLAB_NO_ZONE = -1 };
 
@@ -17,7 +17,7 @@ typedef struct clab_place {
 typedef struct clab_island_group {
     int32_t first_member, member_count;
     int32_t first_zone, zone_count;
-    size_t weight; /* bodies and contacts */
+    size_t weight; /* bodies and edges */
     bool shared;
 } clab_island_group;
 
@@ -32,7 +32,7 @@ typedef struct clab_islands {
 } clab_islands;
 
 /* With `whole`, all bodies make one group. */
-clab_status clab_islands_find(clab_islands *islands, const clab_system *system, bool whole,
+clab_status clab_islands_find(clab_islands *islands, const clab_graph *graph, bool whole,
                               clab_error *error);
 void clab_islands_destroy(clab_islands *islands);
 

@@ -1,4 +1,4 @@
-#include "dynamics/crew.h"
+#include "graph/crew.h"
 
 clab_status clab_crew_scratch(const clab_crew *crew, int buffer, size_t bytes, void **memory) {
     clab_error *error = &crew->worker->error;
@@ -42,18 +42,18 @@ static clab_status run_own_groups(void *context, clab_worker *worker, size_t beg
     return CLAB_OK;
 }
 
-clab_status clab_layout_run(clab_layout *layout, const clab_system *system, clab_group_work *work,
+clab_status clab_layout_run(clab_layout *layout, const clab_graph *graph, clab_group_work *work,
                             const void *context, clab_error *error) {
-    CLAB_TRY(clab_layout_update(layout, system, error));
-    clab_team_mark(system->team, CLAB_SECTION_CONSTRAINTS);
-    if (system->team->workers->probe)
-        system->team->workers->probe->layout = layout;
+    CLAB_TRY(clab_layout_update(layout, graph, error));
+    clab_team_mark(graph->team, CLAB_SECTION_CONSTRAINTS);
+    if (graph->team->workers->probe)
+        graph->team->workers->probe->layout = layout;
     run self = {layout, work, context};
     size_t shared = 0;
     for (size_t i = 0; i < layout->group_count; i++)
         shared += layout->groups[i].shared;
     if (shared > 0)
-        CLAB_TRY(clab_team_run(system->team, true, run_shared_groups, &self, error));
+        CLAB_TRY(clab_team_run(graph->team, true, run_shared_groups, &self, error));
     const size_t grain = layout->group_count - shared > 1 ? 1 : layout->group_count;
-    return clab_team_for(system->team, layout->group_count, grain, run_own_groups, &self, error);
+    return clab_team_for(graph->team, layout->group_count, grain, run_own_groups, &self, error);
 }
