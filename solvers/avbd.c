@@ -16,6 +16,7 @@
  * The rest is ours. Penalties are measured in the contact's mass, grow by a limited factor, and go
  * back to the least when the load is gone. The target u has a bounce in it. And a loose island is
  * one last block, which restores its momentum. */
+#include "avbd/joints.h"
 #include "dynamics/target.h"
 #include "shared/body_order.h"
 #include "shared/manifold.h"
@@ -46,8 +47,9 @@ typedef struct avbd_work {
     const avbd *solver;
     size_t first_stage, end_stage, first_rank;
     struct rank *ranks;
+    group joint_ranks; /* as blocks of joints, from the first_joint_rank on */
+    size_t first_joint_rank;
     real dt;
-    real growth;   /* beta dt */
     real recovery; /* 1 - alpha */
 } avbd_work;
 
@@ -273,6 +275,36 @@ KERNEL void add_rank(const group *g, size_t index, quad own, newton *s) {
     }
 }
 
+/* A limit that bears nothing has no stiffness, or it would drag its joint. The last term is the
+ * geometric stiffness, which the paper lumps on the diagonal. */
+static void add_joint_rank(const group *g, size_t index, const int32_t *bodies, newton *s) {
+    const group *ranks = &work_of(g)->joint_ranks;
+    const size_t block = index - work_of(g)->first_joint_rank;
+    const joint_block *joint = joint_at(ranks, block);
+    joint_pushes p;
+    push_joint(ranks, block, &p);
+    lanes *k = p.penalties;
+    k[CLAB_MOTOR] =
+        friction_stiffness((row_push){p.wanted[CLAB_MOTOR], p.impulses[CLAB_MOTOR]}, k[CLAB_MOTOR]);
+    k[CLAB_LIMIT_STOP] =
+        only((p.impulses[CLAB_LIMIT_STOP] != 0) | (joint->impulses[CLAB_LIMIT_STOP] != 0),
+             k[CLAB_LIMIT_STOP]);
+    const triple impulse = on_coordinates(joint, p.impulses, joint->features);
+    const triple stiffness = on_coordinates(joint, k, joint->features);
+
+    lanes sign = splat(0);
+    for (size_t lane = 0; lane < LANES; lane++)
+        LANE(sign, lane) = run_of(ranks, block, CLAB_BLOCK_BODIES_B)[lane] == bodies[lane] ? 1 : -1;
+    const lanes2 axis = scale2(sign, joint->frame.axis);
+    const lanes2 lever =
+        scale2(sign, choose2(sign > 0, joint->frame.lever_b, joint->frame.lever_a));
+    add_row(s, axis, lever.x, impulse.along, stiffness.along);
+    add_row(s, (lanes2){-axis.y, axis.x}, lever.y, impulse.across, stiffness.across);
+    s->a += sign * impulse.angle;
+    s->aa += stiffness.angle +
+             work_of(g)->dt * absolute(impulse.along * lever.y - impulse.across * lever.x);
+}
+
 /* By L D L^T. No pivot is less than the body's own mass or inertia, except through rounding. */
 KERNEL quad solve_newton(const newton *s, lanes mass, lanes inertia) {
     const lanes first = 1 / s->xx;
@@ -303,6 +335,9 @@ static void descend(const group *g, size_t batch) {
     s.a = -inertia * own.z;
     for (int32_t index = order->first_rank[batch]; index < order->first_rank[batch + 1]; index++)
         add_rank(g, (size_t)index, own, &s);
+    for (int32_t index = order->first_joint_rank[batch]; index < order->first_joint_rank[batch + 1];
+         index++)
+        add_joint_rank(g, (size_t)index, bodies, &s);
     const quad step = solve_newton(&s, mass, inertia);
     scatter(changes, 1, bodies,
             (quad){own.x + step.x + 0, own.y + step.y + 0, own.z + step.z + 0, splat(0)});
@@ -325,8 +360,8 @@ KERNEL axes error_at(const avbd_block *self, const motion *changes, int point) {
 
 /* Without the limit an impact locks its bodies together before they have shared their momentum. */
 KERNEL lanes stiffen(const group *g, row_push p, lanes penalty, lanes mass, lanes error) {
-    const lanes more =
-        minimum(work_of(g)->growth * absolute(error) * mass, (real)g->values[MAX_GROWTH] * penalty);
+    const lanes more = minimum((real)(g->values[BETA] * g->system->dt) * absolute(error) * mass,
+                               (real)g->values[MAX_GROWTH] * penalty);
     return minimum(penalty + only(is_unclamped(p), more), STIFFEST * mass);
 }
 
@@ -345,6 +380,41 @@ static void update_duals(const group *g, size_t block) {
                            {stiffen(g, pressing, d.penalty.normal, mass.normal, error.normal),
                             stiffen(g, rubbing, d.penalty.tangent, mass.tangent, error.tangent)}});
     }
+}
+
+static void prepare_joint(const group *joints, size_t block) {
+    load_avbd_joint(joints, block);
+    lanes multipliers[CLAB_JOINT_IMPULSES], penalties[CLAB_JOINT_IMPULSES];
+    real *carried[] = {joint_carry_of(joints, CARRY_MULTIPLIERS),
+                       joint_carry_of(joints, CARRY_PENALTIES)};
+    const real kept = (real)(joints->values[ALPHA] * joints->values[GAMMA] * joints->system->dt);
+    gather_six(joints, block, carried[0], JOINT_CARRY, kept, multipliers);
+    gather_six(joints, block, carried[1], JOINT_CARRY, 1, penalties);
+    for (int i = 0; i < CLAB_JOINT_IMPULSES; i++)
+        penalties[i] =
+            starting_penalty(joints, penalties[i], avbd_joint_at(joints, block)->masses[i]);
+    scatter_six(joints, block, carried[0], JOINT_CARRY, 1, multipliers);
+    scatter_six(joints, block, carried[1], JOINT_CARRY, 1, penalties);
+}
+
+static void update_joint_duals(const group *joints, size_t block) {
+    joint_pushes p;
+    push_joint(joints, block, &p);
+    for (int i = 0; i < CLAB_JOINT_IMPULSES; i++)
+        p.penalties[i] = stiffen(joints, (row_push){p.wanted[i], p.impulses[i]}, p.penalties[i],
+                                 avbd_joint_at(joints, block)->masses[i], p.errors[i]);
+    scatter_six(joints, block, joint_carry_of(joints, CARRY_MULTIPLIERS), JOINT_CARRY, 1,
+                p.impulses);
+    scatter_six(joints, block, joint_carry_of(joints, CARRY_PENALTIES), JOINT_CARRY, 1,
+                p.penalties);
+}
+
+static void store_joint(const group *joints, size_t block) {
+    real *multipliers = joint_carry_of(joints, CARRY_MULTIPLIERS);
+    lanes impulses[CLAB_JOINT_IMPULSES];
+    gather_six(joints, block, multipliers, JOINT_CARRY, 1, impulses);
+    store_joint_impulses(joints, block, impulses);
+    scatter_six(joints, block, multipliers, JOINT_CARRY, (real)(1 / joints->system->dt), impulses);
 }
 
 /* A point that sticks remembers its slip, where the authors' demo keeps its anchors. */
@@ -368,7 +438,7 @@ static void store(const group *g, size_t block) {
     store_impulses(g, block, impulses);
 }
 
-/* A body without contacts is in no batch, and still has its first guess. */
+/* A body without contacts or joints is in no batch, and still has its first guess. */
 KERNEL void store_change(const group *g, size_t local, size_t body) {
     const avbd *solver = work_of(g)->solver;
     const bool touches = clab_link_count(&solver->order.graph, (int32_t)body) > 0;
@@ -389,22 +459,41 @@ static clab_status open_work(const group *g, const avbd *solver, avbd_work *work
                         (size_t)stages[1],
                         ranks->begin,
                         memory,
-                        (real)g->system->dt,
-                        (real)(g->values[BETA] * g->system->dt),
-                        (real)(1 - g->values[ALPHA])};
+                        .dt = (real)g->system->dt,
+                        .recovery = (real)(1 - g->values[ALPHA])};
+    return CLAB_OK;
+}
+
+/* A rank of joints has the runs of a block, and is loaded as one. */
+static clab_status prepare_joint_ranks(const group *g, avbd_work *work) {
+    const clab_body_order *order = &work->solver->order;
+    group *ranks = &work->joint_ranks;
+    work->first_joint_rank = (size_t)order->first_joint_rank[order->first_batch[work->first_stage]];
+    *ranks = *g->joints;
+    ranks->indices = order->joint_ranks + work->first_joint_rank * CLAB_BLOCK_RUNS * LANES;
+    ranks->block_count = (size_t)order->first_joint_rank[order->first_batch[work->end_stage]] -
+                         work->first_joint_rank;
+    CLAB_TRY(
+        clab_crew_scratch(g->crew, 2, ranks->block_count * sizeof(avbd_joint), &ranks->blocks));
+    visit(ranks, clab_crew_share(g->crew, 0, ranks->block_count), load_avbd_joint);
     return CLAB_OK;
 }
 
 static clab_status solve_group(const void *context, const clab_crew *crew) {
     const avbd *solver = context;
-    group g;
+    group g, joints;
     avbd_work work;
     clab_span ranks;
     CLAB_TRY(open_group(&g, solver->host, crew, sizeof(avbd_block), TABLES));
     CLAB_TRY(open_work(&g, solver, &work, &ranks));
+    avbd_joints joint_work = {work.dt, (real)g.values[ALPHA], table_of(&g, CHANGES)};
+    CLAB_TRY(open_joints(&g, &joints, sizeof(avbd_joint), &joint_work));
     g.own = &work;
     load_bodies(&g, TABLES, load);
     for_each_block(&g, prepare);
+    for_each_joint_block(&g, prepare_joint);
+    if (g.joints)
+        CLAB_TRY(prepare_joint_ranks(&g, &work));
     visit(&g, clab_crew_share(crew, ranks.begin, ranks.end), prepare_rank);
     clab_crew_barrier(crew);
 
@@ -412,10 +501,12 @@ static clab_status solve_group(const void *context, const clab_crew *crew) {
     for (int done = 0; done < g.values[ITERATIONS]; done++) {
         sweep_bodies(&g);
         for_each_block(&g, update_duals);
+        for_each_joint_block(&g, update_joint_duals);
     }
 
     mark(&g, CLAB_SECTION_STORE);
     for_each_block(&g, store);
+    for_each_joint_block(&g, store_joint);
     for_each_member(&g, store_change);
     return CLAB_OK;
 }
@@ -471,6 +562,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     needs->margin = setup->values[MARGIN];
     needs->keep = setup->values[KEEP];
     needs->point_carry = POINT_CARRY * clab_real_size(setup->execution.precision);
+    needs->joint_carry = JOINT_CARRY * clab_real_size(setup->execution.precision);
     needs->body_carry = sizeof(double);
     avbd *self = NULL;
     CLAB_TRY(CLAB_ALLOCATE(self, 1, error));
@@ -538,6 +630,7 @@ const clab_solver clab_solver_avbd = {
     .create = create,
     .destroy = destroy,
     .step = step,
+    .capabilities = CLAB_TAKES_JOINTS,
     TUNING("iterations", tunables),
 };
 

@@ -23,27 +23,40 @@ static void clear_marks(const clab_body_graph *graph, size_t count) {
         graph->marks[i] = UNMARKED;
 }
 
+/* The link from body a of each edge in turn: the touching pairs by key, then the joints. */
+static clab_link link_at(const clab_body_graph *graph, const clab_system *system, size_t index,
+                         int32_t *from) {
+    const bool touch = index < graph->sorter.count;
+    const int32_t slot =
+        touch ? graph->sorter.items[index].value : (int32_t)(1 + index - graph->sorter.count);
+    const clab_edge *edge =
+        touch ? &system->pairs->slots.pairs[slot] : &system->joints->edges[slot];
+    *from = edge->body_a;
+    return (clab_link){slot, edge->body_b, touch ? CLAB_CONTACT_SET : CLAB_JOINT_SET};
+}
+
 /* Leaves each body's entry of first_link at the end of its links. */
-static void count_links(const clab_body_graph *graph, const clab_system *system) {
+static void count_links(const clab_body_graph *graph, const clab_system *system, size_t edges) {
     const clab_bodies *bodies = system->bodies;
     memset(graph->first_link, 0, (bodies->count + 1) * sizeof *graph->first_link);
-    for (size_t i = 0; i < graph->sorter.count; i++) {
-        const clab_pair *pair = &system->pairs->slots.pairs[graph->sorter.items[i].value];
-        graph->first_link[pair->body_a] += is_dynamic(bodies, pair->body_a);
-        graph->first_link[pair->body_b] += is_dynamic(bodies, pair->body_b);
+    for (size_t i = 0; i < edges; i++) {
+        int32_t from = 0;
+        const int32_t other = link_at(graph, system, i, &from).other;
+        graph->first_link[from] += is_dynamic(bodies, from);
+        graph->first_link[other] += is_dynamic(bodies, other);
     }
     for (size_t body = 0; body < bodies->count; body++)
         graph->first_link[body + 1] += graph->first_link[body];
 }
 
-static void place_links(const clab_body_graph *graph, const clab_system *system) {
-    for (size_t i = graph->sorter.count; i-- > 0;) {
-        const int32_t slot = graph->sorter.items[i].value;
-        const clab_pair *pair = &system->pairs->slots.pairs[slot];
-        if (is_dynamic(system->bodies, pair->body_a))
-            graph->links[--graph->first_link[pair->body_a]] = (clab_link){slot, pair->body_b};
-        if (is_dynamic(system->bodies, pair->body_b))
-            graph->links[--graph->first_link[pair->body_b]] = (clab_link){slot, pair->body_a};
+static void place_links(const clab_body_graph *graph, const clab_system *system, size_t edges) {
+    for (size_t i = edges; i-- > 0;) {
+        int32_t from = 0;
+        const clab_link link = link_at(graph, system, i, &from);
+        if (is_dynamic(system->bodies, from))
+            graph->links[--graph->first_link[from]] = link;
+        if (is_dynamic(system->bodies, link.other))
+            graph->links[--graph->first_link[link.other]] = (clab_link){link.slot, from, link.set};
     }
 }
 
@@ -100,14 +113,15 @@ clab_status clab_body_graph_build(clab_body_graph *graph, const clab_system *sys
                                   clab_error *error) {
     const size_t count = system->bodies->count;
     CLAB_TRY(clab_pairs_sort_touching(system->pairs, false, &graph->sorter, error));
-    CLAB_TRY(CLAB_RESERVE(graph->links, 2 * graph->sorter.count, error));
+    const size_t edges = graph->sorter.count + (system->joints ? system->joints->count : 0);
+    CLAB_TRY(CLAB_RESERVE(graph->links, 2 * edges, error));
     CLAB_TRY(CLAB_RESERVE(graph->first_link, count + 1, error));
     CLAB_TRY(CLAB_RESERVE(graph->colors, count, error));
     CLAB_TRY(CLAB_RESERVE(graph->first_loose, count / 2 + 1, error));
     CLAB_TRY(CLAB_RESERVE(graph->loose_bodies, count, error));
     CLAB_TRY(CLAB_RESERVE(graph->marks, count, error));
-    count_links(graph, system);
-    place_links(graph, system);
+    count_links(graph, system, edges);
+    place_links(graph, system, edges);
     color_bodies(graph, system->bodies);
     find_loose_islands(graph, system->bodies);
     return CLAB_OK;

@@ -5,19 +5,22 @@
 
 #include "dynamics/system.h"
 
-/* A touching pair, as one of its dynamic bodies sees it. */
+/* A touching pair or a joint, as one of its dynamic bodies sees it. */
 typedef struct clab_link {
     int32_t slot, other;
+    int set;
 } clab_link;
 
 /* Start as zeros. */
 typedef struct clab_body_graph {
-    int32_t *first_link; /* body i has links first_link[i] to first_link[i + 1] - 1, by pair key */
+    /* Body i has links first_link[i] to first_link[i + 1] - 1: its contacts, then its joints, by
+     * key. */
+    int32_t *first_link;
     clab_link *links;
-    int32_t *colors; /* of each body; two dynamic bodies that touch differ */
+    int32_t *colors; /* of each body; two dynamic bodies with a link differ */
 
-    /* The loose islands: those of several bodies that touch no static or kinematic one. Island i is
-     * loose_bodies[first_loose[i]] to loose_bodies[first_loose[i + 1] - 1]. */
+    /* The loose islands: those of several bodies with no link to a static or kinematic one. Island
+     * i is loose_bodies[first_loose[i]] to loose_bodies[first_loose[i + 1] - 1]. */
     size_t loose_count;
     int32_t *first_loose, *loose_bodies;
 

@@ -2,16 +2,17 @@
 
 #include <string.h>
 
-/* A body's key is its colour, its zone within the group, and its number of contacts up to a limit:
+/* A body's key is its colour, its zone within the group, and its number of links up to a limit:
  * a batch's lanes then need about the same work, and a thread keeps to its own bodies. */
 enum { ZONE_SHIFT = 8, COLOR_SHIFT = 16, MOST_COUNTED = (1 << ZONE_SHIFT) - 1 };
 _Static_assert(CLAB_MAX_THREADS <= 1 << (COLOR_SHIFT - ZONE_SHIFT), "a key holds a zone");
+_Static_assert((int)CLAB_RANK_RUNS == CLAB_BLOCK_RUNS, "the ranks of both sets have one size");
 
 typedef struct build {
     clab_body_order *order;
     const clab_layout *layout;
-    const clab_pairs *pairs;
-    size_t stages, batches, ranks; /* so far */
+    const clab_system *system;
+    size_t stages, batches, ranks[CLAB_EDGE_SETS]; /* so far */
 } build;
 
 void clab_body_order_destroy(clab_body_order *order) {
@@ -21,6 +22,8 @@ void clab_body_order_destroy(clab_body_order *order) {
     clab_free(order->first_rank);
     clab_free(order->bodies);
     clab_free(order->ranks);
+    clab_free(order->first_joint_rank);
+    clab_free(order->joint_ranks);
     clab_sorter_destroy(&order->sorter);
 }
 
@@ -49,13 +52,36 @@ static void fill_lane(const build *self, size_t lane, int32_t body) {
     const clab_place *places = self->layout->islands.places;
     const size_t lanes = (size_t)self->layout->lanes;
     order->bodies[self->batches * lanes + lane] = CLAB_BODY_ROW * places[body].local;
-    int32_t *runs = order->ranks + self->ranks * CLAB_RANK_RUNS * lanes + lane;
+    int32_t *runs = order->ranks + self->ranks[CLAB_CONTACT_SET] * CLAB_RANK_RUNS * lanes + lane;
+    int32_t *joint_runs =
+        order->joint_ranks + self->ranks[CLAB_JOINT_SET] * CLAB_BLOCK_RUNS * lanes + lane;
     for (int32_t i = order->graph.first_link[body]; i < order->graph.first_link[body + 1]; i++) {
         const clab_link link = order->graph.links[i];
+        if (link.set == CLAB_JOINT_SET) {
+            const clab_edge *edge = &self->system->joints->edges[link.slot];
+            joint_runs[CLAB_BLOCK_SLOTS * lanes] = link.slot;
+            joint_runs[CLAB_BLOCK_BODIES_A * lanes] = CLAB_BODY_ROW * places[edge->body_a].local;
+            joint_runs[CLAB_BLOCK_BODIES_B * lanes] = CLAB_BODY_ROW * places[edge->body_b].local;
+            joint_runs += CLAB_BLOCK_RUNS * lanes;
+            continue;
+        }
         runs[CLAB_RANK_SLOTS * lanes] = link.slot;
         runs[CLAB_RANK_OTHERS * lanes] = CLAB_BODY_ROW * places[link.other].local;
-        runs[CLAB_RANK_SIDES * lanes] = self->pairs->slots.pairs[link.slot].body_b == body;
+        runs[CLAB_RANK_SIDES * lanes] = self->system->pairs->slots.pairs[link.slot].body_b == body;
         runs += CLAB_RANK_RUNS * lanes;
+    }
+}
+
+/* Of each set, the most links that any of these bodies has. */
+static void count_ranks(const clab_body_graph *graph, const clab_keyed *bodies, size_t count,
+                        size_t most[CLAB_EDGE_SETS]) {
+    for (const clab_keyed *body = bodies; body < bodies + count; body++) {
+        size_t links[CLAB_EDGE_SETS] = {0};
+        for (int32_t i = graph->first_link[body->value]; i < graph->first_link[body->value + 1];
+             i++)
+            links[graph->links[i].set]++;
+        for (int set = 0; set < CLAB_EDGE_SETS; set++)
+            most[set] = clab_max_size(most[set], links[set]);
     }
 }
 
@@ -64,17 +90,22 @@ static clab_status add_batch(build *self, const clab_keyed *bodies, size_t count
     clab_body_order *order = self->order;
     const size_t lanes = (size_t)self->layout->lanes;
     const size_t rank_size = CLAB_RANK_RUNS * lanes;
-    size_t ranks = 0;
-    for (size_t lane = 0; lane < count; lane++)
-        ranks = clab_max_size(ranks, (size_t)clab_link_count(&order->graph, bodies[lane].value));
+    size_t added[CLAB_EDGE_SETS] = {0};
+    count_ranks(&order->graph, bodies, count, added);
     CLAB_TRY(CLAB_RESERVE(order->bodies, (self->batches + 1) * lanes, error));
-    CLAB_TRY(CLAB_RESERVE(order->ranks, (self->ranks + ranks) * rank_size, error));
-    memset(order->ranks + self->ranks * rank_size, 0, ranks * rank_size * sizeof *order->ranks);
+    int32_t **const ranks[CLAB_EDGE_SETS] = {&order->ranks, &order->joint_ranks};
+    for (int set = 0; set < CLAB_EDGE_SETS; set++) {
+        CLAB_TRY(CLAB_RESERVE(*ranks[set], (self->ranks[set] + added[set] + 1) * rank_size, error));
+        memset(*ranks[set] + self->ranks[set] * rank_size, 0,
+               added[set] * rank_size * sizeof(int32_t));
+    }
     /* Spare lanes repeat the last body. They must not write body 0, which other threads read. */
     for (size_t lane = 0; lane < lanes; lane++)
         fill_lane(self, lane, bodies[clab_min_size(lane, count - 1)].value);
-    self->ranks += ranks;
-    order->first_rank[++self->batches] = (int32_t)self->ranks;
+    for (int set = 0; set < CLAB_EDGE_SETS; set++)
+        self->ranks[set] += added[set];
+    order->first_rank[++self->batches] = (int32_t)self->ranks[CLAB_CONTACT_SET];
+    order->first_joint_rank[self->batches] = (int32_t)self->ranks[CLAB_JOINT_SET];
     return CLAB_OK;
 }
 
@@ -110,8 +141,10 @@ clab_status clab_body_order_update(clab_body_order *order, const clab_layout *la
     CLAB_TRY(CLAB_RESERVE(order->first_stage, layout->group_count + 1, error));
     CLAB_TRY(CLAB_RESERVE(order->first_batch, system->dynamic_count + 1, error));
     CLAB_TRY(CLAB_RESERVE(order->first_rank, system->dynamic_count + 1, error));
-    order->first_stage[0] = order->first_batch[0] = order->first_rank[0] = 0;
-    build self = {.order = order, .layout = layout, .pairs = system->pairs};
+    CLAB_TRY(CLAB_RESERVE(order->first_joint_rank, system->dynamic_count + 1, error));
+    order->first_stage[0] = order->first_batch[0] = 0;
+    order->first_rank[0] = order->first_joint_rank[0] = 0;
+    build self = {.order = order, .layout = layout, .system = system};
     for (size_t i = 0; i < layout->group_count; i++)
         CLAB_TRY(add_group(&self, i, error));
     order->version = layout->version;

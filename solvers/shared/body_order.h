@@ -1,6 +1,6 @@
-/* The order in which a solver visits the bodies that have contacts: group by group of a layout,
+/* The order in which a solver visits the bodies that have links: group by group of a layout,
  * colour by colour, in batches with a body in each lane. A batch has as many ranks as its busiest
- * body has contacts, and rank j holds each body's contact j. */
+ * body has contacts, and rank j holds each body's contact j. Its joints have ranks likewise. */
 #ifndef CLAB_SHARED_BODY_ORDER_H
 #define CLAB_SHARED_BODY_ORDER_H
 
@@ -20,6 +20,9 @@ typedef struct clab_body_order {
     int32_t *first_rank;  /* of each batch */
     int32_t *bodies;      /* a run for each batch */
     int32_t *ranks;
+
+    /* A rank of joints has the runs of a layout's block, with 0 in place of a ghost. */
+    int32_t *first_joint_rank, *joint_ranks;
 
     uint64_t version; /* of the layout that it was made for */
     clab_sorter sorter;

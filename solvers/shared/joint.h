@@ -294,18 +294,23 @@ KERNEL void apply_wrench(const joint_block *self, both *v, wrench w) {
                   v->b.z + self->inverse_inertia_b * w.angular_b, splat(0)};
 }
 
+/* What a value of each of the six rows adds up to on the coordinates that they act on. */
+KERNEL triple on_coordinates(const joint_block *self, const lanes values[CLAB_JOINT_IMPULSES],
+                             unsigned features) {
+    triple sum = {values[CLAB_ALONG], values[CLAB_ACROSS], values[CLAB_ANGLE]};
+    if (features & CLAB_HAS_DRIVES) {
+        const joint_drives *d = &self->drives;
+        const lanes held = values[CLAB_SPRING] + values[CLAB_LIMIT_STOP],
+                    driven = values[CLAB_MOTOR];
+        sum.along += only(d->along, held) + only(d->motor_along, driven);
+        sum.angle += only(invert(d->along), held) + only(invert(d->motor_along), driven);
+    }
+    return sum;
+}
+
 /* J^T of all six impulses. */
 KERNEL wrench whole_wrench(const joint_block *self, unsigned features) {
-    const lanes *p = self->impulses;
-    triple sum = {p[CLAB_ALONG], p[CLAB_ACROSS], p[CLAB_ANGLE]};
-    if (features & CLAB_HAS_DRIVES) {
-        const joint_drives *drives = &self->drives;
-        const lanes held = p[CLAB_SPRING] + p[CLAB_LIMIT_STOP];
-        sum.along += only(drives->along, held) + only(drives->motor_along, p[CLAB_MOTOR]);
-        sum.angle +=
-            only(invert(drives->along), held) + only(invert(drives->motor_along), p[CLAB_MOTOR]);
-    }
-    return wrench_of(self, sum, features);
+    return wrench_of(self, on_coordinates(self, self->impulses, features), features);
 }
 
 /* table += M^-1 J^T w. */

@@ -38,8 +38,10 @@ static void restore_island(const job *self, const int32_t *island, int32_t count
     const totals sum = totals_of(self, island, count);
     const clab_vec2 centre = vec2_scale(1 / sum.mass, sum.moment);
     const clab_vec2 drift = vec2_scale(1 / sum.mass, sum.linear);
-    const double spin = (sum.angular - vec2_cross(centre, sum.linear)) /
-                        (sum.inertia - vec2_dot(centre, sum.moment));
+    /* A body that cannot turn takes up any torque, so the angular momentum is not kept. */
+    const double spin = isinf(sum.inertia) ? 0
+                                           : (sum.angular - vec2_cross(centre, sum.linear)) /
+                                                 (sum.inertia - vec2_dot(centre, sum.moment));
     for (int32_t i = 0; i < count; i++) {
         const clab_vec2 arm = vec2_sub(arm_between(self->bodies, island[0], island[i]), centre);
         clab_velocity *change = &self->changes[island[i]];

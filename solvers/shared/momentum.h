@@ -5,9 +5,9 @@
 #include "dynamics/contact.h"
 #include "shared/body_graph.h"
 
-/* `changes` is what the contacts did to each body's velocity. Contacts within an island cannot move
- * it as a whole, so this takes out the rigid motion nearest to the changes in kinetic energy. That
- * leaves them no linear or angular momentum, and alters no velocity across a contact. */
+/* `changes` is what contacts and joints did to each body's velocity. Those within an island cannot
+ * move it as a whole, so this takes out the rigid motion nearest to the changes in kinetic energy.
+ * That leaves them no linear or angular momentum, and alters no velocity across a contact. */
 void clab_restore_momentum(const clab_body_graph *graph, const clab_system *system,
                            clab_velocity *changes);
 

@@ -1,6 +1,7 @@
 foreach(name cases first_order frozen_problems lemke matrix options reference residual soft)
   clab_test(test_${name} test_simulation)
 endforeach()
+clab_test(test_joints test_simulation)
 clab_test(test_ngs test_simulation)
 clab_test(test_xpbd test_simulation)
 clab_test(test_avbd test_simulation)
