@@ -22,6 +22,8 @@
         return &plugin;                                                                            \
     }
 
+#define TAKES_EVERYTHING (CLAB_TAKES_JOINTS | CLAB_TAKES_ROUND_SHAPES | CLAB_TAKES_TRAITS)
+
 /* Defines the entry of a module that is a whole engine. The adapter has PARAMETERS, TUNABLES and
  * ENGINE, and the functions create, destroy and take_step. C++17 cannot name the fields. */
 #define EXPORT_ENGINE(name, summary, work)                                                         \
@@ -39,10 +41,11 @@
                                        take_step,                                                  \
                                        NULL,                                                       \
                                        &ENGINE,                                                    \
-                                       0,                                                          \
+                                       TAKES_EVERYTHING,                                           \
                                        work,                                                       \
                                        TUNABLES,                                                   \
-                                       COUNT_OF(TUNABLES)};                                        \
+                                       COUNT_OF(TUNABLES),                                         \
+                                       NULL};                                                      \
     EXPORT_SOLVER(SOLVER)
 
 static inline clab_status out_of_memory(clab_error *error) {
@@ -70,6 +73,25 @@ static inline clab_status check_box2d_scene(const clab_scene *scene, int max_ver
                              shape->body);
     }
     return CLAB_OK;
+}
+
+static inline clab_vec2 moved_along(clab_vec2 point, double distance, clab_vec2 direction) {
+    const clab_vec2 moved = {point.x + distance * direction.x, point.y + distance * direction.y};
+    return moved;
+}
+
+/* Box2D's ghost vertex before (0) or after (1) a link of a chain. It would leave an open end to a
+ * link that is not there, so there the chain turns away at a right angle, which makes a corner. */
+static inline clab_vec2 ghost_vertex(const clab_shape *link, int end) {
+    const clab_vec2 vertex = link->vertices[end], neighbour = link->neighbours[end];
+    const bool open = vertex.x == neighbour.x && vertex.y == neighbour.y;
+    return open ? moved_along(vertex, -link->radius, link->normals[0]) : neighbour;
+}
+
+/* Only a dynamic body's rotation can be fixed. */
+static inline bool has_fixed_rotation(const clab_scene *scene, size_t body) {
+    return clab_scene_traits(scene, body)->fixed_rotation &&
+           clab_scene_body(scene, body)->type == CLAB_BODY_DYNAMIC;
 }
 
 /* A static body is not read back, so that it stays exactly where the scene has it. */

@@ -11,6 +11,6 @@ if(box2d2_FOUND AND CMAKE_CXX_COMPILER)
   enable_language(CXX)
   set(CMAKE_CXX_STANDARD 17)
   set(CMAKE_CXX_VISIBILITY_PRESET hidden)
-  clab_add_peer(box2d2 SOURCES box2d2.cpp LIBRARIES box2d::box2d
+  clab_add_peer(box2d2 SOURCES box2d2.cpp joints.cpp shapes.cpp LIBRARIES box2d::box2d
     DEFINITIONS PEER_VERSION=${box2d2_VERSION})
 endif()

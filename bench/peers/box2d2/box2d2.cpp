@@ -1,26 +1,13 @@
 /* Erin Catto's Box2D 2.4 as a solver. */
-#include "adapter.h"
+#include "parts.h"
 
-/* Not box2d.h, which an installed Box2D 3 could stand in for. */
-#include <box2d/b2_body.h>
-#include <box2d/b2_circle_shape.h>
 #include <box2d/b2_contact.h>
-#include <box2d/b2_fixture.h>
-#include <box2d/b2_polygon_shape.h>
-#include <box2d/b2_world.h>
 
 #include <algorithm>
 #include <new>
 #include <vector>
 
 namespace {
-
-/* m. Box2D lets two skins rest one slop deep in each other, so this much of each lies outside the
- * true outline. Polygons then rest where their true outlines touch. */
-const double SKIN_OUTSIDE = b2_linearSlop / 2;
-
-/* Shrinking leaves every edge at least this part of its length. */
-const double LEAST_EDGE_PART = 0.5;
 
 enum { VELOCITY_ITERATIONS, POSITION_ITERATIONS, BOUNCE_THRESHOLD, WARM_START };
 
@@ -38,75 +25,49 @@ const clab_tunable TUNABLES[] = {
     {"position_iterations", 1, 30, CLAB_SCALE_LOG},
 };
 
-b2Vec2 vector(clab_vec2 v) {
-    return {float(v.x), float(v.y)};
-}
+/* Box2D's own filters have 16 bits. It asks this once for each new pair. */
+struct scene_filter : b2ContactFilter {
+    const clab_scene *scene = nullptr;
 
-/* How far vertex i moves when both its edges move out by 1: (a + b) / (1 + a . b). */
-clab_vec2 mitre(const clab_shape &shape, int i) {
-    const clab_vec2 a = shape.normals[(i + shape.vertex_count - 1) % shape.vertex_count];
-    const clab_vec2 b = shape.normals[i % shape.vertex_count];
-    const double scale = 1 / (1 + a.x * b.x + a.y * b.y);
-    return {scale * (a.x + b.x), scale * (a.y + b.y)};
-}
-
-/* The rest of Box2D's skin, or less on a polygon too small or thin to be shrunk by that. */
-double inset_of(const clab_shape &shape) {
-    double inset = b2_polygonRadius - SKIN_OUTSIDE;
-    for (int i = 0; i < shape.vertex_count; i++) {
-        const clab_vec2 from = shape.vertices[i], to = shape.vertices[(i + 1) % shape.vertex_count];
-        const clab_vec2 a = mitre(shape, i), b = mitre(shape, i + 1);
-        const double shortening = hypot(b.x - a.x, b.y - a.y);
-        inset = std::min(inset,
-                         (1 - LEAST_EDGE_PART) * hypot(to.x - from.x, to.y - from.y) / shortening);
+    bool ShouldCollide(b2Fixture *a, b2Fixture *b) override {
+        return clab_scene_collides(scene, a->GetUserData().pointer, b->GetUserData().pointer);
     }
-    return inset;
-}
+};
 
-/* Box2D wraps a polygon in a skin, so it is shrunk to match. b2PolygonShape::Set would weld
- * vertices that are close, and abort if too few were left. */
-b2PolygonShape polygon_of(const clab_shape &shape) {
-    const double inset = inset_of(shape);
-    b2PolygonShape polygon;
-    polygon.m_radius = float(inset + SKIN_OUTSIDE);
-    polygon.m_centroid = vector(shape.center);
-    polygon.m_count = shape.vertex_count;
-    for (int i = 0; i < shape.vertex_count; i++) {
-        const clab_vec2 vertex = shape.vertices[i], out = mitre(shape, i);
-        polygon.m_vertices[i] = vector({vertex.x - inset * out.x, vertex.y - inset * out.y});
-        polygon.m_normals[i] = vector(shape.normals[i]);
-    }
-    return polygon;
-}
-
-void add_shape(b2Body &body, const clab_shape &shape, double bounce_threshold) {
-    b2CircleShape circle;
-    circle.m_p = vector(shape.center);
-    circle.m_radius = float(shape.radius);
-    const b2PolygonShape polygon = polygon_of(shape);
+void add_shape(b2Body &body, const clab_solver_setup &setup, size_t index) {
+    const clab_shape &shape = *clab_scene_shape(setup.scene, index);
     b2FixtureDef definition;
-    definition.shape = &polygon;
-    if (shape.kind == CLAB_SHAPE_CIRCLE)
-        definition.shape = &circle;
+    definition.userData.pointer = index;
     definition.friction = float(shape.friction);
     definition.restitution = float(shape.restitution);
-    definition.restitutionThreshold = float(bounce_threshold);
-    body.CreateFixture(&definition);
+    definition.restitutionThreshold = float(setup.values[BOUNCE_THRESHOLD]);
+    add_fixtures(body, definition, shape);
 }
 
-b2Body *add_body(b2World &world, const clab_solver_setup &setup, const clab_body &body) {
+b2BodyDef body_definition(const clab_scene *scene, size_t index) {
     /* In the order of clab_body_type. */
     static const b2BodyType types[] = {b2_dynamicBody, b2_kinematicBody, b2_staticBody};
+    const clab_body &body = *clab_scene_body(scene, index);
+    const clab_body_traits &traits = *clab_scene_traits(scene, index);
     b2BodyDef definition;
     definition.type = types[body.type];
     definition.position = vector(body.center);
     definition.angle = float(body.angle);
     definition.linearVelocity = vector(body.velocity);
     definition.angularVelocity = float(body.angular_velocity);
+    definition.linearDamping = float(traits.linear_damping);
+    definition.angularDamping = float(traits.angular_damping);
+    definition.gravityScale = float(traits.gravity_scale);
+    definition.fixedRotation = has_fixed_rotation(scene, index);
+    return definition;
+}
+
+b2Body *add_body(b2World &world, const clab_solver_setup &setup, size_t index) {
+    const clab_body &body = *clab_scene_body(setup.scene, index);
+    const b2BodyDef definition = body_definition(setup.scene, index);
     b2Body *made = world.CreateBody(&definition);
     for (int32_t k = 0; k < body.shape_count; k++)
-        add_shape(*made, *clab_scene_shape(setup.scene, size_t(body.first_shape) + size_t(k)),
-                  setup.values[BOUNCE_THRESHOLD]);
+        add_shape(*made, setup, size_t(body.first_shape) + size_t(k));
     const b2MassData mass = {float(body.mass), {0, 0}, float(body.inertia)};
     if (body.type == CLAB_BODY_DYNAMIC)
         made->SetMassData(&mass);
@@ -116,6 +77,7 @@ b2Body *add_body(b2World &world, const clab_solver_setup &setup, const clab_body
 struct peer {
     const clab_scene *scene;
     int velocity_iterations, position_iterations;
+    scene_filter filter;
     b2World world;
     std::vector<b2Body *> bodies;
 
@@ -126,14 +88,22 @@ struct peer {
         world.SetAllowSleeping(false);
         world.SetContinuousPhysics(false);
         world.SetWarmStarting(setup.values[WARM_START] != 0);
+        filter.scene = scene;
+        if (clab_scene_demands(scene) & CLAB_TAKES_TRAITS)
+            world.SetContactFilter(&filter);
         for (size_t i = 0; i < clab_scene_body_count(scene); i++)
-            bodies.push_back(add_body(world, setup, *clab_scene_body(scene, i)));
+            bodies.push_back(add_body(world, setup, i));
+        for (size_t i = 0; i < clab_scene_joint_count(scene); i++) {
+            const clab_joint &joint = *clab_scene_joint(scene, i);
+            add_joint(*bodies[size_t(joint.body_a)], *bodies[size_t(joint.body_b)], scene, joint);
+        }
     }
 };
 
 clab_status create(const clab_solver_setup *setup, clab_solver_needs *, void **state,
                    clab_error *error) {
     CLAB_TRY(check_box2d_scene(setup->scene, b2_maxPolygonVertices, error));
+    CLAB_TRY(check_joints(setup->scene, error));
     try {
         *state = new peer(*setup);
     } catch (const std::bad_alloc &) {

@@ -1,11 +1,15 @@
 /* Erin Catto's Box2D 3 as a solver. */
 #include "adapter.h"
+#include "joints.h"
 #include "versions.h"
 
 #include <stdlib.h>
 
 /* m/s. Past the speed at which a run has diverged, so that the cap never acts. */
 #define NO_SPEED_CAP ((float)(1e3 * CLAB_MAX_SPEED))
+
+/* m. Box2D makes no segment or capsule as short as its slop. */
+static const float SHORTEST = 0.005F;
 
 enum {
     SUBSTEPS,
@@ -16,7 +20,9 @@ enum {
     RECYCLING,
 #endif
     BOUNCE_THRESHOLD,
-    WARM_START
+    WARM_START,
+    JOINT_HERTZ,
+    JOINT_DAMPING
 };
 
 /* The defaults are Box2D's own. */
@@ -35,16 +41,20 @@ static const clab_parameter PARAMETERS[] = {
                           "a slower impact does not bounce, m/s", NULL},
     [WARM_START] = {"warm_start", CLAB_PARAMETER_BOOLEAN, 1, 0, 1, "start from the last impulses",
                     NULL},
+    [JOINT_HERTZ] = {"joint_hertz", CLAB_PARAMETER_REAL, 60, 1e-3, 1e6,
+                     "joint frequency, Hz; Box2D caps it at a quarter of the substep rate", NULL},
+    [JOINT_DAMPING] = {"joint_damping", CLAB_PARAMETER_REAL, 2, 0, 1e6, "damping ratio of a joint",
+                       NULL},
 };
 
 /* The ranges are those of soft. */
 static const clab_tunable TUNABLES[] = {
-    {"hertz", 10, 5000, CLAB_SCALE_LOG},
-    {"damping", 0.5, 100, CLAB_SCALE_LOG},
+    {"hertz", 10, 5000, CLAB_SCALE_LOG},       {"damping", 0.5, 100, CLAB_SCALE_LOG},
     {"max_push", 0.1, 10, CLAB_SCALE_LOG},
 #if HAS_RECYCLING
     {"recycling", 0, 0.1, CLAB_SCALE_LOG},
 #endif
+    {"joint_hertz", 10, 5000, CLAB_SCALE_LOG}, {"joint_damping", 0.5, 100, CLAB_SCALE_LOG},
 };
 
 typedef struct peer {
@@ -84,7 +94,7 @@ static clab_status check_pairs(const peer *self, size_t pairs, clab_error *error
     return check_count(self, pairs, self->most_pairs, "pairs of shapes close together", error);
 }
 
-/* Refuses a scene with too many shapes or moving bodies. */
+/* Refuses a scene with too many shapes, moving bodies or joints. */
 static clab_status capacity_start(peer *self, clab_error *error) {
     const clab_scene *scene = self->scene;
     size_t moving = 0;
@@ -93,6 +103,7 @@ static clab_status capacity_start(peer *self, clab_error *error) {
     const size_t items = (size_t)self->threads * MOST_ITEMS_PER_THREAD;
     CLAB_TRY(check_count(self, clab_scene_shape_count(scene), MOST_SHAPES, "shapes", error));
     CLAB_TRY(check_count(self, moving, items, "moving bodies", error));
+    CLAB_TRY(check_count(self, clab_scene_joint_count(scene), items, "joints", error));
     /* Each colour may end in a vector that is not full, and has at most one contact of a body. */
     const size_t contacts = (size_t)fmin((double)(FEWEST_LANES * (items - COLORS)), MOST_CONTACTS);
     self->most_pairs = moving * COLORS > contacts ? contacts : 0;
@@ -126,13 +137,11 @@ static clab_status capacity_add_shape(peer *self, b2ShapeId shape, clab_error *e
     return check_pairs(self, self->first_pairs, error);
 }
 
-static b2Vec2 vector(clab_vec2 v) {
-    return (b2Vec2){(float)v.x, (float)v.y};
-}
-
 /* Box2D's hull builder would weld vertices that are close, and so change the shape. */
 static b2Polygon polygon_of(const clab_shape *shape) {
-    b2Polygon polygon = {.centroid = vector(shape->center), .count = shape->vertex_count};
+    b2Polygon polygon = {.centroid = vector(shape->center),
+                         .radius = (float)shape->rounding,
+                         .count = shape->vertex_count};
     for (int i = 0; i < shape->vertex_count; i++) {
         polygon.vertices[i] = vector(shape->vertices[i]);
         polygon.normals[i] = vector(shape->normals[i]);
@@ -140,46 +149,90 @@ static b2Polygon polygon_of(const clab_shape *shape) {
     return polygon;
 }
 
-static b2ShapeId add_shape(b2BodyId body, const clab_shape *shape) {
+static bool is_short(const clab_shape *shape) {
+    return b2DistanceSquared(vector(shape->vertices[0]), vector(shape->vertices[1])) <=
+           SHORTEST * SHORTEST;
+}
+
+/* A chain of four points has one link, between two ghost vertices. */
+static b2ShapeId add_link(b2BodyId body, const b2ShapeDef *shape, const clab_shape *link) {
+    const b2Vec2 points[] = {vector(ghost_vertex(link, 0)), vector(link->vertices[0]),
+                             vector(link->vertices[1]), vector(ghost_vertex(link, 1))};
+    b2ChainDef definition = b2DefaultChainDef();
+    definition.points = points;
+    definition.count = COUNT_OF(points);
+    definition.materials = &shape->material;
+    definition.materialCount = 1;
+    definition.filter = shape->filter;
+    b2ShapeId made = b2_nullShapeId;
+    b2Chain_GetSegments(b2CreateChain(body, &definition), &made, 1);
+    return made;
+}
+
+static b2ShapeId make_shape(b2BodyId body, const b2ShapeDef *definition, const clab_shape *shape) {
+    if (shape->kind == CLAB_SHAPE_CIRCLE || (shape->kind == CLAB_SHAPE_CAPSULE && is_short(shape)))
+        return b2CreateCircleShape(body, definition,
+                                   &(b2Circle){vector(shape->center), (float)shape->rounding});
+    const b2Vec2 from = vector(shape->vertices[0]), to = vector(shape->vertices[1]);
+    if (shape->kind == CLAB_SHAPE_CAPSULE)
+        return b2CreateCapsuleShape(body, definition,
+                                    &(b2Capsule){from, to, (float)shape->rounding});
+    if (shape->kind == CLAB_SHAPE_SEGMENT)
+        return b2CreateSegmentShape(body, definition, &(b2Segment){from, to});
+    if (shape->kind == CLAB_SHAPE_CHAIN)
+        return add_link(body, definition, shape);
+    const b2Polygon polygon = polygon_of(shape);
+    return b2CreatePolygonShape(body, definition, &polygon);
+}
+
+static clab_status add_shape(peer *self, size_t index, clab_error *error) {
+    const clab_shape *shape = clab_scene_shape(self->scene, index);
+    const clab_filter filter = clab_scene_filter(self->scene, index);
+    if (shape->kind == CLAB_SHAPE_SEGMENT && is_short(shape))
+        return CLAB_FAIL(error, CLAB_LIMIT,
+                         "body %d has a segment of 5 mm or less, which Box2D 3 does not take",
+                         shape->body);
     b2ShapeDef definition = b2DefaultShapeDef();
     definition.material.friction = (float)shape->friction;
     definition.material.restitution = (float)shape->restitution;
+    definition.filter = (b2Filter){filter.category, filter.mask, filter.group};
     definition.updateBodyMass = false;
-    if (shape->kind == CLAB_SHAPE_CIRCLE) {
-        const b2Circle circle = {vector(shape->center), (float)shape->radius};
-        return b2CreateCircleShape(body, &definition, &circle);
-    }
-    const b2Polygon polygon = polygon_of(shape);
-    return b2CreatePolygonShape(body, &definition, &polygon);
+    return capacity_add_shape(self, make_shape(self->bodies[shape->body], &definition, shape),
+                              error);
 }
 
-static b2BodyDef body_definition(const clab_body *body) {
+static b2BodyDef body_definition(const clab_scene *scene, size_t index) {
     static const b2BodyType types[] = {[CLAB_BODY_DYNAMIC] = b2_dynamicBody,
                                        [CLAB_BODY_KINEMATIC] = b2_kinematicBody,
                                        [CLAB_BODY_STATIC] = b2_staticBody};
+    const clab_body *body = clab_scene_body(scene, index);
+    const clab_body_traits *traits = clab_scene_traits(scene, index);
     b2BodyDef definition = b2DefaultBodyDef();
     definition.type = types[body->type];
     definition.position.x = body->center.x;
     definition.position.y = body->center.y;
-    /* b2MakeRot only approximates these. */
-    definition.rotation = (b2Rot){(float)cos(body->angle), (float)sin(body->angle)};
+    definition.rotation = rotation_by(body->angle);
     definition.allowFastRotation = true;
+    FIXED_ROTATION(definition) = has_fixed_rotation(scene, index);
+    if (body->type == CLAB_BODY_DYNAMIC) { /* Box2D 3 would damp a kinematic body too */
+        definition.linearDamping = (float)traits->linear_damping;
+        definition.angularDamping = (float)traits->angular_damping;
+        definition.gravityScale = (float)traits->gravity_scale;
+    }
     return definition;
 }
 
 static clab_status add_body(peer *self, size_t index, clab_error *error) {
     const clab_body *body = clab_scene_body(self->scene, index);
-    const b2BodyDef definition = body_definition(body);
+    const b2BodyDef definition = body_definition(self->scene, index);
     const b2BodyId made = self->bodies[index] = b2CreateBody(self->world, &definition);
-    for (int32_t k = 0; k < body->shape_count; k++) {
-        const clab_shape *shape =
-            clab_scene_shape(self->scene, (size_t)body->first_shape + (size_t)k);
-        CLAB_TRY(capacity_add_shape(self, add_shape(made, shape), error));
-    }
+    for (int32_t k = 0; k < body->shape_count; k++)
+        CLAB_TRY(add_shape(self, (size_t)body->first_shape + (size_t)k, error));
+    const float inertia = FIXED_ROTATION(definition) ? 0 : (float)body->inertia;
     b2Body_ApplyMassFromShapes(made); /* also finds the extents, which recycling needs */
     if (body->type == CLAB_BODY_DYNAMIC)
-        b2Body_SetMassData(made, (b2MassData){.mass = (float)body->mass,
-                                              .rotationalInertia = (float)body->inertia});
+        b2Body_SetMassData(made,
+                           (b2MassData){.mass = (float)body->mass, .rotationalInertia = inertia});
     b2Body_SetLinearVelocity(made, vector(body->velocity));
     b2Body_SetAngularVelocity(made, (float)body->angular_velocity);
     return CLAB_OK;
@@ -207,6 +260,12 @@ static clab_status fill_world(peer *self, const clab_solver_setup *setup, clab_e
     b2World_EnableWarmStarting(self->world, setup->values[WARM_START] != 0);
     for (size_t i = 0; i < clab_scene_body_count(self->scene); i++)
         CLAB_TRY(add_body(self, i, error));
+    for (size_t i = 0; i < clab_scene_joint_count(self->scene); i++) {
+        CLAB_TRY(check_turns(self->scene, i, error));
+        b2Joint_SetConstraintTuning(
+            add_joint(self->world, self->bodies, clab_scene_joint(self->scene, i)),
+            (float)setup->values[JOINT_HERTZ], (float)setup->values[JOINT_DAMPING]);
+    }
     b2World_RebuildStaticTree(self->world);
     return CLAB_OK;
 }
@@ -287,11 +346,12 @@ static void read_world(void *state, const clab_bodies *bodies, clab_engine_repor
     for (size_t i = 0; i < bodies->count; i++)
         if (can_move(self->scene, i))
             read_body(self, bodies, i);
-    /* Exactly the contacts that have points have a colour. */
+    /* Exactly the joints, and the contacts that have points, have a colour. */
     const b2Counters counters = b2World_GetCounters(self->world);
     report->manifolds = 0;
     for (size_t color = 0; color < COUNT_OF(counters.colorCounts); color++)
         report->manifolds += (size_t)counters.colorCounts[color];
+    report->manifolds -= clab_scene_joint_count(self->scene);
     report_phases(b2World_GetProfile(self->world), report->phase_seconds);
 }
 

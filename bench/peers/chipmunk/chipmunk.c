@@ -1,5 +1,6 @@
 /* Scott Lembcke's Chipmunk2D 7 as a solver. */
 #include "adapter.h"
+#include "joints.h"
 
 #include <chipmunk/chipmunk.h>
 #include <chipmunk/chipmunk_structs.h>
@@ -14,7 +15,7 @@ enum { HASTY_MAX_THREADS = 2 };
 /* Hz. Chipmunk's manual gives the bias as a part of the overlap at this step rate. */
 static const double BIAS_RATE = 60;
 
-enum { ITERATIONS, SLOP, BIAS };
+enum { ITERATIONS, SLOP, BIAS, JOINT_BIAS };
 
 /* The defaults are Chipmunk's own, but for its slop of 0.1, which is meant for pixels. */
 static const clab_parameter PARAMETERS[] = {
@@ -22,11 +23,14 @@ static const clab_parameter PARAMETERS[] = {
     [SLOP] = {"slop", CLAB_PARAMETER_REAL, 0.005, 0, 1e3, "overlap that is left alone, m", NULL},
     [BIAS] = {"bias", CLAB_PARAMETER_REAL, 0.1, 0, 1,
               "part of the overlap that is pushed out in 1/60 s", NULL},
+    [JOINT_BIAS] = {"joint_bias", CLAB_PARAMETER_REAL, 0.1, 0, 1,
+                    "part of a joint's error that is corrected in 1/60 s", NULL},
 };
 
 static const clab_tunable TUNABLES[] = {
     {"slop", 0, 0.02, CLAB_SCALE_LOG},
     {"bias", 0.02, 1, CLAB_SCALE_LOG},
+    {"joint_bias", 0.02, 1, CLAB_SCALE_LOG},
 };
 
 typedef struct peer {
@@ -34,12 +38,9 @@ typedef struct peer {
     bool hasty; /* the kind of space whose solver has threads */
     cpSpace *space;
     cpBody **bodies;
-    cpShape **shapes;
+    cpShape **shapes; /* the user data of each is its place here */
+    joint_parts *joints;
 } peer;
-
-static cpVect vector(clab_vec2 v) {
-    return cpv(v.x, v.y);
-}
 
 /* A build with assertions, as Debian's is, greets on standard output, which is for results. */
 static cpSpace *create_space_quietly(bool hasty) {
@@ -59,51 +60,133 @@ static cpSpace *create_space_quietly(bool hasty) {
     return space;
 }
 
-static cpBody *make_body(const clab_body *body) {
-    cpBody *made = body->type == CLAB_BODY_DYNAMIC     ? cpBodyNew(body->mass, body->inertia)
+/* Chipmunk has one gravity and one damping for a whole space, and this hook for a body. */
+static void update_with_traits(cpBody *body, cpVect gravity, cpFloat damping, cpFloat dt) {
+    const clab_body_traits *traits = body->userData;
+    body->v = cpvmult(body->v, 1 / (1 + dt * traits->linear_damping));
+    body->w /= 1 + dt * traits->angular_damping;
+    cpBodyUpdateVelocity(body, cpvmult(gravity, traits->gravity_scale), damping, dt);
+}
+
+static cpBody *make_body(const clab_scene *scene, size_t index) {
+    const clab_body *body = clab_scene_body(scene, index);
+    const clab_body_traits *traits = clab_scene_traits(scene, index);
+    const double inertia = traits->fixed_rotation ? INFINITY : body->inertia;
+    cpBody *made = body->type == CLAB_BODY_DYNAMIC     ? cpBodyNew(body->mass, inertia)
                    : body->type == CLAB_BODY_KINEMATIC ? cpBodyNewKinematic()
                                                        : cpBodyNewStatic();
     cpBodySetPosition(made, vector(body->center));
     cpBodySetAngle(made, body->angle);
     cpBodySetVelocity(made, vector(body->velocity));
     cpBodySetAngularVelocity(made, body->angular_velocity);
+    cpBodySetUserData(made, (void *)traits);
+    if (body->type == CLAB_BODY_DYNAMIC &&
+        (traits->linear_damping > 0 || traits->angular_damping > 0 || traits->gravity_scale != 1))
+        cpBodySetVelocityUpdateFunc(made, update_with_traits);
     return made;
+}
+
+static cpShape *make_geometry(cpBody *body, const clab_shape *shape) {
+    if (shape->kind == CLAB_SHAPE_CIRCLE)
+        return cpCircleShapeNew(body, shape->radius, vector(shape->center));
+    cpVect vertices[CLAB_MAX_VERTICES] = {{0}};
+    for (int i = 0; i < shape->vertex_count; i++)
+        vertices[i] = vector(shape->vertices[i]);
+    if (shape->vertex_count > 2)
+        return cpPolyShapeNewRaw(body, shape->vertex_count, vertices, shape->rounding);
+    cpShape *segment = cpSegmentShapeNew(body, vertices[0], vertices[1], shape->rounding);
+    if (shape->kind == CLAB_SHAPE_CHAIN)
+        cpSegmentShapeSetNeighbors(segment, vector(shape->neighbours[0]),
+                                   vector(shape->neighbours[1]));
+    return segment;
+}
+
+/* Chipmunk's filters have 32 bits, and no groups that always collide. */
+static bool filters_fit(const clab_scene *scene) {
+    for (size_t i = 0; i < clab_scene_shape_count(scene); i++)
+        if (clab_scene_filter(scene, i).group > 0 ||
+            clab_scene_filter(scene, i).category > CP_ALL_CATEGORIES)
+            return false;
+    return true;
 }
 
 /* Chipmunk multiplies two frictions, so their square roots give the geometric mean. */
-static cpShape *make_shape(cpBody *body, const clab_shape *shape) {
-    cpVect vertices[CLAB_MAX_VERTICES];
-    for (int i = 0; i < shape->vertex_count; i++)
-        vertices[i] = vector(shape->vertices[i]);
-    cpShape *made = shape->kind == CLAB_SHAPE_CIRCLE
-                        ? cpCircleShapeNew(body, shape->radius, vector(shape->center))
-                        : cpPolyShapeNewRaw(body, shape->vertex_count, vertices, 0);
+static void add_shape(const peer *self, size_t index, bool with_masks) {
+    const clab_shape *shape = clab_scene_shape(self->scene, index);
+    const clab_filter filter = clab_scene_filter(self->scene, index);
+    cpShape *made = make_geometry(self->bodies[shape->body], shape);
     cpShapeSetFriction(made, sqrt(shape->friction));
     cpShapeSetElasticity(made, shape->restitution);
-    return made;
+    cpShapeSetFilter(made,
+                     cpShapeFilterNew(filter.group < 0 ? (cpGroup)filter.group : CP_NO_GROUP,
+                                      with_masks ? (cpBitmask)filter.category : CP_ALL_CATEGORIES,
+                                      with_masks ? (cpBitmask)filter.mask : CP_ALL_CATEGORIES));
+    cpShapeSetUserData(made, &self->shapes[index]);
+    self->shapes[index] = cpSpaceAddShape(self->space, made);
 }
 
-/* Chipmunk would take the product. */
-static cpBool take_larger_restitution(cpArbiter *arbiter, cpSpace *space, cpDataPointer unused) {
-    (void)space, (void)unused;
+static size_t index_of(const peer *self, const cpShape *shape) {
+    return (size_t)((cpShape **)shape->userData - self->shapes);
+}
+
+static cpBool passes_filters(cpArbiter *arbiter, cpSpace *space, cpDataPointer state) {
+    (void)space;
+    const peer *self = state;
+    CP_ARBITER_GET_SHAPES(arbiter, a, b);
+    return clab_scene_collides(self->scene, index_of(self, a), index_of(self, b));
+}
+
+/* Whether `shape` is a link of a chain, and `other` is behind it. A segment has two sides. */
+static bool is_behind(const peer *self, const cpShape *shape, const cpShape *other) {
+    const clab_shape *link = clab_scene_shape(self->scene, index_of(self, shape));
+    if (link->kind != CLAB_SHAPE_CHAIN)
+        return false;
+    const clab_vec2 center = clab_scene_shape(self->scene, index_of(self, other))->center;
+    const cpVect seen =
+        cpBodyWorldToLocal(shape->body, cpBodyLocalToWorld(other->body, vector(center)));
+    return cpvdot(cpvsub(seen, vector(link->center)), vector(link->normals[0])) < 0;
+}
+
+/* Chipmunk would take the product of the restitutions. */
+static cpBool adjust_contact(cpArbiter *arbiter, cpSpace *space, cpDataPointer state) {
+    (void)space;
     CP_ARBITER_GET_SHAPES(arbiter, a, b);
     cpArbiterSetRestitution(arbiter, cpfmax(cpShapeGetElasticity(a), cpShapeGetElasticity(b)));
-    return cpTrue;
+    return !is_behind(state, a, b) && !is_behind(state, b, a);
 }
 
-static void fill_space(const peer *self) {
-    for (size_t i = 0; i < clab_scene_body_count(self->scene); i++)
-        self->bodies[i] = cpSpaceAddBody(self->space, make_body(clab_scene_body(self->scene, i)));
-    bool bounces = false;
+static cpCollisionHandler *handler_of(peer *self) {
+    cpCollisionHandler *handler = cpSpaceAddDefaultCollisionHandler(self->space);
+    handler->userData = self;
+    return handler;
+}
+
+/* A scene pays only for the callbacks that it needs. */
+static void add_shapes(peer *self) {
+    const bool own_filters = filters_fit(self->scene);
+    bool adjusts = false;
     for (size_t i = 0; i < clab_scene_shape_count(self->scene); i++) {
         const clab_shape *shape = clab_scene_shape(self->scene, i);
-        self->shapes[i] =
-            cpSpaceAddShape(self->space, make_shape(self->bodies[shape->body], shape));
-        bounces |= shape->restitution > 0;
+        add_shape(self, i, own_filters);
+        adjusts |= shape->restitution > 0 || shape->kind == CLAB_SHAPE_CHAIN;
     }
-    /* A scene in which nothing bounces does not pay for the callback. */
-    if (bounces)
-        cpSpaceAddDefaultCollisionHandler(self->space)->preSolveFunc = take_larger_restitution;
+    if (adjusts)
+        handler_of(self)->preSolveFunc = adjust_contact;
+    if (!own_filters)
+        handler_of(self)->beginFunc = passes_filters;
+}
+
+static void fill_space(peer *self, const clab_solver_setup *setup) {
+    for (size_t i = 0; i < clab_scene_body_count(self->scene); i++)
+        self->bodies[i] = cpSpaceAddBody(self->space, make_body(self->scene, i));
+    add_shapes(self);
+    const double error_bias = pow(1 - setup->values[JOINT_BIAS], BIAS_RATE);
+    for (size_t i = 0; i < clab_scene_joint_count(self->scene); i++) {
+        self->joints[i] =
+            make_joint(self->scene, clab_scene_joint(self->scene, i), self->bodies, error_bias);
+        for (int k = 0; k < self->joints[i].count; k++)
+            cpSpaceAddConstraint(self->space, self->joints[i].items[k]);
+    }
 }
 
 static void set_up_space(peer *self, const clab_solver_setup *setup) {
@@ -122,22 +205,27 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     (void)needs;
     const size_t bodies = clab_scene_body_count(setup->scene);
     const size_t shapes = clab_scene_shape_count(setup->scene);
-    peer *self = calloc(1, sizeof *self + bodies * sizeof(cpBody *) + shapes * sizeof(cpShape *));
+    peer *self = calloc(1, sizeof *self + bodies * sizeof(cpBody *) + shapes * sizeof(cpShape *) +
+                               clab_scene_joint_count(setup->scene) * sizeof(joint_parts));
     if (!self)
         return out_of_memory(error);
     self->scene = setup->scene;
     self->bodies = (cpBody **)(self + 1);
     self->shapes = (cpShape **)(self->bodies + bodies);
+    self->joints = (joint_parts *)(self->shapes + shapes);
     set_up_space(self, setup);
-    fill_space(self);
+    fill_space(self, setup);
     *state = self;
     return CLAB_OK;
 }
 
-/* A space does not own its bodies and shapes, and looks at them as it goes. */
+/* A space does not own its bodies, shapes and constraints, and looks at them as it goes. */
 static void destroy(void *state) {
     peer *self = state;
     (self->hasty ? cpHastySpaceFree : cpSpaceFree)(self->space);
+    for (size_t i = 0; i < clab_scene_joint_count(self->scene); i++)
+        for (int k = 0; k < self->joints[i].count; k++)
+            cpConstraintFree(self->joints[i].items[k]);
     for (size_t i = 0; i < clab_scene_shape_count(self->scene); i++)
         cpShapeFree(self->shapes[i]);
     for (size_t i = 0; i < clab_scene_body_count(self->scene); i++)
