@@ -21,7 +21,7 @@ static clab_joint under_test;
 
 /* A box of 1 kg, joined at its centre to a post. */
 static void build_one(scene_builder *builder) {
-    builder_add_static(builder, 0, 0, clab_box(0.1, 0.1));
+    builder_add_static(builder, 0, 100, clab_box(0.1, 0.1));
     builder_add_dynamic(builder, 0, 0, clab_box(1, 1));
     join(builder, under_test, 0, 1, (clab_vec2){0, 0});
 }
