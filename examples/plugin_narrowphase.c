@@ -38,6 +38,7 @@ static const clab_narrowphase NARROWPHASE = {
     .name = "circles",
     .summary = "its own circles and sat for the rest, as an example of a plug-in",
     .collide = collide,
+    .capabilities = CLAB_TAKES_ROUND_SHAPES, /* since sat does */
 };
 
 const clab_plugin *clab_plugin_entry(void) {

@@ -13,31 +13,35 @@ static const double ROOM = 0.17;
 /* Covers the rounding of outlines and of the f32 narrowphase: a share of the size, and metres. */
 static const double ROUNDING = 1e-5;
 
-/* A rounded box around a shape, in its body's frame. */
+/* A rounded box around a shape, in its body's frame. That of a capsule or a segment lies along it.
+ */
 typedef struct clab_outline {
-    float center_x, center_y, half_width, half_height;
+    float center_x, center_y, axis_x, axis_y, half_width, half_height;
     float radius; /* with half the margin */
     float room;
 } clab_outline;
 
 static clab_outline outline_of(const clab_shape *shape, double margin, bool moves) {
-    clab_vec2 low = shape->center;
-    clab_vec2 high = shape->center;
+    const clab_vec2 axis = clab_core_of(shape).axis;
+    const clab_pose axes = {{0, 0}, axis.x, axis.y};
+    clab_vec2 low = pose_unrotate(&axes, shape->center);
+    clab_vec2 high = low;
     for (int i = 0; i < shape->vertex_count; i++) {
-        const clab_vec2 v = shape->vertices[i];
+        const clab_vec2 v = pose_unrotate(&axes, shape->vertices[i]);
         low = (clab_vec2){fmin(low.x, v.x), fmin(low.y, v.y)};
         high = (clab_vec2){fmax(high.x, v.x), fmax(high.y, v.y)};
     }
-    const clab_vec2 center = vec2_scale(0.5, vec2_add(low, high));
-    const clab_vec2 half = vec2_sub(high, center);
-    const double radius = shape->kind == CLAB_SHAPE_CIRCLE ? shape->radius : 0;
+    const clab_vec2 half = vec2_scale(0.5, vec2_sub(high, low));
+    const clab_vec2 center = pose_rotate(&axes, vec2_add(low, half));
     const double rounding = ROUNDING * (1 + vec2_length(center) + shape->radius);
     return (clab_outline){(float)center.x,
                           (float)center.y,
+                          (float)axis.x,
+                          (float)axis.y,
                           (float)half.x,
                           (float)half.y,
-                          (float)(radius + 0.5 * margin + rounding),
-                          moves ? (float)(ROOM * (radius + fmin(half.x, half.y))) : 0};
+                          (float)(shape->rounding + 0.5 * margin + rounding),
+                          moves ? (float)(ROOM * (shape->rounding + fmin(half.x, half.y))) : 0};
 }
 
 static clab_status create_proxies(clab_proxies *proxies, size_t count, clab_error *error) {
@@ -66,7 +70,8 @@ clab_status clab_broadphase_create(clab_broadphase *broadphase, const clab_scene
         if (body->type == CLAB_BODY_DYNAMIC)
             broadphase->origin = body->center;
     }
-    return clab_tree_create(&broadphase->tree, count, error);
+    broadphase->proxies.scene = clab_scene_demands(scene) ? scene : NULL;
+    return clab_tree_create(&broadphase->tree, &broadphase->proxies, error);
 }
 
 void clab_broadphase_destroy(clab_broadphase *broadphase) {
@@ -95,8 +100,10 @@ static clab_bounds tight_bounds(const clab_outline *outline, const clab_pose *po
         (float)pose->position.x + (cosine * outline->center_x - sine * outline->center_y);
     const float y =
         (float)pose->position.y + (sine * outline->center_x + cosine * outline->center_y);
-    const float width = fabsf(cosine) * outline->half_width + fabsf(sine) * outline->half_height;
-    const float height = fabsf(sine) * outline->half_width + fabsf(cosine) * outline->half_height;
+    const float along_x = fabsf(cosine * outline->axis_x - sine * outline->axis_y);
+    const float along_y = fabsf(sine * outline->axis_x + cosine * outline->axis_y);
+    const float width = along_x * outline->half_width + along_y * outline->half_height;
+    const float height = along_y * outline->half_width + along_x * outline->half_height;
     const float rounding = 0x1p-21F * (fabsf(x) + fabsf(y));
     return (clab_bounds){x, y, -x, -y} - (clab_bounds){width, height, width, height} -
            (outline->radius + rounding);

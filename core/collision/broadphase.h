@@ -1,5 +1,5 @@
-/* Keeps the contact cache holding exactly the pairs of shapes whose boxes overlap. A box has room
- * to spare, and only a shape that leaves its box looks for new pairs. */
+/* Keeps the contact cache holding exactly the pairs of shapes that may collide and whose boxes
+ * overlap. A box has room to spare, and only a shape that leaves its box looks for new pairs. */
 #ifndef CLAB_COLLISION_BROADPHASE_H
 #define CLAB_COLLISION_BROADPHASE_H
 

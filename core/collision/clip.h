@@ -47,6 +47,11 @@ KERNEL point_lanes no_point(void) {
     return (point_lanes){{splat(0), splat(0)}, splat((real)CLAB_NO_DEPTH), splat(CLAB_NO_FEATURE)};
 }
 
+/* A lane that is not near gets no point, whatever the other lanes are. */
+KERNEL lanes margin_where(mask near, lanes margin) {
+    return choose(near, margin, splat((real)CLAB_NO_DEPTH));
+}
+
 /* An edge as its height along the normal, over the tangent from `low` to `high`. */
 typedef struct ramp {
     lanes low, high, height, rise, inverse_length;

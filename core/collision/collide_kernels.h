@@ -27,9 +27,27 @@ static inline clab_vec2 clab_shape_half_size(const clab_shape *shape) {
                        0.5 * (shape->vertices[2].y - shape->vertices[0].y)};
 }
 
+/* A shape in a scene with round ones. If its core is a box, that has axes of its own, in which a
+ * segment lies along x and has no height. */
+typedef struct clab_core {
+    clab_vec2 center, half; /* in its own axes */
+    clab_vec2 axis;         /* its x axis, in its body's axes */
+    double rounding;
+} clab_core;
+
+/* A core's row in its table. That of a link starts with the two limits of its normal instead. */
+enum { CLAB_CORE_EXTENT = 0, CLAB_CORE_AXIS = 4, CLAB_CORE_SIZE = 8 };
+
+clab_core clab_core_of(const clab_shape *shape);
+
+/* How far a link's normal may turn at its start, which is end 0, or at its end: to its neighbour's
+ * normal at a convex joint, not at all at any other, and by a right angle at an open end. */
+clab_vec2 clab_link_limit(const clab_shape *link, int end);
+
 typedef struct clab_collide_tables {
     void *frames;              /* of each body */
     void *extents;             /* of each shape: its centre and its half size */
+    void *cores;               /* of each shape, if any is round */
     void *corners;             /* a vertex, and the normal of the edge that starts there */
     clab_corner_range *ranges; /* of each shape */
     double margin, keep;
@@ -46,8 +64,8 @@ typedef struct clab_collide_kernel {
 /* Returns a bit for each pair of a batch that keeps its manifold, and updates that one's depths.
  * For a pair that is apart, the bit and the origin mean nothing. */
 typedef struct clab_keep_kernel {
-    unsigned (*keep)(const clab_collide_tables *tables, const clab_pair *pairs, void *rows,
-                     void *origins);
+    unsigned (*keep)(const clab_collide_tables *tables, clab_pair_kind kind, const clab_pair *pairs,
+                     void *rows, void *origins);
 } clab_keep_kernel;
 
 struct clab_collide_kernels {

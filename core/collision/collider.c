@@ -13,6 +13,19 @@ typedef struct clab_findings {
     clab_point_counts counts;
 } clab_findings;
 
+/* The descriptor of an earlier release may end before its capabilities. */
+static clab_status check_capabilities(const clab_narrowphase *narrowphase, const clab_scene *scene,
+                                      clab_error *error) {
+    const bool declares = narrowphase->size > offsetof(clab_narrowphase, capabilities);
+    const uint64_t capabilities = declares ? narrowphase->capabilities : 0;
+    if (clab_scene_demands(scene) & CLAB_TAKES_ROUND_SHAPES & ~capabilities)
+        return CLAB_FAIL(error, CLAB_UNSUPPORTED,
+                         "narrowphase %s does not take capsules, segments, chains or rounded "
+                         "shapes: it does not declare CLAB_TAKES_ROUND_SHAPES",
+                         narrowphase->name);
+    return CLAB_OK;
+}
+
 clab_status clab_collider_create(clab_collider *collider, const clab_scene *scene,
                                  const clab_bodies *bodies, const clab_narrowphase *narrowphase,
                                  const clab_execution *execution, const clab_solver_needs *needs,
@@ -33,6 +46,7 @@ clab_status clab_collider_create(clab_collider *collider, const clab_scene *scen
         .keep_kernel = needs->keep > 0 ? keep_kernels[variant] : NULL,
         .threads = execution->threads,
     };
+    CLAB_TRY(check_capabilities(narrowphase, scene, error));
     CLAB_TRY(CLAB_ALLOCATE(collider->findings, (size_t)execution->threads, error));
     CLAB_TRY(CLAB_ALLOCATE(collider->frames.cosine, bodies->count, error));
     CLAB_TRY(CLAB_ALLOCATE(collider->frames.sine, bodies->count, error));
@@ -52,6 +66,7 @@ void clab_collider_destroy(clab_collider *collider) {
     clab_free(collider->frames.sine);
     clab_free(collider->frames.rows);
     clab_free(collider->tables.extents);
+    clab_free(collider->tables.cores);
     clab_free(collider->tables.corners);
     clab_free(collider->tables.ranges);
 }
@@ -227,9 +242,19 @@ KERNEL void collide_in_lanes(const clab_collider *collider, const clab_pairs *pa
                GEOMETRY * real_size);
 }
 
+/* A circle has no face, and a capsule rolls off its own. On a chain, a point that slides must pass
+ * from link to link. */
+static bool may_keep(const clab_collider *collider, clab_pair_kind kind) {
+    if (!collider->keep_kernel || kind == CLAB_CHAIN_SHAPE)
+        return false;
+    return !collider->tables.keep_faces || kind == CLAB_BOX_BOX || kind == CLAB_POLYGON_POLYGON ||
+           kind == CLAB_ROUND_BOX_BOX || kind == CLAB_ROUND_POLYGON_POLYGON;
+}
+
 static unsigned keep_manifolds(const run *self, size_t first, const uint32_t *features) {
     const clab_pairs *pairs = self->pairs;
-    if (!self->collider->keep_kernel)
+    const clab_pair_kind kind = pairs->slots.kinds[first / CLAB_BATCH];
+    if (!may_keep(self->collider, kind))
         return 0;
     uint32_t none[CLAB_BATCH];
     memset(none, UINT8_MAX, sizeof none);
@@ -238,7 +263,7 @@ static unsigned keep_manifolds(const run *self, size_t first, const uint32_t *fe
         return 0;
     const size_t row_bytes = CLAB_ROW_SIZE * clab_real_size(pairs->precision);
     return touching & self->collider->keep_kernel->keep(
-                          &self->collider->tables, &pairs->slots.pairs[first],
+                          &self->collider->tables, kind, &pairs->slots.pairs[first],
                           (char *)pairs->slots.rows + first * row_bytes,
                           (char *)pairs->slots.origins + first * pairs->origin_bytes);
 }

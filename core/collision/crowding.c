@@ -23,6 +23,8 @@ clab_status clab_check_pair_limit(size_t shape_count, size_t pair_count, clab_er
 
 /* An interval's cell is no longer than it and holds its middle, so two of one cell overlap. */
 static uint64_t hash_interval(uint64_t hash, double origin, double low, double high) {
+    if (high == low) /* across a level or an upright segment */
+        return clab_hash_double(hash, origin + low);
     const int exponent = ilogb(high - low);
     const double cell = floor(ldexp(origin + 0.5 * (low + high), -exponent));
     return clab_hash_double(clab_hash_word(hash, (uint64_t)exponent), cell);
@@ -30,17 +32,39 @@ static uint64_t hash_interval(uint64_t hash, double origin, double low, double h
 
 static uint64_t hash_cell(const clab_shape *shape, const clab_body *body) {
     const clab_pose turn = clab_pose_at(0, 0, body->angle);
-    const double radius = shape->kind == CLAB_SHAPE_CIRCLE ? shape->radius : 0;
+    const double radius = shape->rounding;
     const clab_vec2 center = pose_rotate(&turn, shape->center);
     clab_vec2 low = {-radius, -radius};
     clab_vec2 high = {radius, radius};
     for (int i = 0; i < shape->vertex_count; i++) {
         const clab_vec2 v = pose_rotate(&turn, vec2_sub(shape->vertices[i], shape->center));
-        low = (clab_vec2){fmin(low.x, v.x), fmin(low.y, v.y)};
-        high = (clab_vec2){fmax(high.x, v.x), fmax(high.y, v.y)};
+        low = (clab_vec2){fmin(low.x, v.x - radius), fmin(low.y, v.y - radius)};
+        high = (clab_vec2){fmax(high.x, v.x + radius), fmax(high.y, v.y + radius)};
     }
     const uint64_t along_x = hash_interval(0, body->center.x + center.x, low.x, high.x);
     return hash_interval(along_x, body->center.y + center.y, low.y, high.y);
+}
+
+/* Counts only pairs that filters surely let through: those of one cell, category and mask, less
+ * those that are also of one negative group. The second half of the counters is for the latter. */
+static size_t count_pairs(const clab_scene *scene, uint32_t *counters) {
+    const size_t count = clab_scene_shape_count(scene);
+    size_t pairs = 0;
+    size_t in_groups = 0;
+    for (size_t i = 0; i < count; i++) {
+        const clab_shape *shape = clab_scene_shape(scene, i);
+        const clab_filter filter = clab_scene_filter(scene, i);
+        if (!(filter.category & filter.mask))
+            continue;
+        const uint64_t cell = hash_cell(shape, clab_scene_body(scene, (size_t)shape->body));
+        const size_t counter =
+            clab_hash_word(clab_hash_word(cell, filter.category), filter.mask) % count;
+        pairs += counters[counter]++;
+        if (filter.group < 0)
+            in_groups +=
+                counters[count + clab_hash_word(counter, (uint32_t)filter.group) % count]++;
+    }
+    return pairs - clab_min_size(in_groups, pairs);
 }
 
 /* Cells that share a counter by chance add half a pair for each shape, 2% of its allowance. */
@@ -49,12 +73,8 @@ clab_status clab_check_crowding(const clab_scene *scene, clab_error *error) {
     if (count * count / 2 <= pair_limit(count))
         return CLAB_OK;
     uint32_t *counters = NULL;
-    CLAB_TRY(CLAB_ALLOCATE(counters, count, error));
-    size_t pairs = 0;
-    for (size_t i = 0; i < count; i++) {
-        const clab_shape *shape = clab_scene_shape(scene, i);
-        pairs += counters[hash_cell(shape, clab_scene_body(scene, (size_t)shape->body)) % count]++;
-    }
+    CLAB_TRY(CLAB_ALLOCATE(counters, 2 * count, error));
+    const size_t pairs = count_pairs(scene, counters);
     clab_free(counters);
     return clab_check_pair_limit(count, pairs, error);
 }

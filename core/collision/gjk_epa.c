@@ -1,10 +1,11 @@
 /* The narrowphase gjk-epa. GJK finds the normal of shapes that are apart, and EPA that of shapes
- * that overlap. A circle is its centre, with the radius added afterwards. Two polygons then clip
- * the edges that face each other along the normal.
+ * that overlap. Both run on the cores, and the radii are added afterwards. Shapes with edges then
+ * clip those that face each other along the normal.
  *
- * Shape b is the circle, or else the smaller shape. All the work is in body a's axes, with the
+ * The shapes are in the order of clab_shapes_swap. All the work is in body a's axes, with the
  * origin at body b's centre, so only the smaller shape's vertices are ever turned. */
-#include "collision/clip.h"
+#include "collision/chain.h"
+#include "collision/collide_kernels.h"
 #include "collision/minkowski.h"
 #include "collision/pairs.h"
 
@@ -69,15 +70,15 @@ static bool find_penetration(const local_pair *pair, clab_point_set b, double re
 }
 
 static bool collide_circle(const local_pair *pair, double margin, manifold_lanes *manifold) {
+    const double rounding = pair->a->rounding;
     clab_penetration found;
     if (pair->a->kind == CLAB_SHAPE_CIRCLE) /* the difference of two points is its own simplex */
-        found = (clab_penetration){clab_direction_of(pair->way),
-                                   pair->a->radius - vec2_length(pair->way)};
-    else if (!find_penetration(pair, (clab_point_set){&pair->center_b, 1}, pair->b->radius + margin,
-                               &found))
+        found = (clab_penetration){clab_direction_of(pair->way), -vec2_length(pair->way)};
+    else if (!find_penetration(pair, (clab_point_set){&pair->center_b, 1},
+                               rounding + pair->b->radius + margin, &found))
         return false;
-    *manifold = circle_manifold(as_lanes(found.normal), -found.depth, as_lanes(pair->center_b),
-                                pair->b->radius, margin);
+    *manifold = circle_manifold(as_lanes(found.normal), -(rounding + found.depth),
+                                as_lanes(pair->center_b), pair->b->radius, margin);
     return true;
 }
 
@@ -120,16 +121,53 @@ static manifold_lanes clip_along(const local_pair *pair, clab_point_set b, clab_
                       edge_of(b, (clab_vec2){0, 0}, of_b.edge), margin);
 }
 
+static edge edge_of_b(const local_pair *pair, clab_point_set b, clab_vec2 normal) {
+    return edge_of(b, (clab_vec2){0, 0}, facing_edge_of_b(pair, normal).edge);
+}
+
+/* The search's normal stands, since that between two rounded corners is no edge's. */
+static manifold_lanes clip_round_along(const local_pair *pair, clab_point_set b, clab_vec2 normal,
+                                       double margin) {
+    const clab_point_set a = {pair->a->vertices, pair->a->vertex_count};
+    const facing_edges nearest = {as_lanes(normal),
+                                  edge_of(a, pair->origin_a, facing_edge(pair->a, normal).edge),
+                                  edge_of_b(pair, b, normal)};
+    if (pair->a->kind != CLAB_SHAPE_CHAIN)
+        return clip_round(nearest, (roundings){pair->a->rounding, pair->b->rounding}, margin);
+    const chain_link own = {
+        edge_of(a, pair->origin_a, 0),
+        as_lanes(pair->a->normals[0]),
+        {as_lanes(clab_link_limit(pair->a, 0)), as_lanes(clab_link_limit(pair->a, 1))}};
+    const link_verdict verdict =
+        judge_normal(&own, nearest.normal, as_lanes(pair->center_b), margin);
+    return clip_link(&own, verdict, nearest,
+                     edge_of_b(pair, b, (clab_vec2){verdict.normal.x, verdict.normal.y}),
+                     pair->b->rounding);
+}
+
+/* Against a link, a circle is a polygon of one vertex. */
 static bool collide_polygons(const local_pair *pair, double margin, manifold_lanes *manifold) {
     clab_vec2 turned[CLAB_MAX_VERTICES];
+    turned[0] = pair->center_b;
     for (int32_t i = 0; i < pair->b->vertex_count; i++)
         turned[i] = pose_rotate(&pair->turn_b, pair->b->vertices[i]);
-    const clab_point_set b = {turned, pair->b->vertex_count};
+    const clab_point_set b = {turned, pair->b->vertex_count > 0 ? pair->b->vertex_count : 1};
     clab_penetration found;
-    if (!find_penetration(pair, b, margin, &found))
+    if (!find_penetration(pair, b, pair->a->rounding + pair->b->rounding + margin, &found))
         return false;
-    *manifold = clip_along(pair, b, found.normal, margin);
+    *manifold = clab_shape_is_round(pair->a) || clab_shape_is_round(pair->b)
+                    ? clip_round_along(pair, b, found.normal, margin)
+                    : clip_along(pair, b, found.normal, margin);
     return true;
+}
+
+static bool collide_local(const local_pair *pair, double margin, manifold_lanes *manifold) {
+    if (!bounding_circles_meet(pair, margin) ||
+        (clab_shape_is_line(pair->a) && clab_shape_is_line(pair->b)))
+        return false;
+    if (pair->b->kind == CLAB_SHAPE_CIRCLE && pair->a->kind != CLAB_SHAPE_CHAIN)
+        return collide_circle(pair, margin, manifold);
+    return collide_polygons(pair, margin, manifold);
 }
 
 static clab_manifold collide_pair(const clab_shape_pair *given, double margin) {
@@ -139,10 +177,7 @@ static clab_manifold collide_pair(const clab_shape_pair *given, double margin) {
     const local_pair pair =
         localise(swapped ? given->b : given->a, pose_a, swapped ? given->a : given->b, pose_b);
     manifold_lanes found;
-    const bool near = bounding_circles_meet(&pair, margin) &&
-                      (pair.b->kind == CLAB_SHAPE_CIRCLE ? collide_circle(&pair, margin, &found)
-                                                         : collide_polygons(&pair, margin, &found));
-    if (!near)
+    if (!collide_local(&pair, margin, &found))
         return (clab_manifold){.normal = {0, 1}};
     const clab_pose frame = {pose_b->position, pose_a->cosine, pose_a->sine};
     return publish_manifold(found, &frame, swapped);
@@ -160,4 +195,5 @@ const clab_narrowphase clab_narrowphase_gjk_epa = {
     .name = "gjk-epa",
     .summary = "GJK distance, EPA penetration and edge clipping, one pair at a time in double",
     .collide = collide,
+    .capabilities = CLAB_TAKES_ROUND_SHAPES,
 };

@@ -15,6 +15,9 @@
 /* rad; the most by which a kept face's normal is out of date. It is what Box2D allows. */
 #define MOST_LEAN ((real)0.2)
 
+/* Share of the distance between its two points by which a round face may slip. */
+#define MOST_SLIP ((real)0.05)
+
 KERNEL lanes size_of(lanes2 v) {
     return absolute(v.x) + absolute(v.y);
 }
@@ -76,8 +79,17 @@ KERNEL verdict judge_face(movement moved, quad frame, const lanes2 anchors[2], r
                      {-dot2(normal, first), -dot2(normal, second)}};
 }
 
-KERNEL unsigned keep_lanes(const clab_collide_tables *tables, const clab_pair *pairs, real *rows,
-                           real *origins) {
+/* The points of a round face are not fixed in their bodies: they roll on as soon as one body turns
+ * against the other, and a short face soon slides off its rounded edge. */
+KERNEL mask round_face_holds(movement moved, quad frame, const lanes2 anchors[2]) {
+    const lanes2 slip = parting(moved, frame, anchors[0]);
+    const lanes2 span = sub2(anchors[1], anchors[0]);
+    return (absolute(moved.turn_b - moved.turn_a) < MOST_TURN) &
+           (dot2(slip, slip) < MOST_SLIP * MOST_SLIP * dot2(span, span));
+}
+
+KERNEL unsigned keep_lanes(const clab_collide_tables *tables, clab_pair_kind kind,
+                           const clab_pair *pairs, real *rows, real *origins) {
     const int32_t *in_turn = clab_lanes_in_turn;
     const pair_frames now = gather_frames(tables, pairs);
     const quad origin = gather(origins, CLAB_ORIGIN_SIZE, in_turn, 1);
@@ -92,7 +104,9 @@ KERNEL unsigned keep_lanes(const clab_collide_tables *tables, const clab_pair *p
                                                           old.y > (real)(0.5 * CLAB_NO_DEPTH))
                                              : judge_plainly(moved, frame, anchors, distance);
 
-    const mask kept = found.kept;
+    mask kept = found.kept;
+    if (tables->keep_faces && clab_pair_kind_is_round(kind))
+        kept &= round_face_holds(moved, frame, anchors);
     const lanes changes[2] = {only(kept, found.depth_changes[0]),
                               only(kept, found.depth_changes[1])};
     scatter(origins, CLAB_ORIGIN_SIZE, in_turn,
@@ -105,11 +119,11 @@ KERNEL unsigned keep_lanes(const clab_collide_tables *tables, const clab_pair *p
     return bits_of(kept);
 }
 
-static unsigned keep_batch(const clab_collide_tables *tables, const clab_pair *pairs, void *rows,
-                           void *origins) {
+static unsigned keep_batch(const clab_collide_tables *tables, clab_pair_kind kind,
+                           const clab_pair *pairs, void *rows, void *origins) {
     unsigned kept = 0;
     for (size_t i = 0; i < CLAB_BATCH; i += LANES)
-        kept |= keep_lanes(tables, pairs + i, (real *)rows + i * CLAB_ROW_SIZE,
+        kept |= keep_lanes(tables, kind, pairs + i, (real *)rows + i * CLAB_ROW_SIZE,
                            (real *)origins + i * CLAB_ORIGIN_SIZE)
                 << i;
     return kept;

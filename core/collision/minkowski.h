@@ -41,7 +41,7 @@ typedef enum clab_gjk_outcome {
     CLAB_GJK_OVERLAP /* they touch or overlap, and `simplex` is filled */
 } clab_gjk_outcome;
 
-/* `guess` is a unit vector that points roughly from a to b. A must have area. */
+/* `guess` is a unit vector that points roughly from a to b. A must not be a single point. */
 clab_gjk_outcome clab_gjk(const clab_minkowski *difference, clab_vec2 guess, double reach,
                           clab_penetration *gap, clab_simplex *simplex);
 

@@ -6,6 +6,7 @@
 #ifndef CLAB_COLLISION_PAIRS_H
 #define CLAB_COLLISION_PAIRS_H
 
+#include "geometry/kinds.h"
 #include "graph/graph.h"
 #include "support/list.h"
 #include "support/sort.h"
@@ -24,12 +25,22 @@ typedef enum clab_pair_kind {
     CLAB_POLYGON_CIRCLE,
     CLAB_BOX_BOX,
     CLAB_POLYGON_POLYGON, /* one of them may be a box */
+
+    /* With a round shape. A round box is a rounded box, a capsule or a segment, and the other shape
+     * may be sharp. */
+    CLAB_ROUND_BOX_CIRCLE,
+    CLAB_CAPSULE_CAPSULE, /* one of them may be a segment */
+    CLAB_CAPSULE_BOX,     /* in either order */
+    CLAB_ROUND_BOX_BOX,
+    CLAB_ROUND_POLYGON_CIRCLE,
+    CLAB_ROUND_POLYGON_POLYGON,
+    CLAB_CHAIN_SHAPE,
     CLAB_PAIR_KINDS
 } clab_pair_kind;
 
 #define CLAB_NO_FEATURES 0xffffffffU
 
-/* Shape b is the circle, or else the smaller shape. The features are 16 bits for each point, the
+/* The shapes are in the order of clab_shapes_swap. The features are 16 bits for each point, the
  * first point's lowest, so a manifold of one point is a light edge. A vacant slot keeps valid
  * shapes of its kind, for kernels to run over. */
 typedef clab_edge clab_pair;
@@ -113,14 +124,35 @@ clab_status clab_pairs_compact(clab_pairs *pairs, const int32_t *rank_of_shape, 
 clab_status clab_pairs_sort_touching(const clab_pairs *pairs, bool by_color, clab_sorter *sorter,
                                      clab_error *error);
 
-/* Whether two shapes must change places, for b to be the circle or else the smaller. */
+/* Whether two shapes must change places, for a to be the link of a chain, or else b the circle, or
+ * else b the smaller. */
 static inline bool clab_shapes_swap(const clab_shape *a, const clab_shape *b) {
-    const bool round_a = a->kind == CLAB_SHAPE_CIRCLE;
-    return round_a != (b->kind == CLAB_SHAPE_CIRCLE) ? round_a : a->radius < b->radius;
+    const int place_a = (a->kind == CLAB_SHAPE_CIRCLE) - (a->kind == CLAB_SHAPE_CHAIN);
+    const int place_b = (b->kind == CLAB_SHAPE_CIRCLE) - (b->kind == CLAB_SHAPE_CHAIN);
+    return place_a != place_b ? place_a > place_b : a->radius < b->radius;
+}
+
+static inline clab_pair_kind clab_round_pair_kind(const clab_shape *a, const clab_shape *b) {
+    if (a->kind == CLAB_SHAPE_CHAIN)
+        return CLAB_CHAIN_SHAPE;
+    if (b->kind == CLAB_SHAPE_CIRCLE)
+        return clab_core_is_box(a) ? CLAB_ROUND_BOX_CIRCLE : CLAB_ROUND_POLYGON_CIRCLE;
+    if (a->vertex_count == 2 && b->vertex_count == 2)
+        return CLAB_CAPSULE_CAPSULE;
+    if (!clab_core_is_box(a) || !clab_core_is_box(b))
+        return CLAB_ROUND_POLYGON_POLYGON;
+    const bool capsule = a->kind == CLAB_SHAPE_CAPSULE || b->kind == CLAB_SHAPE_CAPSULE;
+    return capsule ? CLAB_CAPSULE_BOX : CLAB_ROUND_BOX_BOX;
+}
+
+static inline bool clab_pair_kind_is_round(clab_pair_kind kind) {
+    return kind >= CLAB_ROUND_BOX_CIRCLE;
 }
 
 /* Of two shapes in that order. */
 static inline clab_pair_kind clab_pair_kind_of(const clab_shape *a, const clab_shape *b) {
+    if (clab_shape_is_round(a) || clab_shape_is_round(b))
+        return clab_round_pair_kind(a, b);
     static const uint8_t kinds[3][3] = {
         {CLAB_CIRCLE_CIRCLE},
         {CLAB_BOX_CIRCLE, CLAB_BOX_BOX, CLAB_POLYGON_POLYGON},

@@ -66,13 +66,20 @@ KERNEL manifold_lanes circle_circle(placement at, extent a, extent b, lanes marg
     return circle_manifold(best.normal, best.separation - a.half.x, center, b.half.x, margin);
 }
 
+/* The shortest way from a box at the origin to a point. */
+KERNEL lanes2 way_from_box(lanes2 half, lanes2 point) {
+    return sub2(point, (lanes2){clamp(point.x, -half.x, half.x), clamp(point.y, -half.y, half.y)});
+}
+
+KERNEL axis box_point_axis(placement at, extent a, lanes2 center) {
+    const lanes2 point = sub2(center, add2(at.center_a, a.center));
+    const axis face = box_axis(point, a.half);
+    return axis_along(way_from_box(a.half, point), face.separation > 0, face);
+}
+
 KERNEL manifold_lanes box_circle(placement at, extent a, extent b, lanes margin) {
     const lanes2 center = rotate2(at.rotation, b.center);
-    const lanes2 point = sub2(center, add2(at.center_a, a.center));
-    const lanes2 nearest = {clamp(point.x, -a.half.x, a.half.x),
-                            clamp(point.y, -a.half.y, a.half.y)};
-    const axis face = box_axis(point, a.half);
-    const axis best = axis_along(sub2(point, nearest), face.separation > 0, face);
+    const axis best = box_point_axis(at, a, center);
     return circle_manifold(best.normal, best.separation, center, b.half.x, margin);
 }
 
@@ -94,29 +101,46 @@ KERNEL lanes2 joint_reach(lanes2 own, lanes2 other, lanes2 rotation) {
                 (lanes2){cosine * other.x + sine * other.y, sine * other.x + cosine * other.y});
 }
 
-/* A lane that is not near gets no point, whatever the other lanes are. */
-KERNEL lanes margin_where(mask near, lanes margin) {
-    return choose(near, margin, splat((real)CLAB_NO_DEPTH));
+/* Two boxes in the pair's frame. */
+typedef struct box_pair {
+    lanes2 center_a, center_b, way, half_a, half_b, rotation;
+} box_pair;
+
+KERNEL box_pair place_boxes(placement at, extent a, extent b) {
+    const lanes2 center_a = add2(at.center_a, a.center);
+    const lanes2 center_b = rotate2(at.rotation, b.center);
+    return (box_pair){center_a, center_b, sub2(center_b, center_a), a.half, b.half, at.rotation};
+}
+
+KERNEL axis boxes_axis(box_pair boxes) {
+    const axis of_a = box_axis(boxes.way, joint_reach(boxes.half_a, boxes.half_b, boxes.rotation));
+    const axis of_b = box_axis(unrotate2(boxes.rotation, boxes.way),
+                               joint_reach(boxes.half_b, boxes.half_a, boxes.rotation));
+    return wider(of_a, (axis){rotate2(boxes.rotation, of_b.normal), of_b.separation});
+}
+
+KERNEL edge placed_edge_a(box_pair boxes, edge own) {
+    return (edge){add2(boxes.center_a, own.from), add2(boxes.center_a, own.to), own.index};
+}
+
+KERNEL edge placed_edge_b(box_pair boxes, edge own) {
+    return (edge){add2(boxes.center_b, rotate2(boxes.rotation, own.from)),
+                  add2(boxes.center_b, rotate2(boxes.rotation, own.to)), own.index};
+}
+
+/* In box b's own axes. */
+KERNEL edge box_edge_b(box_pair boxes, lanes2 normal) {
+    return box_edge(boxes.half_b, negate2(unrotate2(boxes.rotation, normal)));
 }
 
 KERNEL manifold_lanes box_box(placement at, extent a, extent b, lanes margin) {
-    const lanes2 center_a = add2(at.center_a, a.center);
-    const lanes2 center_b = rotate2(at.rotation, b.center);
-    const lanes2 way = sub2(center_b, center_a);
-    const axis of_a = box_axis(way, joint_reach(a.half, b.half, at.rotation));
-    const axis of_b =
-        box_axis(unrotate2(at.rotation, way), joint_reach(b.half, a.half, at.rotation));
-    const axis best = wider(of_a, (axis){rotate2(at.rotation, of_b.normal), of_b.separation});
+    const box_pair boxes = place_boxes(at, a, b);
+    const axis best = boxes_axis(boxes);
     const mask near = best.separation <= margin + TOUCH;
     if (!any(near))
         return no_manifold();
-
-    const edge on_a = box_edge(a.half, best.normal);
-    const edge on_b = box_edge(b.half, negate2(unrotate2(at.rotation, best.normal)));
-    return clip_edges(best.normal,
-                      (edge){add2(center_a, on_a.from), add2(center_a, on_a.to), on_a.index},
-                      (edge){add2(center_b, rotate2(at.rotation, on_b.from)),
-                             add2(center_b, rotate2(at.rotation, on_b.to)), on_b.index},
+    return clip_edges(best.normal, placed_edge_a(boxes, box_edge(a.half, best.normal)),
+                      placed_edge_b(boxes, box_edge_b(boxes, best.normal)),
                       margin_where(near, margin));
 }
 
@@ -162,9 +186,7 @@ KERNEL edge polygon_edge(const polygon *own, lanes2 direction) {
     return best;
 }
 
-KERNEL manifold_lanes polygon_circle(placement at, polygon *a, extent b, lanes margin) {
-    place_polygon_a(at, a);
-    const lanes2 center = rotate2(at.rotation, b.center);
+KERNEL axis polygon_point_axis(const polygon *a, lanes2 center) {
     const axis face = polygon_axis(a, &center, 1);
     const edge side = polygon_edge(a, face.normal);
     const lanes2 past_start = sub2(center, side.from);
@@ -174,16 +196,26 @@ KERNEL manifold_lanes polygon_circle(placement at, polygon *a, extent b, lanes m
     /* From a centre that lies on the vertex, the way is rounding error and may point anywhere. */
     const lanes2 way = choose2(before, past_start, past_end);
     const mask off_vertex = dot2(way, way) > TOUCH * TOUCH;
-    const axis best = axis_along(way, (face.separation > 0) & (before | after) & off_vertex, face);
+    return axis_along(way, (face.separation > 0) & (before | after) & off_vertex, face);
+}
+
+KERNEL manifold_lanes polygon_circle(placement at, polygon *a, extent b, lanes margin) {
+    place_polygon_a(at, a);
+    const lanes2 center = rotate2(at.rotation, b.center);
+    const axis best = polygon_point_axis(a, center);
     return circle_manifold(best.normal, best.separation, center, b.half.x, margin);
+}
+
+KERNEL axis polygons_axis(const polygon *a, const polygon *b) {
+    const axis of_a = polygon_axis(a, b->vertices, b->count);
+    const axis of_b = polygon_axis(b, a->vertices, a->count);
+    return wider(of_a, (axis){negate2(of_b.normal), of_b.separation});
 }
 
 KERNEL manifold_lanes polygon_polygon(placement at, polygon *a, polygon *b, lanes margin) {
     place_polygon_a(at, a);
     place_polygon_b(at, b);
-    const axis of_a = polygon_axis(a, b->vertices, b->count);
-    const axis of_b = polygon_axis(b, a->vertices, a->count);
-    const axis best = wider(of_a, (axis){negate2(of_b.normal), of_b.separation});
+    const axis best = polygons_axis(a, b);
     const mask near = best.separation <= margin + TOUCH;
     if (!any(near))
         return no_manifold();

@@ -19,7 +19,9 @@ static size_t parents_of(size_t count) {
     return (count + CLAB_FANOUT - 1) / CLAB_FANOUT;
 }
 
-clab_status clab_tree_create(clab_tree *tree, size_t shape_count, clab_error *error) {
+clab_status clab_tree_create(clab_tree *tree, const clab_proxies *proxies, clab_error *error) {
+    const bool filtered = proxies->scene && clab_scene_demands(proxies->scene) & CLAB_TAKES_TRAITS;
+    const size_t shape_count = proxies->count;
     const size_t leaves = parents_of(shape_count);
     CLAB_TRY(CLAB_ALLOCATE(tree->shapes, shape_count, error));
     CLAB_TRY(CLAB_ALLOCATE(tree->ranks, shape_count, error));
@@ -31,6 +33,8 @@ clab_status clab_tree_create(clab_tree *tree, size_t shape_count, clab_error *er
         for (size_t i = 0; i < count * CLAB_FANOUT; i++)
             clab_bounds8_set(&tree->nodes[tree->levels][i / CLAB_FANOUT], i % CLAB_FANOUT,
                              CLAB_NO_BOUNDS);
+        if (filtered)
+            CLAB_TRY(CLAB_ALLOCATE(tree->filters[tree->levels], count, error));
         tree->counts[tree->levels++] = count;
     }
     return CLAB_OK;
@@ -41,8 +45,10 @@ void clab_tree_destroy(clab_tree *tree) {
     clab_free(tree->ranks);
     clab_free(tree->before);
     clab_free(tree->leaves);
-    for (int level = 0; level < tree->levels; level++)
+    for (int level = 0; level < CLAB_TREE_LEVELS; level++) {
         clab_free(tree->nodes[level]);
+        clab_free(tree->filters[level]);
+    }
 }
 
 /* From the coarsest quadrant to the finest; each step mirrors the rest into the quadrant's frame.
@@ -108,6 +114,26 @@ static uint64_t sort_key(const grid *cells, clab_bounds bounds) {
            hilbert_index(cell_of(cells, bounds, 0), cell_of(cells, bounds, 1), cells->bits);
 }
 
+/* Adds a child's filter to its parent's. A positive group overrides the masks. */
+static void join_filter(clab_filter *parents, size_t child, clab_filter filter) {
+    if (filter.group > 0)
+        filter = (clab_filter){UINT64_MAX, UINT64_MAX, 0};
+    clab_filter *parent = &parents[child / CLAB_FANOUT];
+    if (child % CLAB_FANOUT == 0)
+        *parent = filter;
+    *parent = (clab_filter){parent->category | filter.category, parent->mask | filter.mask,
+                            parent->group == filter.group ? filter.group : 0};
+}
+
+static void join_filters(clab_tree *tree, const clab_proxies *proxies) {
+    for (size_t rank = 0; rank < proxies->count; rank++)
+        join_filter(tree->filters[0], rank,
+                    clab_scene_filter(proxies->scene, (size_t)tree->shapes[rank]));
+    for (int level = 0; level + 1 < tree->levels; level++)
+        for (size_t i = 0; i < tree->counts[level]; i++)
+            join_filter(tree->filters[level + 1], i, tree->filters[level][i]);
+}
+
 static clab_status sort_shapes(clab_tree *tree, const clab_proxies *proxies, clab_sorter *sorter,
                                clab_error *error) {
     CLAB_TRY(clab_sorter_start(sorter, proxies->count, error));
@@ -119,6 +145,8 @@ static clab_status sort_shapes(clab_tree *tree, const clab_proxies *proxies, cla
         tree->shapes[rank] = sorter->items[rank].value;
         tree->ranks[tree->shapes[rank]] = (int32_t)rank;
     }
+    if (tree->filters[0])
+        join_filters(tree, proxies);
     tree->sorts++;
     return CLAB_OK;
 }

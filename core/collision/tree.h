@@ -6,6 +6,7 @@
 #define CLAB_COLLISION_TREE_H
 
 #include "collision/bounds.h"
+#include "geometry/kinds.h"
 #include "support/list.h"
 #include "support/sort.h"
 #include "support/team.h"
@@ -20,7 +21,14 @@ typedef struct clab_proxies {
     bool *moved;         /* its box changed in this step */
     bool *dynamic;
     int32_t *body;
+    const clab_scene *scene; /* NULL if it has nothing that keeps shapes apart */
 } clab_proxies;
+
+/* Whether two shapes may collide, if one of them is dynamic. */
+static inline bool clab_proxies_pair(const clab_proxies *proxies, int32_t a, int32_t b) {
+    return proxies->body[a] != proxies->body[b] &&
+           (!proxies->scene || clab_scene_collides(proxies->scene, (size_t)a, (size_t)b));
+}
 
 typedef struct clab_leaf {
     uint8_t moved, dynamic; /* a bit for each shape */
@@ -38,9 +46,13 @@ typedef struct clab_tree {
     clab_bounds8 *nodes[CLAB_TREE_LEVELS]; /* their children's boxes; level 0 holds the shapes' */
     clab_bounds8 *before;                  /* level 0 a step ago, for leaves that have moved */
     clab_leaf *leaves;
+
+    /* NULL unless the scene may have filters. A node's passes whatever one of its shapes' does, so
+     * a heap of shapes that ignore each other costs no search. */
+    clab_filter *filters[CLAB_TREE_LEVELS];
 } clab_tree;
 
-clab_status clab_tree_create(clab_tree *tree, size_t shape_count, clab_error *error);
+clab_status clab_tree_create(clab_tree *tree, const clab_proxies *proxies, clab_error *error);
 void clab_tree_destroy(clab_tree *tree);
 
 /* Brings the tree up to date with the boxes. The first update must force a sort. */
@@ -48,8 +60,8 @@ clab_status clab_tree_update(clab_tree *tree, const clab_proxies *proxies, bool 
                              clab_team *team, clab_sorter *sorter, clab_error *error);
 
 /* Appends both shapes of each pair, with a moved shape in this leaf, whose boxes overlap now and
- * did not before. Over all leaves, every such pair comes once. Shapes of one body, or of two that
- * are not dynamic, make no pair. */
+ * did not before. Over all leaves, every such pair comes once. Shapes of one body, of two that
+ * are not dynamic, or that the scene keeps apart make no pair. */
 clab_status clab_tree_find_new_pairs(const clab_tree *tree, const clab_proxies *proxies,
                                      size_t leaf, clab_list *found, clab_error *error);
 

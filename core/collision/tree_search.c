@@ -22,7 +22,7 @@ static clab_status report(const search *self, unsigned lane, size_t other_leaf, 
     const int32_t shape = self->tree->shapes[self->leaf * CLAB_FANOUT + lane];
     while (others) {
         const int32_t other = self->tree->shapes[other_leaf * CLAB_FANOUT + take_lowest(&others)];
-        if (self->proxies->body[shape] == self->proxies->body[other])
+        if (!clab_proxies_pair(self->proxies, shape, other))
             continue;
         CLAB_TRY(clab_list_push(self->found, shape, self->error));
         CLAB_TRY(clab_list_push(self->found, other, self->error));
@@ -58,6 +58,11 @@ static clab_status search_leaf(const search *self, size_t index, clab_bounds bou
     return CLAB_OK;
 }
 
+static bool is_filtered_out(const search *self, int level, size_t index) {
+    clab_filter *const *filters = self->tree->filters;
+    return filters[0] && !clab_filters_pass(filters[0][self->leaf], filters[level][index]);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than CLAB_TREE_LEVELS */
 static clab_status search_node(const search *self, int level, size_t index) {
     const clab_bounds8 *node = &self->tree->nodes[level][index];
@@ -65,6 +70,8 @@ static clab_status search_node(const search *self, int level, size_t index) {
     while (children) {
         const unsigned lane = take_lowest(&children);
         const size_t child = index * CLAB_FANOUT + lane;
+        if (is_filtered_out(self, level - 1, child))
+            continue;
         CLAB_TRY(level == 1 ? search_leaf(self, child, clab_bounds8_get(node, lane))
                             : search_node(self, level - 1, child));
     }

@@ -12,8 +12,10 @@ typedef struct check {
     const clab_proxies *proxies;
 } check;
 
-static bool may_collide(const clab_proxies *proxies, int32_t a, int32_t b) {
-    return proxies->body[a] != proxies->body[b] && (proxies->dynamic[a] || proxies->dynamic[b]);
+static bool may_collide(const check *self, int32_t a, int32_t b) {
+    const clab_proxies *proxies = self->proxies;
+    return proxies->body[a] != proxies->body[b] && (proxies->dynamic[a] || proxies->dynamic[b]) &&
+           clab_scene_collides(self->scene, (size_t)a, (size_t)b);
 }
 
 /* Also of a vacant slot, since kernels run over it. */
@@ -88,7 +90,7 @@ static clab_status check_none_is_stale(const check *self, clab_error *error) {
     const clab_bounds *bounds = self->proxies->bounds;
     for (size_t i = 0; i < keys->count; i++) {
         const clab_pair *pair = &self->pairs->slots.pairs[keys->items[i].value];
-        CLAB_VERIFY(may_collide(self->proxies, pair->shape_a, pair->shape_b),
+        CLAB_VERIFY(may_collide(self, pair->shape_a, pair->shape_b),
                     "the cache holds shapes %d and %d, which cannot collide", pair->shape_a,
                     pair->shape_b);
         CLAB_VERIFY(clab_bounds_overlap(bounds[pair->shape_a], bounds[pair->shape_b]),
@@ -126,7 +128,7 @@ static clab_status check_neighbours(const check *self, size_t first, int axis, c
         const int32_t b = shapes->items[i].value;
         if (bounds[b][axis] > -bounds[a][axis + 2])
             break;
-        if (clab_bounds_overlap(bounds[a], bounds[b]) && may_collide(self->proxies, a, b))
+        if (clab_bounds_overlap(bounds[a], bounds[b]) && may_collide(self, a, b))
             CLAB_VERIFY(clab_sorter_holds(&self->validator->keys, clab_shapes_key(a, b)),
                         "the cache lacks shapes %d and %d, whose boxes overlap", a, b);
     }

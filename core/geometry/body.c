@@ -33,16 +33,23 @@ static clab_status sum_shapes(const clab_shape_def *shapes, size_t count, clab_m
     if (!shapes || count == 0)
         return CLAB_FAIL(error, CLAB_INVALID, "a body needs at least one shape");
     for (size_t i = 0; i < count; i++) {
-        clab_shape_form form;
-        const clab_status status = clab_shape_form_of(&shapes[i], &form, error);
+        clab_mass mass = {0};
+        const clab_status status = clab_shape_mass(&shapes[i], &mass, error);
         if (status != CLAB_OK) {
             if (count > 1)
                 clab_error_prefix(error, "shape %zu", i);
             return status;
         }
-        *total = clab_mass_combine(*total, form.mass);
+        *total = clab_mass_combine(*total, mass);
     }
     return CLAB_OK;
+}
+
+static bool has_area(const clab_shape_def *shapes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (shapes[i].kind != CLAB_SHAPE_SEGMENT && shapes[i].kind != CLAB_SHAPE_CHAIN)
+            return true;
+    return false;
 }
 
 static clab_status check_mass(const clab_mass *total, clab_error *error) {
@@ -58,6 +65,11 @@ clab_status clab_body_from_def(const clab_body_def *def, const clab_shape_def *s
     CLAB_TRY(check_motion(def, error));
     clab_mass total = {0};
     CLAB_TRY(sum_shapes(shapes, shape_count, &total, error));
+    if (def->type == CLAB_BODY_DYNAMIC && !has_area(shapes, shape_count))
+        return CLAB_FAIL(
+            error, CLAB_INVALID,
+            "a dynamic body has no mass: segments and chains have none, so add another "
+            "shape or make it static");
     if (def->type == CLAB_BODY_DYNAMIC)
         CLAB_TRY(check_mass(&total, error));
     else
@@ -65,7 +77,6 @@ clab_status clab_body_from_def(const clab_body_def *def, const clab_shape_def *s
 
     const clab_pose origin = clab_pose_at(def->position.x, def->position.y, def->angle);
     *body = (clab_body){.type = def->type,
-                        .shape_count = (int32_t)shape_count,
                         .center = pose_transform(&origin, total.center),
                         .angle = def->angle,
                         .velocity = def->velocity,

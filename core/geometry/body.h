@@ -4,7 +4,7 @@
 
 #include <contactlab/scene.h>
 
-/* Checks a body and its shapes, and fills in all of `body` but first_shape. */
+/* Checks a body and its shapes, and fills in all of `body` but the numbers of its shapes. */
 clab_status clab_body_from_def(const clab_body_def *def, const clab_shape_def *shapes,
                                size_t shape_count, clab_body *body, clab_error *error);
 

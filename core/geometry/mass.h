@@ -20,6 +20,9 @@ clab_mass clab_mass_of_box(clab_vec2 size, double density);
 /* The centre is the centroid, also at density 0. */
 clab_mass clab_mass_of_outline(const clab_outline *outline, double density);
 
+/* An outline of two vertices or more, grown by a positive radius. The centre is the centroid. */
+clab_mass clab_mass_of_rounded(const clab_outline *outline, double radius, double density);
+
 /* Two parts as one rigid body. */
 clab_mass clab_mass_combine(clab_mass a, clab_mass b);
 

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Counter-clockwise and strictly convex. */
+/* Counter-clockwise and strictly convex. A segment has two vertices, and an edge on each side. */
 typedef struct clab_outline {
     int32_t count;
     clab_vec2 vertices[CLAB_MAX_VERTICES];

@@ -3,6 +3,7 @@
 
 #include "common/memory.h"
 #include "common/random.h"
+#include "geometry/kinds.h"
 
 static uint64_t hash_vector(uint64_t hash, clab_vec2 vector) {
     return clab_hash_double(clab_hash_double(hash, vector.x), vector.y);
@@ -17,7 +18,16 @@ static uint64_t hash_body(uint64_t hash, const clab_body *body) {
     return clab_hash_double(hash, body->angular_velocity);
 }
 
+static uint64_t hash_roundness(uint64_t hash, const clab_shape *shape) {
+    hash = clab_hash_double(clab_hash_word(hash, shape->kind), shape->rounding);
+    for (int i = 0; shape->neighbours && i < 2; i++)
+        hash = hash_vector(hash, shape->neighbours[i]);
+    return hash;
+}
+
 static uint64_t hash_shape(uint64_t hash, const clab_shape *shape) {
+    if (clab_shape_is_round(shape))
+        hash = hash_roundness(hash, shape);
     hash = clab_hash_word(hash, (uint64_t)shape->vertex_count);
     for (int32_t i = 0; i < shape->vertex_count; i++)
         hash = hash_vector(hash, shape->vertices[i]);

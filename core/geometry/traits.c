@@ -1,4 +1,5 @@
 /* The traits of a scene's bodies, and the filters of its shapes. */
+#include "geometry/kinds.h"
 #include "geometry/range.h"
 #include "geometry/scene_internal.h"
 
@@ -75,11 +76,10 @@ clab_filter clab_scene_filter(const clab_scene *scene, size_t shape) {
 }
 
 bool clab_scene_collides(const clab_scene *scene, size_t shape_a, size_t shape_b) {
-    const clab_filter a = clab_scene_filter(scene, shape_a), b = clab_scene_filter(scene, shape_b);
-    const bool passes = a.group == b.group && a.group != 0
-                            ? a.group > 0
-                            : (a.mask & b.category) && (b.mask & a.category);
-    return passes &&
-           !clab_key_set_holds(&scene->joined, clab_bodies_key(scene->shapes[shape_a].body,
-                                                               scene->shapes[shape_b].body));
+    const clab_shape *a = &scene->shapes[shape_a];
+    const clab_shape *b = &scene->shapes[shape_b];
+    return clab_filters_pass(clab_scene_filter(scene, shape_a),
+                             clab_scene_filter(scene, shape_b)) &&
+           !(clab_shape_is_line(a) && clab_shape_is_line(b)) &&
+           !clab_key_set_holds(&scene->joined, clab_bodies_key(a->body, b->body));
 }

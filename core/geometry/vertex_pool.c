@@ -53,6 +53,18 @@ clab_status clab_vertex_pool_store(clab_vertex_pool *pool, const clab_outline *o
     return CLAB_OK;
 }
 
+clab_status clab_vertex_pool_store_neighbours(clab_vertex_pool *pool, clab_vec2 before,
+                                              clab_vec2 after, clab_shape *shape,
+                                              clab_error *error) {
+    CLAB_TRY(make_room(pool, 2, error));
+    clab_vec2 *vectors = pool->newest->vectors + pool->newest->used;
+    pool->newest->used += 2;
+    vectors[0] = before;
+    vectors[1] = after;
+    shape->neighbours = vectors;
+    return CLAB_OK;
+}
+
 void clab_vertex_pool_release(clab_vertex_pool *pool) {
     while (pool->newest) {
         clab_vertex_chunk *older = pool->newest->older;

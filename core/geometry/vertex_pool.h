@@ -16,6 +16,10 @@ typedef struct clab_vertex_pool {
 clab_status clab_vertex_pool_store(clab_vertex_pool *pool, const clab_outline *outline,
                                    clab_shape *shape, clab_error *error);
 
+clab_status clab_vertex_pool_store_neighbours(clab_vertex_pool *pool, clab_vec2 before,
+                                              clab_vec2 after, clab_shape *shape,
+                                              clab_error *error);
+
 void clab_vertex_pool_release(clab_vertex_pool *pool);
 
 #endif

@@ -1,10 +1,10 @@
 /* Where a manifold's points are once its bodies have moved, for solvers that correct positions.
  * They work on each body's shift since contacts were found, which is small enough for f32.
  *
- * The normal stays as it was found. Between two polygons a point is anchored in each, and turns
- * with it. A circle's point of contact does not turn with it: an anchor there would rise by
- * r (1 - cos a) as it rolls, and let it sink. So with a circle the arms stay, and moves are taken
- * to first order. */
+ * The normal stays as it was found. Between two sharp polygons a point is anchored in each, and
+ * turns with it. The point of contact of a circle, a capsule or a rounded corner does not: an
+ * anchor there would rise by r (1 - cos a) as it rolls, and let it sink. So in every other kind of
+ * pair the arms stay, and moves are taken to first order. */
 #ifndef CLAB_SHARED_ANCHORS_H
 #define CLAB_SHARED_ANCHORS_H
 

@@ -5,3 +5,6 @@ target_link_libraries(clab_contact_reference PUBLIC clab_solvers PkgConfig::CMOC
 clab_test(test_narrowphase_cases clab_contact_reference)
 clab_test(test_narrowphase_reference clab_contact_reference)
 clab_test(test_narrowphase_worlds clab_contact_reference)
+clab_test(test_round_contacts clab_contact_reference)
+clab_test(test_chains clab_contact_reference)
+clab_test(test_filters clab_contact_reference)

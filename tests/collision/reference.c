@@ -41,7 +41,7 @@ static point from_origin(clab_vec2 position, const clab_shape_pair *pair) {
 static void place(const clab_shape *shape, const clab_pose *pose, point center, figure *placed) {
     const bool round = shape->vertex_count == 0;
     placed->count = round ? 1 : shape->vertex_count;
-    placed->radius = round ? shape->radius : 0;
+    placed->radius = shape->rounding;
     for (int i = 0; i < placed->count; i++) {
         const clab_vec2 given = round ? shape->center : shape->vertices[i];
         const point local = {given.x, given.y};
@@ -148,6 +148,14 @@ static bool within(long double error, double tolerance) {
     return fabsl(error) <= tolerance;
 }
 
+/* A grown core's second point is moved out along the normal, not along its own edge's, so it lies
+ * under the surface by a share of the radius. */
+static bool on_surface(const figure *shape, point at, bool deepest, double tolerance) {
+    static const double MOST_SHARE = 0.11;
+    const long double depth = depth_in(shape, at);
+    return depth >= -tolerance && depth <= tolerance + (deepest ? 0 : MOST_SHARE * shape->radius);
+}
+
 static const char *surface_fault(const clab_shape_pair *pair, const clab_manifold *manifold,
                                  double depth, double tolerance) {
     figure a;
@@ -165,7 +173,8 @@ static const char *surface_fault(const clab_shape_pair *pair, const clab_manifol
         const long double half = 0.5L * manifold->points[k].depth;
         const point on_a = {at.x + half * normal.x, at.y + half * normal.y};
         const point on_b = {at.x - half * normal.x, at.y - half * normal.y};
-        if (!within(depth_in(&a, on_a), tolerance) || !within(depth_in(&b, on_b), tolerance))
+        const bool deepest = manifold->points[k].depth == depth;
+        if (!on_surface(&a, on_a, deepest, tolerance) || !on_surface(&b, on_b, deepest, tolerance))
             return "a point is not midway between the surfaces";
     }
     return NULL;

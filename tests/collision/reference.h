@@ -1,5 +1,5 @@
 /* Contact by brute force in long double. It shares nothing with the narrowphases, and reads only
- * the shapes' vertices and the circles' centres and radii. */
+ * the shapes' vertices and rounding, and the circles' centres. */
 #ifndef CLAB_TESTS_COLLISION_REFERENCE_H
 #define CLAB_TESTS_COLLISION_REFERENCE_H
 

@@ -11,6 +11,7 @@
 
 typedef struct sample {
     clab_random random;
+    bool round;
     clab_body_def bodies[2];
     clab_shape_def shapes[2];
     clab_vec2 vertices[2][CLAB_MAX_VERTICES];
@@ -49,11 +50,33 @@ static clab_shape_def draw_polygon(sample *drawn, int which, clab_vec2 half, dou
     return clab_polygon(drawn->vertices[which], (size_t)count);
 }
 
+/* Along x, along y or slanting in its body. Only the first body may be a segment. */
+static clab_shape_def draw_line(sample *drawn, int which, clab_vec2 half) {
+    const int lie = below(drawn, 3);
+    clab_vec2 *ends = drawn->vertices[which];
+    ends[0] = (clab_vec2){lie == 1 ? 0 : -half.x, lie == 0 ? 0 : -half.y};
+    ends[1] = vec2_scale(-1, ends[0]);
+    if (which == 1 || below(drawn, 2))
+        return clab_capsule(ends, 0.5 * half.y);
+    drawn->bodies[0].type = CLAB_BODY_STATIC;
+    return clab_segment(ends);
+}
+
+static void make_round(sample *drawn, int which, clab_vec2 half) {
+    const int choice = below(drawn, 5);
+    if (choice < 2)
+        drawn->shapes[which] = draw_line(drawn, which, half);
+    else if (choice < 4)
+        drawn->shapes[which] = clab_rounded(drawn->shapes[which], 0.25 * half.y);
+}
+
 static void draw_shape(sample *drawn, int which, clab_vec2 half, double unevenness) {
     const int kind = below(drawn, 5);
     drawn->shapes[which] = kind == 0   ? clab_circle(half.x)
                            : kind <= 2 ? clab_box(2 * half.x, 2 * half.y)
                                        : draw_polygon(drawn, which, half, unevenness);
+    if (drawn->round)
+        make_round(drawn, which, half);
 }
 
 /* A body of about this size, at any angle and within its own length of the origin. */
@@ -148,7 +171,7 @@ static void draw_unequal(sample *drawn) {
 /* A static body's shapes are not measured from their own centre, like those of a compound body. */
 static void draw_off_centre(sample *drawn) {
     draw_ordinary(drawn);
-    const int which = below(drawn, 2);
+    const int which = drawn->bodies[0].type == CLAB_BODY_STATIC ? 0 : below(drawn, 2);
     drawn->bodies[which].type = CLAB_BODY_STATIC;
     drawn->shapes[which].offset = vector_within(drawn, 5);
     move_to_depth(drawn, uniform(drawn, -0.1, 0.3));
@@ -171,7 +194,7 @@ static const struct {
 };
 
 const char *add_sample(clab_scene *scene, uint64_t seed, clab_vec2 place) {
-    sample drawn = {.random = {clab_hash_word(0, seed)}};
+    sample drawn = {.random = {clab_hash_word(0, seed)}, .round = seed >= FIRST_ROUND_SEED};
     const size_t family = seed % CLAB_COUNT_OF(FAMILIES);
     FAMILIES[family].draw(&drawn);
     for (int i = 0; i < 2; i++)

@@ -9,6 +9,9 @@
 /* m; samples whose places are this far apart do not meet. */
 #define SAMPLE_SPACING 1000.0
 
+/* From this seed on, most shapes are capsules, rounded or segments. */
+enum { FIRST_ROUND_SEED = 10000000 };
+
 /* Adds the two bodies of sample number `seed` near a place, and returns its family's name. */
 const char *add_sample(clab_scene *scene, uint64_t seed, clab_vec2 place);
 

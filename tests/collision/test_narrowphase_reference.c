@@ -52,9 +52,9 @@ static void check_batch(const batch *drawn, const clab_narrowphase *narrowphase,
     }
 }
 
-TEST(every_narrowphase_agrees_with_brute_force) {
+static void check_samples(void **state, size_t first_seed) {
     size_t overlapping = 0;
-    for (size_t seed = 0; seed < PAIRS; seed += BATCH) {
+    for (size_t seed = first_seed; seed < first_seed + PAIRS; seed += BATCH) {
         batch drawn;
         clab_scene *scene = draw_batch(&drawn, seed);
         for (size_t n = 0; narrowphase_at(state, n); n++)
@@ -65,6 +65,14 @@ TEST(every_narrowphase_agrees_with_brute_force) {
         clab_scene_destroy(scene);
     }
     assert_in_range(overlapping, PAIRS / 4, 3 * PAIRS / 4);
+}
+
+TEST(every_narrowphase_agrees_with_brute_force) {
+    check_samples(state, 0);
+}
+
+TEST(every_narrowphase_agrees_with_brute_force_on_round_shapes) {
+    check_samples(state, FIRST_ROUND_SEED);
 }
 
 TEST(the_check_notices_a_wrong_manifold) {
@@ -93,6 +101,7 @@ TEST(the_check_notices_a_wrong_manifold) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_narrowphase_agrees_with_brute_force),
+        cmocka_unit_test(every_narrowphase_agrees_with_brute_force_on_round_shapes),
         cmocka_unit_test(the_check_notices_a_wrong_manifold),
     };
     return cmocka_run_group_tests(tests, create_registry, destroy_registry);

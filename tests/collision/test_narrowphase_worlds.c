@@ -25,6 +25,7 @@ static const struct {
 /* Sample i is bodies 2 i and 2 i + 1. */
 typedef struct field {
     clab_scene *scene;
+    size_t first_seed;
     const char *families[PAIRS];
     reference_contact expected[PAIRS];
     clab_manifold found[PAIRS];
@@ -36,7 +37,7 @@ static void draw_field(field *drawn) {
         const size_t row = i / COLUMNS;
         const clab_vec2 place = {SAMPLE_SPACING * (double)(i % COLUMNS),
                                  SAMPLE_SPACING * (double)row};
-        drawn->families[i] = add_sample(drawn->scene, FIRST_SEED + i, place);
+        drawn->families[i] = add_sample(drawn->scene, drawn->first_seed + i, place);
         const clab_shape_pair pair = pair_in_scene(drawn->scene, 2 * i);
         drawn->expected[i] = reference_collide(&pair);
     }
@@ -95,8 +96,9 @@ static uint64_t check_field(const field *drawn, const clab_world_options *option
         if (fault)
             fail_msg("%s, %s, %s, %s sample %zu, margin %g: %s (depth %.15g, expected %.15g)",
                      options->narrowphase->name, precision == CLAB_F32 ? "f32" : "f64",
-                     clab_isa_name(options->execution.isa), drawn->families[i], FIRST_SEED + i,
-                     margin, fault, found->points[0].depth, drawn->expected[i].depth);
+                     clab_isa_name(options->execution.isa), drawn->families[i],
+                     drawn->first_seed + i, margin, fault, found->points[0].depth,
+                     drawn->expected[i].depth);
         hash = hash_manifold(hash, found);
     }
     return hash;
@@ -116,8 +118,9 @@ static void check_instruction_sets(field *drawn, const clab_solver_config *solve
     }
 }
 
-TEST(worlds_agree_with_brute_force_and_to_the_bit_across_instruction_sets) {
+static void check_worlds(void **state, size_t first_seed) {
     static field drawn;
+    drawn.first_seed = first_seed;
     draw_field(&drawn);
     clab_world_options options = CLAB_WORLD_DEFAULTS;
     for (size_t m = 0; m < CLAB_COUNT_OF(MARGINS); m++) {
@@ -132,6 +135,14 @@ TEST(worlds_agree_with_brute_force_and_to_the_bit_across_instruction_sets) {
         }
     }
     clab_scene_destroy(drawn.scene);
+}
+
+TEST(worlds_agree_with_brute_force_and_to_the_bit_across_instruction_sets) {
+    check_worlds(state, FIRST_SEED);
+}
+
+TEST(so_do_worlds_of_round_shapes) {
+    check_worlds(state, FIRST_ROUND_SEED + FIRST_SEED);
 }
 
 TEST(a_square_dropped_on_an_aligned_one_lands_and_rests_unturned) {
@@ -161,6 +172,7 @@ TEST(a_square_dropped_on_an_aligned_one_lands_and_rests_unturned) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(worlds_agree_with_brute_force_and_to_the_bit_across_instruction_sets),
+        cmocka_unit_test(so_do_worlds_of_round_shapes),
         cmocka_unit_test(a_square_dropped_on_an_aligned_one_lands_and_rests_unturned),
     };
     return cmocka_run_group_tests(tests, create_registry, destroy_registry);

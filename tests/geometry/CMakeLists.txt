@@ -1,4 +1,5 @@
 clab_test(test_mass clab_core)
 clab_test(test_rotation clab_core)
+clab_test(test_round_shapes clab_core)
 clab_test(test_scene_storage clab_core)
 clab_test(test_shapes clab_core)

@@ -122,7 +122,7 @@ TEST(a_bad_material_or_placement_is_refused_with_its_name) {
         *cases[i].field = cases[i].value;
         assert_shape_refused(shape, CLAB_INVALID, cases[i].words);
     }
-    assert_shape_refused((clab_shape_def){.kind = CLAB_SHAPE_POLYGON + 1}, CLAB_INVALID, "kind");
+    assert_shape_refused((clab_shape_def){.kind = CLAB_SHAPE_CHAIN + 1}, CLAB_INVALID, "kind");
 }
 
 int main(void) {

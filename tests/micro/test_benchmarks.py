@@ -20,6 +20,8 @@ PATIENCE = 120  # seconds, so that a hang fails its test
 SMALL = "pyramid:[12]0/|pyramids:2/|^narrowphase|^broadphase/.*(pyramid:30|pile:500)/"
 ONE_OF_EACH = "/si/pyramid:[12]0/|/sat/box-box/|^broadphase/.*pyramid:30/"
 SHAPES = ("circle", "box", "polygon")
+ROUND_PAIRS = ("capsule-circle", "capsule-capsule", "capsule-rounded", "rounded-rounded",
+               "rounded-polygon", "segment-box", "chain-box")
 
 
 def call(*words):
@@ -67,6 +69,7 @@ class Names(unittest.TestCase):
     def test_every_narrowphase_has_every_pair_of_shapes(self):
         parts = [name.split("/") for name in names("^narrowphase")]
         wanted = {frozenset(pair) for pair in itertools.product(SHAPES, SHAPES)}
+        wanted |= {frozenset(pair.split("-")) for pair in ROUND_PAIRS}
         for narrowphase in listed("narrowphases"):
             found = {frozenset(part[2].split("-")) for part in parts
                      if part[1] == narrowphase["name"]}

@@ -37,7 +37,10 @@ TEST(pairs_are_close_and_three_in_four_overlap) {
 
 TEST(pairs_have_the_shapes_that_their_name_says) {
     static const char *const names[] = {
-        [CLAB_SHAPE_CIRCLE] = "circle", [CLAB_SHAPE_BOX] = "box", [CLAB_SHAPE_POLYGON] = "polygon"};
+        [CLAB_SHAPE_CIRCLE] = "circle",   [CLAB_SHAPE_BOX] = "box",
+        [CLAB_SHAPE_POLYGON] = "polygon", [CLAB_SHAPE_ROUNDED] = "rounded",
+        [CLAB_SHAPE_CAPSULE] = "capsule", [CLAB_SHAPE_SEGMENT] = "segment",
+        [CLAB_SHAPE_CHAIN] = "chain"};
     for (size_t kind = 0; shape_pairs_name(kind); kind++) {
         scenario opened;
         char name[32];

@@ -3,6 +3,7 @@
 #define CONTACTLAB_NARROWPHASE_H
 
 #include <contactlab/geometry.h>
+#include <contactlab/scene.h>
 #include <contactlab/status.h>
 #include <stddef.h>
 
@@ -40,9 +41,13 @@ typedef struct clab_narrowphase {
 
     const struct clab_collide_kernels *kernels; /* the library's vector path; NULL in a plug-in */
 
+    /* CLAB_TAKES_ROUND_SHAPES, or 0 to be refused a scene that has any. A world never pairs a
+     * segment or a link of a chain with another. */
+    uintptr_t capabilities;
+
     /* Zeros. Later fields take their place: a linked program holds copies of the two descriptors
      * below, so this struct cannot grow. */
-    const void *reserved[4];
+    const void *reserved[3];
 } clab_narrowphase;
 
 CLAB_API const clab_narrowphase clab_narrowphase_sat;

@@ -137,7 +137,7 @@ CLAB_API clab_shape_def clab_polygon(const clab_vec2 *vertices, size_t count);
 CLAB_API clab_shape_def clab_capsule(const clab_vec2 ends[2], double radius);
 CLAB_API clab_shape_def clab_segment(const clab_vec2 ends[2]);
 
-/* A box or a polygon, grown by the radius. */
+/* A box or a polygon, grown by the radius. With a radius of 0 it stays what it was. */
 CLAB_API clab_shape_def clab_rounded(clab_shape_def core, double radius);
 
 /* It becomes a shape for each link. As in Box2D, it is met from the right as one follows the
@@ -186,7 +186,8 @@ CLAB_API const clab_joint *clab_scene_joint(const clab_scene *scene, size_t inde
 CLAB_API const clab_body_traits *clab_scene_traits(const clab_scene *scene, size_t body);
 CLAB_API clab_filter clab_scene_filter(const clab_scene *scene, size_t shape);
 
-/* Whether two shapes of different bodies may make a contact, by their filters and the joints. */
+/* Whether two shapes of different bodies may make a contact, by their filters and the joints.
+ * Segments and chains make none with each other. */
 CLAB_API bool clab_scene_collides(const clab_scene *scene, size_t shape_a, size_t shape_b);
 
 /* The CLAB_TAKES_ bits of what is in the scene. */
