@@ -14,7 +14,8 @@ clab_status freezing_open(freezing *self, invocation *call, flag_id history, con
     self->history_label = solver.label;
     self->request.solver = solver.config;
     self->request.steps = (long)arguments_number(call->arguments, FLAG_AT);
-    return settings_open_scene(call, scene, self->request.options.seed, error);
+    CLAB_TRY(settings_open_scene(call, scene, self->request.options.seed, error));
+    return settings_require_scene(call, &solver.config, error);
 }
 
 clab_status freezing_run(const freezing *self, invocation *call, clab_error *error) {

@@ -74,6 +74,8 @@ static clab_status prepare(batch *self, clab_error *error) {
     self->run_count = call->arguments->operand_count * runs_per_scene;
     for (size_t i = call->arguments->operand_count; i-- > 0;) {
         CLAB_TRY(open_scene(self, i, 0, error));
+        FOR_EACH(const setting, each, self->settings)
+            CLAB_TRY(settings_require_scene(call, &each->request.solver, error));
         total_weight += (double)runs_per_scene * weight_of(&call->scene);
     }
     CLAB_TRY(settings_prepare_out(call, error));

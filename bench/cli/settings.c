@@ -91,13 +91,23 @@ clab_status settings_open_run(invocation *call, run_request *request, clab_error
     CLAB_TRY(settings_solver(call, FLAG_SOLVER, 0, 0, &solver, error));
     CLAB_TRY(settings_request(call, 0, request, error));
     request->solver = solver.config;
-    return settings_open_scene(call, call->arguments->operands[0], request->options.seed, error);
+    CLAB_TRY(settings_open_scene(call, call->arguments->operands[0], request->options.seed, error));
+    return settings_require_scene(call, &request->solver, error);
 }
 
 clab_status settings_open_scene(invocation *call, const char *spec, uint64_t seed,
                                 clab_error *error) {
     scenario_close(&call->scene);
     return scenario_open(spec, seed, &call->scene, error);
+}
+
+clab_status settings_require_scene(const invocation *call, const clab_solver_config *solver,
+                                   clab_error *error) {
+    const clab_status status =
+        clab_solver_require(solver, clab_scene_demands(call->scene.scene), error);
+    if (status != CLAB_OK)
+        clab_error_prefix(error, "%s", call->scene.name);
+    return status;
 }
 
 clab_status settings_prepare_out(const invocation *call, clab_error *error) {

@@ -32,6 +32,10 @@ clab_status settings_open_run(invocation *call, run_request *request, clab_error
 clab_status settings_open_scene(invocation *call, const char *spec, uint64_t seed,
                                 clab_error *error);
 
+/* Fails if the solver does not take what is in the invocation's scene. */
+clab_status settings_require_scene(const invocation *call, const clab_solver_config *solver,
+                                   clab_error *error);
+
 /* Makes the folder of --out, if there is one. Do it after every other check. */
 clab_status settings_prepare_out(const invocation *call, clab_error *error);
 

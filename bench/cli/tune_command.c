@@ -106,16 +106,30 @@ static clab_status note_scene(tuner *self, const scenario *scene, clab_error *er
     return CLAB_OK;
 }
 
+static clab_status require_scene(const tuner *self, clab_error *error) {
+    FOR_EACH(const tune_space, space, self->spaces)
+        CLAB_TRY(settings_require_scene(self->call, &space->start, error));
+    if (!self->budget.reference.solver)
+        return CLAB_OK;
+    return settings_blame(
+        FLAG_BUDGET, settings_require_scene(self->call, &self->budget.reference, error), error);
+}
+
 static clab_status read_scenes(tuner *self, clab_error *error) {
     const char *rank_by = arguments_text(self->given, FLAG_RANK_BY, 0);
     if (rank_by)
         CLAB_TRY(settings_blame(FLAG_RANK_BY, figure_find_error(rank_by, &self->lab.rank_by, error),
                                 error));
+    uint64_t demands = 0;
     for (size_t i = 0; i < self->lab.scene_count; i++) {
         CLAB_TRY(settings_open_scene(self->call, self->lab.scenes[i], 1, error));
+        CLAB_TRY(require_scene(self, error));
         CLAB_TRY(note_scene(self, &self->call->scene, error));
+        demands |= clab_scene_demands(self->call->scene.scene);
         scenario_close(&self->call->scene);
     }
+    FOR_EACH(tune_space, space, self->spaces)
+        space_suit_scenes(space, demands);
     return CLAB_OK;
 }
 

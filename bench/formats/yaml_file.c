@@ -39,7 +39,7 @@ typedef struct reader {
     size_t suspect_line;
 
     yaml_file *file;
-    const yaml_stream *stream;
+    const yaml_stream *streams;
     void *anchors; /* a search tree of the anchored values */
     size_t anchor_count;
     size_t held, written, aliased; /* counts of values */
@@ -268,25 +268,31 @@ static clab_status append(reader *self, yaml_held *parent, const yaml_held *item
     return CLAB_OK;
 }
 
-/* Whether the next value of `parent`, which lies `depth` levels down, is the one to stream. */
-static bool streams_next(const reader *self, const yaml_value *parent, int depth) {
-    return self->stream && depth == 1 && parent->kind == YAML_MAP && parent->count % 2 == 1 &&
-           strcasecmp(parent->items[parent->count - 1]->text, self->stream->key) == 0;
+/* What takes the next value of `parent`, which lies `depth` levels down, or NULL. */
+static const yaml_stream *next_stream(const reader *self, const yaml_value *parent, int depth) {
+    if (!self->streams || depth != 1 || parent->kind != YAML_MAP || parent->count % 2 == 0)
+        return NULL;
+    for (const yaml_stream *stream = self->streams; stream->key; stream++)
+        if (strcasecmp(parent->items[parent->count - 1]->text, stream->key) == 0)
+            return stream;
+    return NULL;
 }
 
 // NOLINTBEGIN(misc-no-recursion): YAML_MAX_DEPTH bounds it
-static clab_status read_value(reader *self, int depth, bool streams, yaml_held **result);
+static clab_status read_value(reader *self, int depth, const yaml_stream *stream,
+                              yaml_held **result);
 
 /* A streamed item with an anchor in it stays, as later items may refer to it. */
-static clab_status read_item(reader *self, int depth, bool streamed, yaml_held *parent) {
+static clab_status read_item(reader *self, int depth, const yaml_stream *stream,
+                             yaml_held *parent) {
     const yaml_held *newest_before = self->file->newest;
     const size_t anchors_before = self->anchor_count;
     const size_t held_before = self->held;
     yaml_held *item = NULL;
-    CLAB_TRY(read_value(self, depth, streams_next(self, &parent->value, depth), &item));
-    if (!streamed)
+    CLAB_TRY(read_value(self, depth, next_stream(self, &parent->value, depth), &item));
+    if (!stream)
         return append(self, parent, item);
-    CLAB_TRY(self->stream->take(self->stream->context, &item->value, self->error));
+    CLAB_TRY(stream->take(stream->context, &item->value, self->error));
     if (self->anchor_count == anchors_before) {
         release_after(self->file, newest_before);
         self->held = held_before;
@@ -294,26 +300,29 @@ static clab_status read_item(reader *self, int depth, bool streamed, yaml_held *
     return CLAB_OK;
 }
 
-static clab_status read_items(reader *self, int depth, bool streams, yaml_held *parent) {
+static clab_status read_items(reader *self, int depth, const yaml_stream *stream,
+                              yaml_held *parent) {
     CLAB_TRY(check_depth(self, depth));
     for (;;) {
         CLAB_TRY(advance(self));
         const yaml_event_type_t type = self->current.type;
         if (type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT)
             return CLAB_OK;
-        CLAB_TRY(read_item(self, depth, streams, parent));
+        CLAB_TRY(read_item(self, depth, stream, parent));
     }
 }
 
 /* Reads the value that the current event begins, inside `depth` lists and maps. */
-static clab_status read_value(reader *self, int depth, bool streams, yaml_held **result) {
+static clab_status read_value(reader *self, int depth, const yaml_stream *stream,
+                              yaml_held **result) {
     if (self->current.type == YAML_ALIAS_EVENT)
         return read_alias(self, depth, result);
     CLAB_TRY(begin_value(self, result));
     yaml_held *held = *result;
     const yaml_kind kind = held->value.kind;
     if (kind != YAML_TEXT)
-        CLAB_TRY(read_items(self, depth + 1, streams && kind == YAML_LIST && !held->anchor, held));
+        CLAB_TRY(
+            read_items(self, depth + 1, kind == YAML_LIST && !held->anchor ? stream : NULL, held));
     held->is_complete = true;
     return CLAB_OK;
 }
@@ -328,7 +337,7 @@ static clab_status read_document(reader *self) {
     if (self->file->root)
         return FAIL_HERE(self, CLAB_INVALID, "a second document; a file holds only one");
     yaml_held *root = NULL;
-    CLAB_TRY(read_value(self, 0, false, &root));
+    CLAB_TRY(read_value(self, 0, NULL, &root));
     self->file->root = &root->value;
     return CLAB_OK;
 }
@@ -352,11 +361,11 @@ static clab_status read_documents(reader *self) {
     return CLAB_OK;
 }
 
-clab_status yaml_file_read(const char *path, const yaml_stream *stream, yaml_file *file,
+clab_status yaml_file_read(const char *path, const yaml_stream *streams, yaml_file *file,
                            clab_error *error) {
     *file = (yaml_file){0};
     reader self = {
-        .path = path, .at_line_start = true, .file = file, .stream = stream, .error = error};
+        .path = path, .at_line_start = true, .file = file, .streams = streams, .error = error};
     self.input = fopen(path, "rb");
     const clab_status status = read_documents(&self);
     yaml_event_delete(&self.current);

@@ -27,8 +27,9 @@ typedef struct yaml_file {
     struct yaml_held *newest; /* the chain of all its values */
 } yaml_file;
 
-/* The file must hold one document. `path` must outlive it; `stream` may be NULL. */
-clab_status yaml_file_read(const char *path, const yaml_stream *stream, yaml_file *file,
+/* The file must hold one document. `path` must outlive it. `streams` is NULL, or ends with one
+ * that has no key. */
+clab_status yaml_file_read(const char *path, const yaml_stream *streams, yaml_file *file,
                            clab_error *error);
 void yaml_file_close(yaml_file *file);
 

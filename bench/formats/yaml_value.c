@@ -3,7 +3,9 @@
 #include "common/text.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -135,6 +137,30 @@ clab_status yaml_get_boolean(yaml_field field, bool *flag, clab_error *error) {
         return CLAB_OK;
     CLAB_TRY(yaml_expect(field, YAML_TEXT, error));
     return locate_field(field, clab_parse_boolean(field.value->text, flag, error), error);
+}
+
+static bool parse_digits(const char *text, uint64_t *bits) {
+    const char *digits = text + (text[0] == '+');
+    const bool hexadecimal = strncasecmp(digits, "0x", 2) == 0;
+    char *end = NULL;
+    errno = 0;
+    *bits = strtoull(digits, &end, hexadecimal ? 16 : 10);
+    return isdigit((unsigned char)digits[0]) && !*end && errno == 0;
+}
+
+/* A form such as 4.0 passes through a double, so it counts only where that is exact. */
+clab_status yaml_get_bits(yaml_field field, uint64_t *bits, clab_error *error) {
+    CLAB_TRY(yaml_expect(field, YAML_TEXT, error));
+    if (!field.value || parse_digits(field.value->text, bits))
+        return CLAB_OK;
+    double number = 0;
+    if (clab_parse_number(field.value->text, &number, NULL) != CLAB_OK || number != floor(number) ||
+        number < -1 || number >= 0x1p53)
+        return YAML_FAIL(field.value, error,
+                         "%s must be up to 64 bits, as in 5 or 0xff00, or -1 for all; not '%.40s'",
+                         field.name, field.value->text);
+    *bits = (uint64_t)(int64_t)number;
+    return CLAB_OK;
 }
 
 clab_status yaml_get_vector(yaml_field field, clab_vec2 *vector, clab_error *error) {

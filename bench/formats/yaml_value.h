@@ -51,6 +51,9 @@ clab_status yaml_get_vector(yaml_field field, clab_vec2 *vector, clab_error *err
 clab_status yaml_get_choice(yaml_field field, const char *const *choices, size_t *index,
                             clab_error *error);
 
+/* All 64 exactly, which a double cannot hold: in decimal, in hexadecimal, or -1 for all. */
+clab_status yaml_get_bits(yaml_field field, uint64_t *bits, clab_error *error);
+
 /* Fails if the field was given as another kind of value. */
 clab_status yaml_expect(yaml_field field, yaml_kind kind, clab_error *error);
 

@@ -4,6 +4,7 @@ target_sources(clab_bench PRIVATE
   energy.c
   escape.c
   figures.c
+  joints.c
   metrics.c
   shape_queries.c
   step_times.c

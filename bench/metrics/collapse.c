@@ -31,11 +31,21 @@ static void measure_across(const clab_scene *scene, const clab_body *body, clab_
     size->width = (float)lesser(size->width, ahead + behind);
 }
 
-/* A convex polygon is narrowest across one of its faces. */
+static bool is_all_thin(const clab_scene *scene, const clab_body *body) {
+    for (int32_t i = body->first_shape; i < body->first_shape + body->shape_count; i++) {
+        const clab_shape_kind kind = clab_scene_shape(scene, (size_t)i)->kind;
+        if (kind != CLAB_SHAPE_SEGMENT && kind != CLAB_SHAPE_CHAIN)
+            return false;
+    }
+    return true;
+}
+
+/* A convex polygon is narrowest across one of its faces. Segments and chains have no width to judge
+ * by, so they count as larger than any other body. */
 static body_size size_of(const clab_scene *scene, const clab_body *body) {
     body_size size = {0, INFINITY};
-    if (body->shape_count == 0)
-        return size;
+    if (is_all_thin(scene, body))
+        return (body_size){INFINITY, INFINITY};
     const clab_shape *first = clab_scene_shape(scene, (size_t)body->first_shape);
     size.length = (float)(2 * first->radius);
     for (int face = 0; face < first->vertex_count; face++)

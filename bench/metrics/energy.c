@@ -2,6 +2,7 @@
  * but keeps H = E + (s - 1/2) dt g.v. Explicit Euler has s = 0, semi-implicit Euler s = 1, and
  * substeps lie between. Engines do not say which they use, so the meter follows H for a range of
  * s and reports the smallest gain. H equals E at rest, so no s can hide a lasting gain.
+ * A spring counts as gravity does: its energy is in E, and its power stands beside g.v.
  *
  * A solver with a margin stops a body at the surface in one step, and bounces it in the next. So
  * where there is restitution, energy that bodies lose in one step and get back in the next was only
@@ -12,12 +13,8 @@
 
 /* Zeros for a body that is not dynamic. */
 typedef struct body_weight {
-    double mass, inertia;
+    double mass, inertia, gravity_scale;
 } body_weight;
-
-typedef struct body_energy {
-    double energy, power; /* J, W */
-} body_energy;
 
 /* J; sums over the bodies of what each may have lost or gained in a step, whatever the scheme. */
 typedef struct energy_flow {
@@ -29,15 +26,24 @@ static bool drives(const clab_body *body) {
            (taxicab_length(body->velocity) > 0 || body->angular_velocity != 0);
 }
 
+/* One without a speed is friction, which only takes energy. */
+static bool has_working_motor(const clab_joint *joint) {
+    return joint->motor_max > 0 && joint->motor_speed != 0;
+}
+
 clab_status energy_create(energy_meter *self, const clab_scene *scene, clab_error *error) {
     const size_t count = clab_scene_body_count(scene);
     CLAB_TRY(CLAB_ALLOCATE(self->weights, count, error));
     for (size_t i = 0; i < count; i++) {
         const clab_body *body = clab_scene_body(scene, i);
-        self->weights[i] = (body_weight){body->mass, body->inertia};
+        const clab_body_traits *traits = clab_scene_traits(scene, i);
+        self->weights[i] = (body_weight){body->mass, traits->fixed_rotation ? 0 : body->inertia,
+                                         traits->gravity_scale};
         self->total_mass += body->mass;
         self->driven = self->driven || drives(body);
     }
+    for (size_t i = 0; i < clab_scene_joint_count(scene); i++)
+        self->driven = self->driven || has_working_motor(clab_scene_joint(scene, i));
     self->gravity = clab_scene_gravity(scene);
     for (size_t i = 0; i < clab_scene_shape_count(scene); i++)
         if (clab_scene_shape(scene, i)->restitution > 0)
@@ -75,18 +81,19 @@ static void follow_schemes(energy_meter *self, double withheld) {
     }
 }
 
-static body_energy energy_of(const energy_meter *self, const clab_bodies *bodies, size_t i,
-                             const placement *start) {
+static energy_share energy_of(const energy_meter *self, const clab_bodies *bodies, size_t i,
+                              const placement *start) {
     const body_weight weight = self->weights[i];
+    const clab_vec2 gravity = vec2_scale(weight.gravity_scale, self->gravity);
     const clab_vec2 velocity = {bodies->vx[i], bodies->vy[i]};
     const clab_vec2 move = vec2_sub(placement_of(bodies, i).center, start[i].center);
-    return (body_energy){
-        weight.mass * (0.5 * vec2_dot(velocity, velocity) - vec2_dot(self->gravity, move)) +
-            0.5 * weight.inertia * bodies->omega[i] * bodies->omega[i],
-        weight.mass * vec2_dot(self->gravity, velocity)};
+    return (energy_share){weight.mass *
+                                  (0.5 * vec2_dot(velocity, velocity) - vec2_dot(gravity, move)) +
+                              0.5 * weight.inertia * bodies->omega[i] * bodies->omega[i],
+                          weight.mass * vec2_dot(gravity, velocity)};
 }
 
-static void add_flow(energy_flow *flow, body_energy *last, body_energy now, double dt) {
+static void add_flow(energy_flow *flow, energy_share *last, energy_share now, double dt) {
     const double change = now.energy - last->energy;
     const double allowance = 0.5 * dt * fabs(now.power - last->power);
     flow->lost += greater(allowance - change, 0);
@@ -95,12 +102,12 @@ static void add_flow(energy_flow *flow, body_energy *last, body_energy now, doub
 }
 
 void energy_observe(energy_meter *self, const clab_bodies *bodies, const placement *start,
-                    double dt) {
+                    energy_share springs, double dt) {
     const bool starting = self->dt == 0;
-    body_energy total = {0, 0};
+    energy_share total = springs;
     energy_flow flow = {0, 0};
     for (size_t i = 0; i < bodies->count; i++) {
-        const body_energy own = energy_of(self, bodies, i, start);
+        const energy_share own = energy_of(self, bodies, i, start);
         total.energy += own.energy;
         total.power += own.power;
         if (self->of_bodies)

@@ -3,7 +3,9 @@
  *
  * A centre that enters the solid leaves a mark. When it comes out, in that step or a later one,
  * the straight line from the mark decides. After a dip the line runs along the surface, or across
- * a hollow corner. After an escape it goes through the solid, between faces that look apart. */
+ * a hollow corner. After an escape it goes through the solid, between faces that look apart.
+ *
+ * A body's solid lacks the shapes that cannot stop it, and the links that it meets from behind. */
 #include "metrics/meters.h"
 
 #include "common/memory.h"
@@ -31,6 +33,7 @@ enum { MAX_PIECES = 256 }; /* two whole turns in a step, beyond which the poses 
 
 typedef struct obstacle {
     const clab_shape *shape;
+    size_t index;       /* of the shape */
     placement from, to; /* its body at the start and the end of the step */
     clab_pose pose;     /* at the end */
 } obstacle;
@@ -68,7 +71,7 @@ static clab_status add_obstacles(escape_meter *self, const clab_scene *scene,
             continue;
         CLAB_TRY(CLAB_RESERVE(self->obstacles, first + count + 1, error));
         const placement at = start[shape->body];
-        self->obstacles[first + count++] = (obstacle){shape, at, at, placement_pose(at)};
+        self->obstacles[first + count++] = (obstacle){shape, i, at, at, placement_pose(at)};
     }
     CLAB_TRY(box_tree_create(tree, count, error));
     for (size_t i = 0; i < count; i++)
@@ -80,6 +83,7 @@ static clab_status add_obstacles(escape_meter *self, const clab_scene *scene,
 clab_status escape_create(escape_meter *self, const clab_scene *scene, const placement *start,
                           clab_error *error) {
     const size_t count = clab_scene_body_count(scene);
+    self->scene = scene;
     CLAB_TRY(CLAB_ALLOCATE(self->clearance, count, error));
     CLAB_TRY(CLAB_ALLOCATE(self->entries, count, error));
     for (size_t i = 0; i < count; i++)
@@ -148,6 +152,7 @@ static double clearance_of(const escape_meter *self, clab_vec2 point, double ran
 /* A point that goes straight, while the solid takes its step or else after it. */
 typedef struct tracer {
     escape_meter *meter;
+    size_t body;
     clab_vec2 from, to;
     bool during_step;
     passage_list *found;
@@ -178,6 +183,9 @@ static clab_status trace_piece(const tracer *path, uint32_t id, double begin, do
     const obstacle *near = &path->meter->obstacles[id];
     const clab_vec2 from = path_seen_from(path, near, begin);
     const clab_vec2 to = path_seen_from(path, near, end);
+    if (near->shape->kind == CLAB_SHAPE_CHAIN &&
+        vec2_dot(near->shape->normals[0], vec2_sub(to, from)) > 0)
+        return CLAB_OK;
     const double skin = path->during_step ? STEP_SKIN : LINE_SKIN;
     surface_hit in;
     surface_hit out;
@@ -195,9 +203,25 @@ static clab_status trace_piece(const tracer *path, uint32_t id, double begin, do
     return CLAB_OK;
 }
 
+/* Whether the obstacle collides with a shape that holds the body's centre, or with all its shapes.
+ */
+static bool stops(const clab_scene *scene, const obstacle *near, size_t index) {
+    const clab_body *body = clab_scene_body(scene, index);
+    bool all = true;
+    for (int32_t i = body->first_shape; i < body->first_shape + body->shape_count; i++) {
+        if (!clab_scene_collides(scene, (size_t)i, near->index))
+            all = false;
+        else if (shape_point_depth(clab_scene_shape(scene, (size_t)i), (clab_vec2){0, 0}) >= 0)
+            return true;
+    }
+    return all;
+}
+
 static void trace_obstacle(void *context, uint32_t id) {
     tracer *path = context;
     const obstacle *near = &path->meter->obstacles[id];
+    if (!stops(path->meter->scene, near, path->body))
+        return;
     const double turn = path->during_step ? fabs(near->to.angle - near->from.angle) : 0;
     const int pieces = 1 + (int)lesser(turn / PIECE_TURN, MAX_PIECES - 1);
     for (int i = 0; i < pieces && path->meter->status == CLAB_OK; i++)
@@ -227,9 +251,9 @@ static void join_passages(passage_list *list) {
     list->count = (size_t)(joined - list->items) + 1;
 }
 
-static void trace(escape_meter *self, clab_vec2 from, clab_vec2 to, bool during_step,
+static void trace(escape_meter *self, size_t body, clab_vec2 from, clab_vec2 to, bool during_step,
                   passage_list *found) {
-    tracer path = {self, from, to, during_step, found};
+    tracer path = {self, body, from, to, during_step, found};
     found->count = 0;
     visit_near(self, bounds_union(bounds_of_point(from), bounds_of_point(to)), trace_obstacle,
                &path);
@@ -249,7 +273,7 @@ static bool goes_through(const solid_passage *passage) {
 }
 
 static void judge_exit(escape_meter *self, size_t body, solid_mark way_out) {
-    trace(self, locate(self, self->entries[body]), locate(self, way_out), false, &self->line);
+    trace(self, body, locate(self, self->entries[body]), locate(self, way_out), false, &self->line);
     for (size_t i = 0; i < self->line.count; i++)
         if (self->line.items[i].out.found && goes_through(&self->line.items[i]))
             self->clearance[body] = INFINITY;
@@ -257,7 +281,7 @@ static void judge_exit(escape_meter *self, size_t body, solid_mark way_out) {
 
 /* A body that started inside the solid has no entry, and may leave it by any side. */
 static void follow(escape_meter *self, size_t body, clab_vec2 from, clab_vec2 to) {
-    trace(self, from, to, true, &self->step);
+    trace(self, body, from, to, true, &self->step);
     for (size_t i = 0; i < self->step.count; i++) {
         const solid_passage *passage = &self->step.items[i];
         if (passage->in.found)

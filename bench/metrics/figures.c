@@ -42,6 +42,12 @@ static const figure FIGURES[] = {
      AT(residual), FIGURE_ERROR | FIGURE_IN_BRIEF, 1e-16, {3e-4, 0.3}, {1e-3, 0.8}},
     {"warm_hit_rate", "", "warm hits", "the share of contact points that found their predecessor",
      AT(warm_hit_rate)},
+    {"joint_gap_peak", "m", "peak joint gap", "the farthest that any joint has come apart, at any step",
+     AT(joints.gap_peak), FIGURE_ERROR | FIGURE_IN_BRIEF | FIGURE_RISES | FIGURE_OF_JOINTS, 1e-7, {1e-4, 0.25}, {1e-4, 0.4}},
+    {"joint_gap_mean", "m", "mean joint gap", "how far a joint is apart, on average over all joints and steps",
+     AT(joints.gap_mean), FIGURE_ERROR | FIGURE_IN_BRIEF | FIGURE_OF_JOINTS, 1e-7, {1e-5, 0.2}, {1e-5, 0.2}},
+    {"joint_angle_peak", "rad", "peak joint angle", "the farthest that any joint has turned from a locked angle or past a limit",
+     AT(joints.angle_peak), FIGURE_ERROR | FIGURE_RISES | FIGURE_OF_JOINTS, 1e-7, {1e-3, 0.25}, {1e-3, 0.4}},
 };
 /* clang-format on */
 
@@ -77,9 +83,10 @@ clab_status figure_find_error(const char *key, const figure **found, clab_error 
     return CLAB_OK;
 }
 
-const figure *figure_suited(bool stands, bool has_answer) {
-    static const char *const KEYS[] = {"penetration_max", "answer_error", "drift_peak"};
-    return figure_named(KEYS[stands ? 2 : has_answer]);
+const figure *figure_suited(bool stands, bool has_answer, bool has_joints) {
+    if (stands || has_answer)
+        return figure_named(stands ? "drift_peak" : "answer_error");
+    return figure_named(has_joints ? "joint_gap_peak" : "penetration_max");
 }
 
 double figure_value(const figure *self, const metrics_summary *summary) {

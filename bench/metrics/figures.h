@@ -12,7 +12,8 @@ enum {
     FIGURE_IN_BRIEF = 1 << 1, /* it has a column where there is room for only a few */
     FIGURE_RISES =
         1 << 2, /* it never falls as a run goes on, so a search can stop a bad one early */
-    FIGURE_WHOLE = 1 << 3 /* a size_t in the summary, where the others are doubles */
+    FIGURE_WHOLE = 1 << 3,    /* a size_t in the summary, where the others are doubles */
+    FIGURE_OF_JOINTS = 1 << 4 /* it is shown only if some run has joints */
 };
 
 /* `diff` compares log(size + floor), so that changes far below the floor vanish. The spread is the
@@ -43,7 +44,7 @@ clab_status figure_find_error(const char *key, const figure **found, clab_error 
 
 /* What a scene is ranked by unless the user says. Drift is an error only where nothing should move.
  */
-const figure *figure_suited(bool stands, bool has_answer);
+const figure *figure_suited(bool stands, bool has_answer, bool has_joints);
 
 double figure_value(const figure *self, const metrics_summary *summary);
 

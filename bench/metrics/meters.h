@@ -2,6 +2,7 @@
 #ifndef CLAB_METRICS_METERS_H
 #define CLAB_METRICS_METERS_H
 
+#include "metrics/metrics.h"
 #include "metrics/shape_queries.h"
 
 /* Whether two bodies that the scene builds in contact have moved against each other by half the
@@ -31,6 +32,7 @@ typedef struct passage_list {
 
 /* Counts the bodies whose centres have passed through static or kinematic shapes. */
 typedef struct escape_meter {
+    const clab_scene *scene;
     struct obstacle *obstacles; /* the static shapes, then the kinematic ones */
     box_tree still, moving;
     double travel;     /* m; no point of them went farther in the last step */
@@ -49,6 +51,27 @@ void escape_destroy(escape_meter *self);
 clab_status escape_observe(escape_meter *self, const placement *before, const clab_bodies *after,
                            clab_error *error);
 
+/* Energy, and the power of the forces that have a potential. */
+typedef struct energy_share {
+    double energy, power; /* J, W */
+} energy_share;
+
+/* How far the joints are from holding, and what their springs store. */
+typedef struct joint_meter {
+    const clab_scene *scene;
+    clab_pose *poses; /* of each body; NULL without joints */
+    long steps;
+    double gap_sum, gap_peak, angle_peak;
+    energy_share springs; /* in the latest state */
+} joint_meter;
+
+clab_status joints_create(joint_meter *self, const clab_scene *scene, const clab_bodies *start,
+                          clab_error *error);
+void joints_destroy(joint_meter *self);
+
+void joints_observe(joint_meter *self, const clab_bodies *bodies);
+joint_figures joints_summarise(const joint_meter *self);
+
 enum { ENERGY_SCHEMES = 33 }; /* s in steps of 1/32, which is exact for 1, 2, 4, 8, 16 substeps */
 
 /* Of H for one s, in J/kg. A state's level is H with what was withheld, known a step later. */
@@ -58,16 +81,16 @@ typedef struct energy_scheme {
     double rise;
 } energy_scheme;
 
-/* The energy that contacts add, apart from what the integrator does in free flight. */
+/* The energy that contacts and joints add, apart from what the integrator does in free flight. */
 typedef struct energy_meter {
     struct body_weight *weights;
     double total_mass;
     clab_vec2 gravity;
-    bool driven;                   /* by a kinematic body that moves */
+    bool driven;                   /* by a kinematic body that moves, or a motor */
     double latest;                 /* E in J/kg; NaN without dynamic bodies */
-    double power;                  /* the mean of g.v over the mass, W/kg */
+    double power;                  /* of gravity and the springs, W/kg */
     double dt, first, first_power; /* dt is 0 before the starting state */
-    struct body_energy *of_bodies; /* in the latest state; NULL without restitution */
+    energy_share *of_bodies;       /* in the latest state; NULL without restitution */
     double lost;                   /* J/kg; in the latest step, by the bodies that lost */
     energy_scheme schemes[ENERGY_SCHEMES];
 } energy_meter;
@@ -77,7 +100,7 @@ void energy_destroy(energy_meter *self);
 
 /* Call it with the starting state too. Each body's potential is 0 at its place in `start`. */
 void energy_observe(energy_meter *self, const clab_bodies *bodies, const placement *start,
-                    double dt);
+                    energy_share springs, double dt);
 
 double energy_gain(const energy_meter *self);
 

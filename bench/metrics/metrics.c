@@ -35,6 +35,7 @@ struct metrics {
     motion_sums last_step, window;
     stride longest;     /* of the last step, over all bodies */
     double peak_square; /* m^2; of the farthest that a dynamic body has been from its start */
+    joint_meter joints;
     energy_meter energy;
     escape_meter escape;
     collapse_meter collapse;
@@ -59,8 +60,9 @@ static clab_status create_meters(metrics *self, const clab_bodies *start, clab_e
         self->start[i] = self->latest[i] = placement_of(start, i);
     }
     CLAB_TRY(escape_create(&self->escape, scene, self->start, error));
+    CLAB_TRY(joints_create(&self->joints, scene, start, error));
     CLAB_TRY(energy_create(&self->energy, scene, error));
-    energy_observe(&self->energy, start, self->start, self->plan.dt);
+    energy_observe(&self->energy, start, self->start, self->joints.springs, self->plan.dt);
     return CLAB_OK;
 }
 
@@ -85,6 +87,7 @@ void metrics_destroy(metrics *self) {
     clab_free(self->start);
     clab_free(self->latest);
     clab_free(self->window_start);
+    joints_destroy(&self->joints);
     energy_destroy(&self->energy);
     escape_destroy(&self->escape);
     collapse_destroy(&self->collapse);
@@ -149,7 +152,8 @@ clab_status metrics_observe(metrics *self, const clab_bodies *bodies, double tim
     const long window = window_length(plan->steps);
     CLAB_TRY(escape_observe(&self->escape, self->latest, bodies, error));
     advance(self, bodies, steps_left < window);
-    energy_observe(&self->energy, bodies, self->start, plan->dt);
+    joints_observe(&self->joints, bodies);
+    energy_observe(&self->energy, bodies, self->start, self->joints.springs, plan->dt);
     if (isnan(self->collapse_time) &&
         collapse_has_happened(&self->collapse, self->latest, self->longest))
         self->collapse_time = time;
@@ -226,5 +230,6 @@ metrics_summary metrics_summarise(const metrics *self) {
         .escaped = self->escape.escaped,
         .energy_gain = self->plan.loaded ? NAN : energy_gain(&self->energy),
         .energy_change = self->plan.loaded ? NAN : energy_change(&self->energy),
+        .joints = joints_summarise(&self->joints),
     };
 }

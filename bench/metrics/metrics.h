@@ -27,6 +27,11 @@ typedef struct jitter_figures {
     double linear, angular; /* m/s, rad/s */
 } jitter_figures;
 
+typedef struct joint_figures {
+    double gap_peak, gap_mean; /* m */
+    double angle_peak;         /* rad */
+} joint_figures;
+
 /* Of the run so far. Each but the first has a row in figures.c. */
 typedef struct metrics_summary {
     double collapse_time; /* s */
@@ -37,6 +42,7 @@ typedef struct metrics_summary {
     double penetration_max, penetration_mean; /* m */
     size_t escaped;
     double energy_gain, energy_change; /* J/kg */
+    joint_figures joints;
 
     /* These need more than poses, so the run fills them in. */
     double answer_error, residual, warm_hit_rate;

@@ -14,7 +14,7 @@ double shape_extent(const clab_shape *shape, clab_vec2 direction);
 double shape_point_depth(const clab_shape *shape, clab_vec2 point);
 
 /* The shortest move that parts two shapes. Apart, it is negative, and its size is at most the
- * distance. */
+ * distance. A link of a chain counts as a segment. */
 double shapes_overlap(const clab_shape *a, const clab_pose *pose_a, const clab_shape *b,
                       const clab_pose *pose_b);
 
@@ -34,7 +34,8 @@ bool shape_clip_segment(const clab_shape *shape, double skin, clab_vec2 from, cl
 typedef clab_status touching_visitor(void *context, size_t body_a, size_t body_b, double overlap);
 
 /* Visits each pair of shapes that touch or overlap, of which at least one is dynamic, in an order
- * that the poses alone decide. `tree` is working memory, with an item for each shape. */
+ * that the poses alone decide. It leaves out those that a filter or a joint keeps apart, and a link
+ * of a chain with a shape behind it. `tree` is working memory, with an item for each shape. */
 clab_status touching_search(const clab_scene *scene, const placement *placements, box_tree *tree,
                             touching_visitor *visit, void *context);
 

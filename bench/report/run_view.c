@@ -32,10 +32,13 @@ static void show_figures(view *out, const run_record *record) {
     add_number(&table, "collapse_time", record->collapse_time, "s", false);
     add_number(&table, "bodies", record->bodies, "", true);
     add_number(&table, "contacts", record->contacts, "", true);
+    if (record_has_joints(record))
+        add_number(&table, "joints", record->joints, "", true);
     table_row(&table);
     for (size_t i = 0; figure_at(i); i++)
-        add_number(&table, figure_at(i)->key, record->figures[i], figure_at(i)->unit,
-                   figure_at(i)->traits & FIGURE_WHOLE);
+        if (record_has_joints(record) || !(figure_at(i)->traits & FIGURE_OF_JOINTS))
+            add_number(&table, figure_at(i)->key, record->figures[i], figure_at(i)->unit,
+                       figure_at(i)->traits & FIGURE_WHOLE);
     table_row(&table);
     for (size_t i = 0; i < CLAB_COUNT_OF(TIMES); i++)
         add_number(&table, TIMES[i].key, list_number(record, TIMES[i].offset), "ms", false);

@@ -71,8 +71,10 @@ void show_terms(view *out, const report_source *source) {
     const results *set = source->set;
     show_solvers(out, source);
     text_table figures = table_start(&out->memory), terms = figures;
+    const bool any_joints = list_find(set->runs, record_has_joints);
     for (size_t i = 0; set->runs.count > 0 && figure_at(i); i++)
-        add_term(&figures, figure_words(figure_at(i)->key).text, figure_at(i)->meaning);
+        if (any_joints || !(figure_at(i)->traits & FIGURE_OF_JOINTS))
+            add_term(&figures, figure_words(figure_at(i)->key).text, figure_at(i)->meaning);
     for (size_t i = 0; i < CLAB_COUNT_OF(TERMS); i++)
         if ((TERMS[i].of_solves ? set->solves : set->runs).count > 0)
             add_term(&terms, TERMS[i].name, TERMS[i].meaning);

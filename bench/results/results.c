@@ -81,7 +81,8 @@ static const char *suited_figure(const run_record *record) {
     const bool stands = record->stands || same_text(record->status, "collapsed");
     if (stands && !json_object_get(record->stored, "drift_peak"))
         return "drift_max";
-    return figure_suited(stands, !isnan(record->answer.error) || record->answer.quantity[0])->key;
+    const bool has_answer = !isnan(record->answer.error) || record->answer.quantity[0];
+    return figure_suited(stands, has_answer, record_has_joints(record))->key;
 }
 
 /* The record of a run that failed does not tell what kind of scene it had. */

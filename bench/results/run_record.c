@@ -39,7 +39,7 @@ static const struct field {
     FIELD(failure, TEXT), FIELD(state_hash, TEXT), FIELD(scene_hash, TEXT), FIELD(series, TEXT),
     FIELD(replay, TEXT), FIELD(stands, TRUTH), FIELD(failed_cases, TEXTS), FIELD(warnings, TEXTS),
     FIELD(machine.cpu, TEXT), FIELD(machine.compiler, TEXT), FIELD(machine.flags, TEXT),
-    FIELD(machine.cores, NUMBER), FIELD(bodies, SIZE), FIELD(contacts, SIZE),
+    FIELD(machine.cores, NUMBER), FIELD(bodies, SIZE), FIELD(contacts, SIZE), FIELD(joints, SIZE),
     FIELD(threads_used, SIZE), FIELD(from_step, SIZE), FIELD(steps_done, SIZE),
     FIELD(collapse_time, SIZE), FIELD(peak_memory_mb, SIZE), FIELD(step_ms, SIZE),
     FIELD(step_ms_p50, SIZE), FIELD(step_ms_p99, SIZE), FIELD(step_ms_max, SIZE),
@@ -214,6 +214,10 @@ bool record_lost_bodies(const void *record) {
 bool record_stood(const void *record) {
     const run_record *self = record;
     return same_text(self->status, "ok") && !record_lost_bodies(record);
+}
+
+bool record_has_joints(const void *record) {
+    return ((const run_record *)record)->joints > 0;
 }
 
 bool record_is_solve(const void *record) {

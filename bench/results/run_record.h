@@ -36,7 +36,8 @@ typedef struct run_record {
     double run;         /* its number in the study */
     const char *solver, *isa, *status, *failure, *state_hash, *scene_hash, *series, *replay;
     machine_facts machine;
-    double bodies, contacts, threads_used, from_step, steps_done, collapse_time, peak_memory_mb;
+    double bodies, contacts, joints;
+    double threads_used, from_step, steps_done, collapse_time, peak_memory_mb;
     double step_ms, step_ms_p50, step_ms_p99, step_ms_max, step_jitter_ms, first_step_ms;
     double phase_ms[CLAB_PHASE_COUNT];
     double calibration_ms, calibration_ms_ratio, step_ms_ratio, budget_ms;
@@ -86,6 +87,7 @@ double record_figure(const run_record *self, const char *key);
 bool record_finished(const void *record);
 bool record_lost_bodies(const void *record);
 bool record_stood(const void *record);
+bool record_has_joints(const void *record);
 bool record_is_solve(const void *record);
 bool record_converged(const void *record);
 

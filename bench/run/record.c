@@ -153,6 +153,7 @@ json_t *record_create(const run_request *request, const run_outcome *outcome) {
     SET("threads_used", json_integer(clab_threads_used((int)field_number(record, "threads"))));
     SET("divergence", divergence(outcome));
     SET("warnings", outcome->warnings);
+    SET("joints", count(clab_scene_joint_count(request->scenario->scene)));
     return record;
 }
 

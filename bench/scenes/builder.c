@@ -1,6 +1,7 @@
 #include "scenes/builder.h"
 
 #include "common/memory.h"
+#include "common/rotation.h"
 #include "common/vec2.h"
 
 /* m/s. Enough to send a chaotic run another way, too little to show in any figure. */
@@ -75,4 +76,47 @@ void builder_load_last(scene_builder *builder, clab_vec2 force, double torque, d
     if (builder->status == CLAB_OK)
         target->loads[target->load_count++] =
             (scenario_load){clab_scene_body_count(target->scene) - 1, force, torque, 0, until};
+}
+
+int32_t builder_last(const scene_builder *builder) {
+    return builder->status == CLAB_OK ? (int32_t)clab_scene_body_count(builder->target->scene) - 1
+                                      : 0;
+}
+
+void builder_group_last(scene_builder *builder, int32_t group) {
+    if (builder->status != CLAB_OK)
+        return;
+    clab_scene *scene = builder->target->scene;
+    clab_filter filter = CLAB_FILTER_DEFAULTS;
+    filter.group = group;
+    for (size_t i = (size_t)clab_scene_body(scene, (size_t)builder_last(builder))->first_shape;
+         i < clab_scene_shape_count(scene) && builder->status == CLAB_OK; i++)
+        builder->status = clab_scene_set_filter(scene, i, filter, builder->error);
+}
+
+static clab_vec2 point_on(const clab_body *body, clab_vec2 point) {
+    const clab_pose axes = clab_pose_at(0, 0, body->angle);
+    return pose_unrotate(&axes, vec2_sub(point, body->center));
+}
+
+clab_joint builder_joint_at(const scene_builder *builder, clab_joint_type type, int32_t a,
+                            int32_t b, clab_vec2 anchor) {
+    clab_joint joint = CLAB_JOINT_DEFAULTS;
+    if (builder->status != CLAB_OK)
+        return joint;
+    const clab_body *first = clab_scene_body(builder->target->scene, (size_t)a);
+    const clab_body *second = clab_scene_body(builder->target->scene, (size_t)b);
+    const clab_vec2 shifted = vec2_add(anchor, (clab_vec2){builder->shift, builder->shift});
+    joint.type = type;
+    joint.body_a = a;
+    joint.body_b = b;
+    joint.anchor_a = point_on(first, shifted);
+    joint.anchor_b = point_on(second, shifted);
+    joint.reference_angle = second->angle - first->angle;
+    return joint;
+}
+
+void builder_add_joint(scene_builder *builder, clab_joint joint) {
+    if (builder->status == CLAB_OK)
+        builder->status = clab_scene_add_joint(builder->target->scene, &joint, builder->error);
 }

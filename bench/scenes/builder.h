@@ -1,4 +1,4 @@
-/* Adds bodies to a scenario, built-in or from a file. The shift and the seed are applied here.
+/* Fills a scenario, built-in or from a file. The shift and the seed are applied here.
  * The first failure is kept and later calls do nothing, so a scene reads as plain geometry. */
 #ifndef CLAB_SCENES_BUILDER_H
 #define CLAB_SCENES_BUILDER_H
@@ -36,7 +36,20 @@ void builder_add_pyramid(scene_builder *builder, int rows, clab_vec2 base, doubl
 /* Loads the body added last, from the start until `until` seconds. */
 void builder_load_last(scene_builder *builder, clab_vec2 force, double torque, double until);
 
-/* Reads a file, one body at a time, into the builder, which must report to the same `error`. */
+/* Gives all shapes of the body added last a group of collision. */
+void builder_group_last(scene_builder *builder, int32_t group);
+
+/* The number of the body added last. */
+int32_t builder_last(const scene_builder *builder);
+
+/* A joint that is closed as its two bodies stand, at a point of the world. The bodies must exist,
+ * unless the builder has failed. */
+clab_joint builder_joint_at(const scene_builder *builder, clab_joint_type type, int32_t a,
+                            int32_t b, clab_vec2 anchor);
+void builder_add_joint(scene_builder *builder, clab_joint joint);
+
+/* Reads a file, one body or joint at a time, into the builder, which must report to the same
+ * `error`. */
 clab_status scene_file_read(const char *path, scene_builder *builder, clab_error *error);
 
 static inline clab_shape_def with_friction(clab_shape_def shape, double friction) {
@@ -47,6 +60,19 @@ static inline clab_shape_def with_friction(clab_shape_def shape, double friction
 static inline clab_shape_def with_density(clab_shape_def shape, double density) {
     shape.density = density;
     return shape;
+}
+
+static inline clab_joint with_limits(clab_joint joint, double lower, double upper) {
+    joint.limited = true;
+    joint.lower = lower;
+    joint.upper = upper;
+    return joint;
+}
+
+static inline clab_joint with_motor(clab_joint joint, double speed, double most) {
+    joint.motor_speed = speed;
+    joint.motor_max = most;
+    return joint;
 }
 
 static inline double to_radians(double degrees) {

@@ -10,7 +10,8 @@ extern const builtin_scene stack_scene, pyramid_scene, pyramids_scene, circle_st
     mass_ratio_scene, pile_scene, tumbler_scene, smash_scene, incline_scene, bounce_scene,
     roll_scene, cradle_scene, weighted_wheel_scene, arch_scene, card_house_scene, dominoes_scene,
     overlap_scene, confined_scene, unload_scene, column_scene, wall_scene, lintel_scene,
-    mixed_scene;
+    mixed_scene, pendulum_scene, wrecking_ball_scene, bridge_scene, net_scene, cantilever_scene,
+    stretched_chain_scene, ragdolls_scene, mixer_scene, car_scene;
 
 static const struct {
     const builtin_scene *scene;
@@ -29,6 +30,7 @@ static const struct {
     {&roll_scene, "known answers"},
     {&cradle_scene, "known answers"},
     {&weighted_wheel_scene, "known answers"},
+    {&pendulum_scene, "known answers"},
     {&arch_scene, "friction structures"},
     {&card_house_scene, "friction structures"},
     {&dominoes_scene, "friction structures"},
@@ -39,6 +41,14 @@ static const struct {
     {&wall_scene, "random families"},
     {&lintel_scene, "random families"},
     {&mixed_scene, "random families"},
+    {&wrecking_ball_scene, "stiff joints"},
+    {&bridge_scene, "stiff joints"},
+    {&net_scene, "stiff joints"},
+    {&cantilever_scene, "stiff joints"},
+    {&stretched_chain_scene, "stiff joints"},
+    {&ragdolls_scene, "joints with contacts"},
+    {&mixer_scene, "joints with contacts"},
+    {&car_scene, "joints with contacts"},
 };
 
 const clab_parameter shift_parameter =
@@ -46,7 +56,8 @@ const clab_parameter shift_parameter =
                    "moves the scene this far in x and in y, m");
 
 static double body_count(const builtin_scene *scene, double size) {
-    return (scene->bodies.square * size + scene->bodies.linear) * size + scene->bodies.constant;
+    return floor((scene->bodies.square * size + scene->bodies.linear) * size +
+                 scene->bodies.constant);
 }
 
 /* The greatest first parameter within the body limit: the root of the polynomial, in a form that

@@ -18,8 +18,9 @@ typedef struct builtin_scene {
     bool stands;
     clab_parameter parameters[MAX_SCENE_PARAMETERS]; /* the unused ones have no name */
 
-    /* The number of bodies, as a polynomial in the first parameter, so that a scene that is too
-     * large is refused before it is built. A random family gives the most that a draw can have. */
+    /* The number of bodies, as a polynomial in the first parameter, rounded down, so that a scene
+     * that is too large is refused before it is built. A random family gives the most that a draw
+     * can have. */
     struct {
         double square, linear, constant;
     } bodies;

@@ -257,3 +257,66 @@ const builtin_scene cradle_scene = {
     .build = build_cradle,
     .observe = observe_cradle,
 };
+
+/* A rod pinned at one end swings with the period 2 pi sqrt(I / (m g d)) / M(1, cos(a / 2)) at any
+ * amplitude a, where M is the arithmetic-geometric mean. */
+
+enum { PENDULUM_ANGLE, PENDULUM_LENGTH };
+
+static const double ROD_WIDTH = 0.01; /* of its length */
+
+static void build_pendulum(scene_builder *builder, const double *values) {
+    const double length = values[PENDULUM_LENGTH];
+    const double angle = to_radians(values[PENDULUM_ANGLE]);
+    const clab_pose turned = clab_pose_at(0, 0, angle);
+    const clab_vec2 middle = pose_rotate(&turned, (clab_vec2){0, -length / 2});
+    builder_add_static(builder, 0, 0, clab_circle(2 * ROD_WIDTH * length));
+    builder_add(builder, (clab_body_def){.position = middle, .angle = angle},
+                with_density(clab_box(ROD_WIDTH * length, length), 1 / ROD_WIDTH));
+    builder_add_joint(
+        builder, builder_joint_at(builder, CLAB_JOINT_REVOLUTE, GROUND, MOVER, (clab_vec2){0, 0}));
+}
+
+static double pendulum_period(const double *values) {
+    enum { ROUNDS = 8 }; /* each doubles the digits, once the two means are near */
+    double arithmetic = 1;
+    double geometric = clab_pose_at(0, 0, to_radians(values[PENDULUM_ANGLE]) / 2).cosine;
+    for (int i = 0; i < ROUNDS; i++) {
+        const double product = arithmetic * geometric;
+        arithmetic = (arithmetic + geometric) / 2;
+        geometric = sqrt(product);
+    }
+    const double reduced_length = values[PENDULUM_LENGTH] * (4 + ROD_WIDTH * ROD_WIDTH) / 6;
+    return 2 * M_PI * sqrt(reduced_length / GRAVITY) / arithmetic;
+}
+
+/* Passes through the bottom are half a period apart. Each is interpolated within its step. */
+static void observe_pendulum(const double *values, const clab_bodies *bodies, double time,
+                             scenario_watch *watch) {
+    enum { LAST_ANGLE, LAST_TIME, FIRST_PASS, PASSES };
+    const double angle = bodies->angle[MOVER];
+    double *memory = watch->memory;
+    if (!begin_watch(watch, "period", "s", pendulum_period(values)) &&
+        (angle > 0) != (memory[LAST_ANGLE] > 0)) {
+        const double pass =
+            time - (time - memory[LAST_TIME]) * angle / (angle - memory[LAST_ANGLE]);
+        if (memory[PASSES] == 0)
+            memory[FIRST_PASS] = pass;
+        else
+            watch->answer.measured = 2 * (pass - memory[FIRST_PASS]) / memory[PASSES];
+        memory[PASSES]++;
+    }
+    memory[LAST_ANGLE] = angle;
+    memory[LAST_TIME] = time;
+}
+
+const builtin_scene pendulum_scene = {
+    .name = "pendulum",
+    .summary = "a thin rod, pinned at one end, swings with the period of its amplitude",
+    .parameters = {[PENDULUM_ANGLE] = REAL_PARAMETER("angle", 90, 0.1, 179,
+                                                     "from hanging, at the release, degrees"),
+                   [PENDULUM_LENGTH] = REAL_PARAMETER("length", 1, 0.1, 100, "of the rod, m")},
+    .bodies = {.constant = 2},
+    .build = build_pendulum,
+    .observe = observe_pendulum,
+};

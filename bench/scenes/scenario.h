@@ -41,6 +41,9 @@ clab_status scenario_open_in(const char *folder, const char *spec, uint64_t seed
                              clab_error *error);
 void scenario_close(scenario *opened);
 
+/* As a scene file has them, by clab_joint_type; then NULL. */
+extern const char *const joint_type_names[];
+
 /* A folder does not count, so that results kept in pyramid/ do not hide the scene `pyramid`. */
 bool scenario_is_file(const char *path);
 

@@ -1,116 +1,36 @@
 /* Scene files, in YAML or JSON. docs/scenes.md gives the format. */
-#include "scenes/builder.h"
+#include "scenes/file_parts.h"
 
-#include "common/memory.h"
 #include "formats/yaml_file.h"
-#include "instrumentation.h"
 
 #include <math.h>
-#include <strings.h>
 
 enum { SCENE_FORMAT = 1 };
 
-enum { FORMAT, GRAVITY, STANDS, BODIES, SCENE_KEYS };
-static const char *const scene_keys[SCENE_KEYS + 1] = {"format", "gravity", "stands", "bodies"};
+enum { FORMAT, GRAVITY, STANDS, BODIES, JOINTS, SCENE_KEYS };
+static const char *const scene_keys[SCENE_KEYS + 1] = {"format", "gravity", "stands", "bodies",
+                                                       "joints"};
 
-enum { TYPE, POSITION, ANGLE, VELOCITY, ANGULAR_VELOCITY, FORCE, TORQUE, SHAPES, BODY_KEYS };
+/* clang-format off */
+enum { TYPE, POSITION, ANGLE, VELOCITY, ANGULAR_VELOCITY, FORCE, TORQUE, SHAPES,
+       NAME, LINEAR_DAMPING, ANGULAR_DAMPING, GRAVITY_SCALE, FIXED_ROTATION, BODY_KEYS };
 static const char *const body_keys[BODY_KEYS + 1] = {
-    "type", "position", "angle", "velocity", "angular_velocity", "force", "torque", "shapes"};
-
-enum { CIRCLE, BOX, POLYGON, OFFSET, SHAPE_ANGLE, DENSITY, FRICTION, RESTITUTION, SHAPE_KEYS };
-static const char *const shape_keys[SHAPE_KEYS + 1] = {
-    "circle", "box", "polygon", "offset", "angle", "density", "friction", "restitution"};
+    "type", "position", "angle", "velocity", "angular_velocity", "force", "torque", "shapes",
+    "name", "linear_damping", "angular_damping", "gravity_scale", "fixed_rotation"};
+/* clang-format on */
 
 static const char *const body_types[] = {[CLAB_BODY_DYNAMIC] = "dynamic",
                                          [CLAB_BODY_KINEMATIC] = "kinematic",
                                          [CLAB_BODY_STATIC] = "static",
                                          NULL};
 
-/* A closed polygon repeats its first vertex. */
-typedef struct outline {
-    clab_vec2 vertices[CLAB_MAX_VERTICES + 1];
-} outline;
-
 typedef struct scene_reader {
     scene_builder *builder;
-    clab_shape_def *shapes; /* of the body being read */
-    outline *outlines;      /* one for each of those shapes */
-    clab_error bad_body;    /* the first mistake in a body, if its status is not CLAB_OK */
+    body_names names;
+    file_shapes shapes;
+    file_joints joints;
+    clab_error mistake; /* the first in a body or a joint, if its status is not CLAB_OK */
 } scene_reader;
-
-static bool is_among(const char *key, const char *const *keys) {
-    while (*keys && strcasecmp(key, *keys) != 0)
-        keys++;
-    return *keys != NULL;
-}
-
-/* Where a key belongs that is not among `keys`, or NULL. */
-static const char *advice_on(const char *key, const char *const *keys) {
-    if (strcasecmp(key, "mass") == 0)
-        return "mass comes from each shape's density, as in 'shapes: [{box: [1, 1], density: 5}]'";
-    if (is_among(key, shape_keys) && !is_among(key, keys))
-        return "it belongs on a shape, inside the body's 'shapes'";
-    return NULL;
-}
-
-/* yaml_get_fields for a body or a shape, with a better message for a misplaced key. */
-static clab_status get_fields(yaml_field map, const char *const *keys, yaml_field *fields,
-                              clab_error *error) {
-    const clab_status status = yaml_get_fields(map, keys, fields, error);
-    if (status == CLAB_OK || map.value->kind != YAML_MAP)
-        return status;
-    for (size_t i = 0; i < map.value->count; i += 2) {
-        const yaml_value *key = map.value->items[i];
-        const char *advice = advice_on(key->text, keys);
-        if (advice)
-            return YAML_FAIL(key, error, "unknown key '%s' on %s; %s", key->text, map.name, advice);
-    }
-    return status;
-}
-
-static clab_status read_polygon(yaml_field field, outline *storage, clab_shape_def *shape,
-                                clab_error *error) {
-    CLAB_TRY(yaml_expect(field, YAML_LIST, error));
-    const yaml_value *list = field.value;
-    if (list->count > CLAB_COUNT_OF(storage->vertices)) {
-        clab_error_set(error, CLAB_LIMIT, "a polygon of %zu vertices is past the limit of %d",
-                       list->count, CLAB_MAX_VERTICES);
-        return yaml_locate(list, CLAB_LIMIT, error);
-    }
-    for (size_t i = 0; i < list->count; i++)
-        CLAB_TRY(yaml_get_vector((yaml_field){"a vertex", list->items[i]}, &storage->vertices[i],
-                                 error));
-    *shape = clab_polygon(storage->vertices, list->count);
-    return CLAB_OK;
-}
-
-static clab_status read_geometry(const yaml_value *map, const yaml_field *fields, outline *storage,
-                                 clab_shape_def *shape, clab_error *error) {
-    if (!!fields[CIRCLE].value + !!fields[BOX].value + !!fields[POLYGON].value != 1)
-        return YAML_FAIL(map, error, "a shape needs exactly one of circle, box and polygon");
-    if (fields[POLYGON].value)
-        return read_polygon(fields[POLYGON], storage, shape, error);
-    *shape = fields[CIRCLE].value ? clab_circle(0) : clab_box(0, 0);
-    CLAB_TRY(yaml_get_number(fields[CIRCLE], &shape->radius, error));
-    return yaml_get_vector(fields[BOX], &shape->size, error);
-}
-
-static clab_status read_shape(const yaml_value *map, outline *storage, clab_shape_def *shape,
-                              clab_error *error) {
-    yaml_field fields[SHAPE_KEYS];
-    CLAB_TRY(get_fields((yaml_field){"a shape", map}, shape_keys, fields, error));
-    CLAB_TRY(read_geometry(map, fields, storage, shape, error));
-    CLAB_TRY(yaml_get_vector(fields[OFFSET], &shape->offset, error));
-    CLAB_TRY(yaml_get_number(fields[SHAPE_ANGLE], &shape->angle, error));
-    CLAB_TRY(yaml_get_number(fields[DENSITY], &shape->density, error));
-    CLAB_TRY(yaml_get_number(fields[FRICTION], &shape->friction, error));
-    CLAB_TRY(yaml_get_number(fields[RESTITUTION], &shape->restitution, error));
-    CLAB_TRY(yaml_locate(map, clab_shape_def_check(shape, error), error));
-    /* Rounding and ties follow the order of the vertices, which must not be the writer's choice. */
-    return fields[POLYGON].value
-               ? clab_polygon_normalize(storage->vertices, &shape->vertex_count, error)
-               : CLAB_OK;
-}
 
 static clab_status read_motion(const yaml_field *fields, clab_body_def *body, clab_error *error) {
     size_t type = CLAB_BODY_DYNAMIC;
@@ -138,36 +58,90 @@ static clab_status read_load(scene_builder *builder, const yaml_field *fields, c
     return builder->status;
 }
 
+/* Of the body added last. One that has none of these keys costs the scene no memory. */
+static clab_status read_traits(scene_reader *self, const yaml_value *map, const yaml_field *fields,
+                               clab_error *error) {
+    bool given = false;
+    for (int key = NAME; key <= FIXED_ROTATION; key++)
+        given = given || fields[key].value;
+    if (!given)
+        return CLAB_OK;
+    clab_body_traits traits = CLAB_BODY_TRAITS_DEFAULTS;
+    const yaml_value *name = fields[NAME].value;
+    CLAB_TRY(yaml_expect(fields[NAME], YAML_TEXT, error));
+    traits.name = name ? name->text : NULL;
+    CLAB_TRY(yaml_get_number(fields[LINEAR_DAMPING], &traits.linear_damping, error));
+    CLAB_TRY(yaml_get_number(fields[ANGULAR_DAMPING], &traits.angular_damping, error));
+    CLAB_TRY(yaml_get_number(fields[GRAVITY_SCALE], &traits.gravity_scale, error));
+    CLAB_TRY(yaml_get_boolean(fields[FIXED_ROTATION], &traits.fixed_rotation, error));
+    const int32_t body = builder_last(self->builder);
+    clab_scene *scene = self->builder->target->scene;
+    CLAB_TRY(yaml_locate(map, clab_scene_set_traits(scene, (size_t)body, &traits, error), error));
+    return name ? yaml_locate(name, body_names_add(&self->names, body, error), error) : CLAB_OK;
+}
+
 static clab_status read_body(scene_reader *self, const yaml_value *map, clab_error *error) {
     yaml_field fields[BODY_KEYS];
     clab_body_def body;
-    CLAB_TRY(get_fields((yaml_field){"a body", map}, body_keys, fields, error));
+    CLAB_TRY(file_get_fields((yaml_field){"a body", map}, body_keys, fields, error));
     CLAB_TRY(read_motion(fields, &body, error));
     CLAB_TRY(yaml_expect(fields[SHAPES], YAML_LIST, error));
     const yaml_value *shapes = fields[SHAPES].value;
     if (!shapes || shapes->count == 0)
         return YAML_FAIL(map, error, "a body needs shapes, as in 'shapes: [{box: [1, 1]}]'");
-    CLAB_TRY(CLAB_RESERVE(self->shapes, shapes->count, error));
-    CLAB_TRY(CLAB_RESERVE(self->outlines, shapes->count, error));
-    for (size_t i = 0; i < shapes->count; i++)
-        CLAB_TRY(read_shape(shapes->items[i], &self->outlines[i], &self->shapes[i], error));
-    builder_add_compound(self->builder, body, self->shapes, shapes->count);
+    CLAB_TRY(file_shapes_read(&self->shapes, shapes, error));
+    builder_add_compound(self->builder, body, self->shapes.defs, self->shapes.count);
     CLAB_TRY(yaml_locate(map, self->builder->status, error));
+    CLAB_TRY(file_shapes_set_filters(&self->shapes, self->builder->target->scene, error));
+    CLAB_TRY(read_traits(self, map, fields, error));
     return read_load(self->builder, fields, body.type, error);
 }
 
-/* A mistake in a body is held back until the file has been read, because a `format` further down
- * may explain it. It names the body, since a generated file is often a single line. */
-static clab_status take_body(void *context, const yaml_value *map, clab_error *error) {
-    scene_reader *self = context;
-    if (self->bad_body.status != CLAB_OK)
-        return CLAB_OK;
-    const size_t index = clab_scene_body_count(self->builder->target->scene);
-    const clab_status status = read_body(self, map, error);
+/* A mistake is held back until the file has been read, because a `format` further down may explain
+ * it. It names the body or the joint, since a generated file is often a single line. */
+static clab_status hold_back(scene_reader *self, clab_status status, const char *part, size_t index,
+                             const clab_error *error) {
     if (status != CLAB_INVALID)
         return status;
-    clab_error_set(&self->bad_body, status, "%s (in body %zu)", error ? error->message : "", index);
+    clab_error_set(&self->mistake, status, "%s (in %s %zu)", error ? error->message : "", part,
+                   index);
     return CLAB_OK;
+}
+
+static clab_status take_body(void *context, const yaml_value *map, clab_error *error) {
+    scene_reader *self = context;
+    if (self->mistake.status != CLAB_OK)
+        return CLAB_OK;
+    const size_t index = clab_scene_body_count(self->builder->target->scene);
+    return hold_back(self, read_body(self, map, error), "body", index, error);
+}
+
+static clab_status take_joint(void *context, const yaml_value *map, clab_error *error) {
+    scene_reader *self = context;
+    if (self->mistake.status != CLAB_OK)
+        return CLAB_OK;
+    const clab_status status =
+        file_joints_read(&self->joints, map, &self->names, self->builder, error);
+    return hold_back(self, status, "joint", self->joints.at, error);
+}
+
+/* Takes the lists that could not be streamed, and the joints that waited for their bodies. */
+static clab_status finish_lists(scene_reader *self, const yaml_value *root,
+                                const yaml_field *fields, clab_error *error) {
+    const yaml_value *bodies = fields[BODIES].value, *joints = fields[JOINTS].value;
+    CLAB_TRY(yaml_expect(fields[BODIES], YAML_LIST, error));
+    CLAB_TRY(yaml_expect(fields[JOINTS], YAML_LIST, error));
+    for (size_t i = 0; bodies && i < bodies->count; i++)
+        CLAB_TRY(take_body(self, bodies->items[i], error));
+    for (size_t i = 0; joints && i < joints->count; i++)
+        CLAB_TRY(take_joint(self, joints->items[i], error));
+    if (self->mistake.status != CLAB_OK)
+        return CLAB_OK;
+    if (clab_scene_body_count(self->builder->target->scene) == 0)
+        return YAML_FAIL(bodies ? bodies : root, error, "the scene has no bodies");
+    const clab_status status =
+        file_joints_finish(&self->joints, &self->names, self->builder, error);
+    return hold_back(self, status, "joint", self->joints.at, error);
 }
 
 static clab_status read_root(scene_reader *self, const yaml_value *root, clab_error *error) {
@@ -176,14 +150,9 @@ static clab_status read_root(scene_reader *self, const yaml_value *root, clab_er
     if (root->kind == YAML_MAP && yaml_peek_field(root, "scenes").value)
         return YAML_FAIL(root, error, "this is a study, not a scene; run it with 'suite'");
     CLAB_TRY(yaml_get_fields((yaml_field){"a scene", root}, scene_keys, fields, error));
-    CLAB_TRY(yaml_expect(fields[BODIES], YAML_LIST, error));
-    const yaml_value *unstreamed = fields[BODIES].value;
-    for (size_t i = 0; unstreamed && i < unstreamed->count; i++)
-        CLAB_TRY(take_body(self, unstreamed->items[i], error));
-    if (self->bad_body.status != CLAB_OK)
-        return CLAB_FAIL(error, CLAB_INVALID, "%s", self->bad_body.message);
-    if (clab_scene_body_count(self->builder->target->scene) == 0)
-        return YAML_FAIL(unstreamed ? unstreamed : root, error, "the scene has no bodies");
+    CLAB_TRY(finish_lists(self, root, fields, error));
+    if (self->mistake.status != CLAB_OK)
+        return CLAB_FAIL(error, CLAB_INVALID, "%s", self->mistake.message);
     clab_vec2 gravity = clab_scene_gravity(self->builder->target->scene);
     CLAB_TRY(yaml_get_vector(fields[GRAVITY], &gravity, error));
     builder_set_gravity(self->builder, gravity);
@@ -192,14 +161,16 @@ static clab_status read_root(scene_reader *self, const yaml_value *root, clab_er
 }
 
 clab_status scene_file_read(const char *path, scene_builder *builder, clab_error *error) {
-    scene_reader self = {.builder = builder};
-    const yaml_stream bodies = {scene_keys[BODIES], take_body, &self};
+    scene_reader self = {.builder = builder, .names.scene = builder->target->scene};
+    const yaml_stream streams[] = {
+        {scene_keys[BODIES], take_body, &self}, {scene_keys[JOINTS], take_joint, &self}, {NULL}};
     yaml_file file;
-    clab_status status = yaml_file_read(path, &bodies, &file, error);
+    clab_status status = yaml_file_read(path, streams, &file, error);
     if (status == CLAB_OK)
         status = read_root(&self, file.root, error);
     yaml_file_close(&file);
-    clab_free(self.shapes);
-    clab_free(self.outlines);
+    body_names_release(&self.names);
+    file_shapes_release(&self.shapes);
+    file_joints_release(&self.joints);
     return status;
 }

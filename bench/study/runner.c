@@ -172,10 +172,22 @@ static clab_status measure(const runner *self, study_task task, json_t *record, 
     return run->replayed ? add_replay(self, task, record, error) : CLAB_OK;
 }
 
+/* It comes before the fit, which for a tuned solver is that of its other scenes. */
+static bool is_refused(const study_task *task, json_t *record) {
+    clab_error reason;
+    if (clab_solver_require(&task->request.solver, task->run->scene->demands, &reason) == CLAB_OK)
+        return false;
+    json_object_update_new(record, json_pack("{ss ss}", "status", "refused", "failure",
+                                             plain_line(reason.message).text));
+    return true;
+}
+
 static clab_status make_record(const runner *self, const planned_run *run, json_t **made,
                                clab_error *error) {
     json_t *record = *made = new_record(run);
     study_task task = {run, plan_request(run)};
+    if (is_refused(&task, record))
+        return CLAB_OK;
     if (run->budget) {
         json_t *fit = NULL;
         CLAB_TRY(store_read(self->store, name_of(run, true).text, &fit, error));

@@ -74,6 +74,7 @@ static clab_status add_scene(entry *self, const char *parameters, clab_error *er
         .path = opened.path ? arena_format(self->study->memory, "%s", opened.path) : NULL,
         .hash = clab_hash_word(clab_scene_hash(opened.scene), opened.stands),
         .bodies = clab_scene_body_count(opened.scene),
+        .demands = clab_scene_demands(opened.scene),
     };
     scenario_close(&opened);
     return append(self, &scene, error);

@@ -285,6 +285,14 @@ static clab_status read_convergence(study *self, const yaml_field *outer, clab_r
     return entries_read_scenes(self, problems, true, &part->problems, error);
 }
 
+static void suit_spaces(study *self) {
+    uint64_t demands = 0;
+    FOR_EACH(const study_scene, scene, self->scenes)
+        demands |= scene->demands;
+    FOR_EACH(study_solver, solver, self->solvers)
+        space_suit_scenes(&solver->space, demands);
+}
+
 /* Scenes come last, since opening them takes the longest. */
 static clab_status read_root(study *self, const yaml_value *root, clab_registry *registry,
                              clab_error *error) {
@@ -309,6 +317,7 @@ static clab_status read_root(study *self, const yaml_value *root, clab_registry 
         CLAB_TRY(entries_read_solvers(self, solvers, registry, CLAB_STEPS_SCENES, &self->solvers,
                                       error));
         CLAB_TRY(entries_read_scenes(self, scenes, false, &self->scenes, error));
+        suit_spaces(self);
     }
     if (field_of(fields, "converge").value)
         CLAB_TRY(read_convergence(self, fields, registry, error));

@@ -28,8 +28,9 @@ typedef struct study_scene {
     list parameters;  /* of study_parameter: those that the name gives */
     const char *path; /* NULL for a built-in scene */
     char file_hash[FILE_HASH_SIZE];
-    uint64_t hash; /* of what it holds, however that is written */
-    size_t bodies; /* or contact points */
+    uint64_t hash;    /* of what it holds, however that is written */
+    size_t bodies;    /* or contact points */
+    uint64_t demands; /* on a solver that steps it */
     bool is_problem, replayed;
 } study_scene;
 

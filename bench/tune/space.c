@@ -109,9 +109,19 @@ clab_status space_vary(tune_space *self, const char *text, clab_error *error) {
         range.scale = CLAB_SCALE_LOG;
     CLAB_TRY(clab_solver_check_tunable(solver, &range, error));
     set_range(self, (int)index, &range);
+    self->varied[index] = true;
     self->work_varied |= (int)index == self->work.parameter;
     self->start.values[index] = fmin(fmax(self->start.values[index], range.low), range.high);
     return CLAB_OK;
+}
+
+void space_suit_scenes(tune_space *self, uint64_t demands) {
+    static const char OF_JOINTS[] = "joint_";
+    const clab_solver *solver = self->start.solver;
+    for (size_t i = 0; i < solver->parameter_count && !(demands & CLAB_TAKES_JOINTS); i++)
+        if (strncmp(solver->parameters[i].name, OF_JOINTS, strlen(OF_JOINTS)) == 0 &&
+            !self->varied[i])
+            remove_dimension(self, (int)i);
 }
 
 /* To a multiple of 10^power, as the nearest double to that decimal. */

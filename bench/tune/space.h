@@ -22,6 +22,7 @@ typedef struct tune_space {
     bool work_varied; /* the user gave its range */
     dimension dimensions[CLAB_MAX_PARAMETERS];
     size_t count;
+    bool varied[CLAB_MAX_PARAMETERS]; /* the user gave this parameter's range */
 } tune_space;
 
 /* All that the solver declares, but for what `spec` gives. What a preset sets stays too, apart from
@@ -34,6 +35,10 @@ void space_set_work(tune_space *self, int parameter);
 
 /* Frees a parameter, from "NAME=LOW:HIGH". CLAB_UNSUPPORTED says that the solver has none such. */
 clab_status space_vary(tune_space *self, const char *text, clab_error *error);
+
+/* Unless the scenes demand joints, a parameter whose name begins with "joint_" can change nothing,
+ * and is left alone if the user did not ask for it. */
+void space_suit_scenes(tune_space *self, uint64_t demands);
 
 /* A dimension's values lie along a line from 0 to 1. Those between its ends are rounded to about
  * two digits, so that a spec is fit to be pasted. */

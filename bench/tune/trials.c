@@ -30,7 +30,8 @@ typedef struct question {
 
 const figure *trials_figure(const figure *rank_by, const scenario *scene) {
     return rank_by ? rank_by
-                   : figure_suited(scene->stands, scene->builtin && scene->builtin->observe);
+                   : figure_suited(scene->stands, scene->builtin && scene->builtin->observe,
+                                   clab_scene_joint_count(scene->scene) > 0);
 }
 
 static clab_status open_scene(const question *asked, size_t index, scenario *scene,

@@ -1,3 +1,3 @@
-foreach(name collapse energy escape motion penetration)
+foreach(name collapse energy escape joint_figures motion penetration round_figures)
   clab_test(test_${name} clab_bench puppets.c)
 endforeach()

@@ -9,9 +9,10 @@ TEST(the_record_keeps_the_released_keys_in_their_order) {
         "bodies contacts status collapse_time step_ms step_ms_p50 step_ms_p99 step_ms_max "
         "step_jitter_ms first_step_ms phase_ms drift_peak drift_max drift_sag drift_lateral "
         "drift_tilt creep jitter_linear jitter_angular penetration_max penetration_mean escaped "
-        "energy_gain energy_change answer_error residual warm_hit_rate peak_memory_mb state_hash "
+        "energy_gain energy_change answer_error residual warm_hit_rate joint_gap_peak "
+        "joint_gap_mean joint_angle_peak peak_memory_mb state_hash "
         "scene_hash build steps_done answer from_step stands calibration_ms calibration_ms_ratio "
-        "step_ms_ratio threads_used divergence warnings";
+        "step_ms_ratio threads_used divergence warnings joints";
     json_t *record = trial_run((trial){.scene = "stack:3", .steps = 10});
     void *at = json_object_iter(record);
     for (const char *key = strtok(promised, " "); key; key = strtok(NULL, " ")) {

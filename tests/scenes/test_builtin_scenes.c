@@ -22,7 +22,7 @@ static double lowest_along(const clab_scene *scene, const clab_shape *shape, cla
     double lowest = INFINITY;
     for (int i = 0; i < shape->vertex_count; i++)
         lowest = fmin(lowest, vec2_dot(direction, pose_transform(&pose, shape->vertices[i])));
-    return lowest;
+    return lowest - shape->rounding;
 }
 
 /* The widest gap along a's face normals, or from a circle's centre towards b's. */
@@ -41,12 +41,13 @@ static double gap_from(const clab_scene *scene, const clab_shape *a, const clab_
     return widest;
 }
 
-/* From a shape to the nearest of another body; negative in overlap. */
-static double nearest_gap(const clab_scene *scene, const clab_shape *shape) {
+/* From a shape to the nearest that it can collide with; negative in overlap. */
+static double nearest_gap(const clab_scene *scene, size_t index) {
+    const clab_shape *shape = clab_scene_shape(scene, index);
     double nearest = INFINITY;
     for (size_t i = 0; i < clab_scene_shape_count(scene); i++) {
         const clab_shape *other = clab_scene_shape(scene, i);
-        if (other->body != shape->body)
+        if (other->body != shape->body && clab_scene_collides(scene, index, i))
             nearest =
                 fmin(nearest, fmax(gap_from(scene, shape, other), gap_from(scene, other, shape)));
     }
@@ -57,7 +58,7 @@ static void assert_gaps_between(const clab_scene *scene, double low, double high
     for (size_t i = 0; i < clab_scene_shape_count(scene); i++) {
         const clab_shape *shape = clab_scene_shape(scene, i);
         if (clab_scene_body(scene, (size_t)shape->body)->type == CLAB_BODY_DYNAMIC)
-            assert_between(nearest_gap(scene, shape), low, high);
+            assert_between(nearest_gap(scene, i), low, high);
     }
 }
 
@@ -100,8 +101,8 @@ TEST(every_scene_predicts_its_number_of_bodies) {
         for (int size = 3; size <= 5; size++) {
             scenario opened = open_sized(about.name, size, "", 1);
             const builtin_scene *scene = opened.builtin;
-            const double most = scene->bodies.square * size * size + scene->bodies.linear * size +
-                                scene->bodies.constant;
+            const double most = floor(scene->bodies.square * size * size +
+                                      scene->bodies.linear * size + scene->bodies.constant);
             assert_between((double)clab_scene_body_count(opened.scene),
                            is_family(&about) ? 4 : most, most);
             scenario_close(&opened);
@@ -114,8 +115,10 @@ TEST(the_yardstick_scenes_keep_their_default_sizes) {
         const char *name;
         size_t bodies;
         bool stands;
-    } cases[] = {{"pyramid", 5051, true}, {"pyramids", 22020, true}, {"stack", 21, true},
-                 {"mass_ratio", 4, true}, {"tumbler", 2026, false},  {"pile", 10003, false}};
+    } cases[] = {{"pyramid", 5051, true},      {"pyramids", 22020, true}, {"stack", 21, true},
+                 {"mass_ratio", 4, true},      {"tumbler", 2026, false},  {"pile", 10003, false},
+                 {"wrecking_ball", 42, false}, {"bridge", 178, false},    {"net", 10000, false},
+                 {"cantilever", 21, false},    {"ragdolls", 5501, false}, {"mixer", 6002, false}};
     for (size_t i = 0; i < CLAB_COUNT_OF(cases); i++) {
         scenario opened = open_seeded(cases[i].name, 1);
         assert_int_equal(clab_scene_body_count(opened.scene), cases[i].bodies);
@@ -154,10 +157,39 @@ TEST(shift_moves_every_body_and_a_seed_nudges_the_dynamic_ones) {
             const double nudge = vec2_length(vec2_sub(after->velocity, before->velocity));
             assert_between(nudge, 0, 1e-3);
             assert_int_equal(nudge > 0, before->type == CLAB_BODY_DYNAMIC);
+            assert_near(after->angular_velocity, before->angular_velocity, 0);
         }
         scenario_close(&plain);
         scenario_close(&changed);
     }
+}
+
+static clab_vec2 world_point(const clab_scene *scene, int32_t index, clab_vec2 point) {
+    const clab_body *body = clab_scene_body(scene, (size_t)index);
+    const clab_pose pose = clab_pose_at(body->center.x, body->center.y, body->angle);
+    return pose_transform(&pose, point);
+}
+
+TEST(joints_start_closed_also_when_shifted_but_for_the_stretched_chain) {
+    scene_description about;
+    for (size_t i = 0; scenario_describe(i, &about); i++) {
+        scenario opened = open_sized(about.name, 4, ",shift=1e5", 2);
+        for (size_t k = 0; k < clab_scene_joint_count(opened.scene); k++) {
+            const clab_joint *joint = clab_scene_joint(opened.scene, k);
+            const clab_vec2 gap =
+                vec2_sub(world_point(opened.scene, joint->body_a, joint->anchor_a),
+                         world_point(opened.scene, joint->body_b, joint->anchor_b));
+            assert_near(vec2_length(gap), strcmp(about.name, "stretched-chain") == 0, ROUNDING);
+        }
+        scenario_close(&opened);
+    }
+}
+
+TEST(the_wrecking_ball_is_heavier_by_the_ratio) {
+    scenario opened = open_seeded("wrecking-ball:1000000", 1);
+    const double ball = clab_scene_body(opened.scene, 41)->mass;
+    assert_near(ball / clab_scene_body(opened.scene, 1)->mass, 1e6, 1e-6);
+    scenario_close(&opened);
 }
 
 TEST(a_seed_repeats_and_differs_from_the_next) {
@@ -186,6 +218,8 @@ int main(void) {
         cmocka_unit_test(a_pyramid_equals_one_written_out),
         cmocka_unit_test(the_slab_is_heavier_by_the_ratio),
         cmocka_unit_test(shift_moves_every_body_and_a_seed_nudges_the_dynamic_ones),
+        cmocka_unit_test(joints_start_closed_also_when_shifted_but_for_the_stretched_chain),
+        cmocka_unit_test(the_wrecking_ball_is_heavier_by_the_ratio),
         cmocka_unit_test(a_seed_repeats_and_differs_from_the_next),
         cmocka_unit_test(a_bad_spec_is_refused_with_its_cause),
     };

@@ -136,6 +136,7 @@ TEST(a_file_can_be_shifted) {
 
 TEST(the_examples_open) {
     assert_int_not_equal(hash_of(EXAMPLES "/seesaw.yaml", 1), hash_of(EXAMPLES "/push.json", 1));
+    assert_int_not_equal(hash_of(EXAMPLES "/crane.yaml", 1), 0);
 }
 
 int main(void) {

@@ -55,10 +55,10 @@ static clab_status count_item(void *count, const yaml_value *item, clab_error *e
 
 TEST(a_streamed_list_is_handed_over_and_not_kept) {
     size_t numbers = 0;
-    const yaml_stream stream = {"rows", count_item, &numbers};
+    const yaml_stream streams[] = {{"rows", count_item, &numbers}, {NULL}};
     const char *path = file_repeating("{rows: [&r [1], ", "[1, 2], *r, ", 1000, "], last: *r}");
     yaml_file file;
-    assert_ok(yaml_file_read(path, &stream, &file, &error));
+    assert_ok(yaml_file_read(path, streams, &file, &error));
     assert_int_equal(numbers, 3001);
     assert_int_equal(file.root->items[1]->count, 0);
     assert_string_equal(file.root->items[3]->items[0]->text, "1");

@@ -68,7 +68,7 @@ TEST(known_answers_are_met_and_outlast_the_track) {
 }
 
 TEST(a_run_that_ends_too_early_has_no_measurement) {
-    static const char *const specs[] = {"bounce", "roll", "cradle", "weighted-wheel"};
+    static const char *const specs[] = {"bounce", "roll", "cradle", "weighted-wheel", "pendulum"};
     for (size_t i = 0; i < CLAB_COUNT_OF(specs); i++) {
         simulation run = start(specs[i], 1.0 / 60);
         run_until(&run, 0.2);
@@ -98,6 +98,32 @@ TEST(the_weighted_wheel_reports_its_last_swing) {
         assert_near(run.watch.answer.measured, i == 0 ? 0.8 : highest, 0.005);
         finish(&run);
     }
+}
+
+/* The periods are 4 K(sin(a / 2)) sqrt(2 L / 3 g), with K from tables. */
+TEST(the_pendulum_has_the_period_of_its_amplitude) {
+    static const struct {
+        const char *spec;
+        double period;
+    } cases[] = {{"pendulum:1", 1.62234},
+                 {"pendulum:90,shift=1e5", 1.91488},
+                 {"pendulum:160,length=4", 6.51359}};
+    for (size_t i = 0; i < CLAB_COUNT_OF(cases); i++) {
+        simulation run = start(cases[i].spec, 1.0 / 2000);
+        run_until(&run, cases[i].period);
+        assert_near(run.watch.answer.expected / cases[i].period, 1, 3e-5);
+        assert_near(run.watch.answer.measured / cases[i].period, 1, 0.01);
+        finish(&run);
+    }
+}
+
+TEST(the_car_crosses_the_hills_on_its_wheels) {
+    simulation run = start_with("soft", "car", 1.0 / 60);
+    const clab_bodies *bodies = run_until(&run, 10);
+    assert_between(bodies->x[1], 45, 62);
+    assert_between(bodies->y[1], 0.7, 2);
+    assert_near(bodies->angle[1], 0, 0.4);
+    finish(&run);
 }
 
 static double largest_move(const char *spec, double time) {
@@ -163,6 +189,8 @@ int main(void) {
         cmocka_unit_test(a_dead_bounce_is_read_after_the_correction),
         cmocka_unit_test(the_weighted_wheel_reports_its_last_swing),
         cmocka_unit_test(a_run_that_ends_too_early_has_no_measurement),
+        cmocka_unit_test(the_pendulum_has_the_period_of_its_amplitude),
+        cmocka_unit_test(the_car_crosses_the_hills_on_its_wheels),
         cmocka_unit_test(the_arch_and_the_card_house_stand_by_friction_alone),
         cmocka_unit_test(dominoes_topple_in_turn),
         cmocka_unit_test(the_load_presses_until_its_release_and_no_step_longer),
