@@ -35,6 +35,11 @@ typedef struct section {
     lanes along, top, bottom;
 } section;
 
+KERNEL edge choose_edge(mask where, edge yes, edge no) {
+    return (edge){choose2(where, yes.from, no.from), choose2(where, yes.to, no.to),
+                  choose(where, yes.index, no.index)};
+}
+
 KERNEL stretch stretch_of(facing_edges edges) {
     const ramp a = ramp_between(edges.normal, edges.a.from, edges.a.to);
     const ramp b = ramp_between(edges.normal, edges.b.to, edges.b.from);

@@ -138,11 +138,11 @@ static manifold_lanes clip_round_along(const local_pair *pair, clab_point_set b,
         edge_of(a, pair->origin_a, 0),
         as_lanes(pair->a->normals[0]),
         {as_lanes(clab_link_limit(pair->a, 0)), as_lanes(clab_link_limit(pair->a, 1))}};
-    const link_verdict verdict =
-        judge_normal(&own, nearest.normal, as_lanes(pair->center_b), margin);
-    return clip_link(&own, verdict, nearest,
-                     edge_of_b(pair, b, (clab_vec2){verdict.normal.x, verdict.normal.y}),
-                     pair->b->rounding);
+    const lanes2 limit = limit_towards(&own, nearest.normal);
+    const link_visitor visitor = {edge_of_b(pair, b, pair->a->normals[0]),
+                                  edge_of_b(pair, b, (clab_vec2){limit.x, limit.y}),
+                                  as_lanes(pair->center_b), pair->b->rounding};
+    return clip_link(&own, &visitor, nearest, margin);
 }
 
 /* Against a link, a circle is a polygon of one vertex. */

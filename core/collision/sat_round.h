@@ -122,11 +122,6 @@ KERNEL mask separates(facing_edges edges) {
            maximum(dot2(normal, edges.a.from), dot2(normal, edges.a.to));
 }
 
-KERNEL edge choose_edge(mask where, edge yes, edge no) {
-    return (edge){choose2(where, yes.from, no.from), choose2(where, yes.to, no.to),
-                  choose(where, yes.index, no.index)};
-}
-
 /* If the cores are apart, their nearest points are on the edges that face the best face's normal.
  */
 KERNEL facing_edges nearest_edges(const polygon *a, const polygon *b, axis face) {
@@ -174,10 +169,10 @@ KERNEL manifold_lanes chain_shape(placement at, polygon *a, polygon *b, link_det
     const chain_link own = {{a->vertices[0], a->vertices[1], splat(0)},
                             a->normals[0],
                             {details.limits[0], details.limits[1]}};
-    const link_verdict verdict = judge_normal(
-        &own, nearest.normal, rotate2(at.rotation, details.centroid), margin_where(near, margin));
-    return clip_link(&own, verdict, nearest, polygon_edge(b, negate2(verdict.normal)),
-                     details.rounding);
+    const link_visitor visitor = {polygon_edge(b, negate2(own.normal)),
+                                  polygon_edge(b, negate2(limit_towards(&own, nearest.normal))),
+                                  rotate2(at.rotation, details.centroid), details.rounding};
+    return clip_link(&own, &visitor, nearest, margin_where(near, margin));
 }
 
 #endif

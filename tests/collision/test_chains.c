@@ -83,7 +83,7 @@ TEST(what_overhangs_a_convex_joint_slides_back_freely) {
 }
 
 /* An arc of 20 m radius in links of 0.4 m: a hill if `bend` is 1, and a valley if it is -1. Each
- * joint turns the velocity by 0.02 rad, and takes 0.04% of the energy. */
+ * joint is a slight impact, as on a solid polygon, but a catch would take far more in one step. */
 static void assert_follows_arc(void **state, double bend) {
     enum { POINTS = 82 };
     clab_vec2 points[POINTS];
@@ -95,14 +95,16 @@ static void assert_follows_arc(void **state, double bend) {
         clab_scene *scene = slide_on(points, POINTS, (int)(i % SLIDERS), 0, i % 2 ? 4 : -4);
         clab_world *world = world_in_setup(state, scene, i / SLIDERS);
         const clab_bodies *bodies = clab_world_bodies(world);
+        double before = 10.49; /* J/kg */
         for (int step = 0; step < 70; step++) {
             take_steps(world, 1);
             const double height = bend * (hypot(bodies->x[1], bodies->y[1] + 20 * bend) - 20);
             const double energy =
                 0.5 * pow(hypot(bodies->vx[1], bodies->vy[1]), 2) + 10 * bodies->y[1];
-            if (fabs(height - 0.25) > 0.012 || fabs(energy - 10.49) > 0.25)
+            if (fabs(height - 0.25) > 0.012 || fabs(energy - before) > 0.08)
                 fail_msg("slider %zu, setup %zu, step %d: energy %g, height %g", i % SLIDERS,
                          i / SLIDERS, step, energy, height);
+            before = energy;
         }
         clab_world_destroy(world);
         clab_scene_destroy(scene);
