@@ -98,14 +98,15 @@ static clab_status read_body(scene_reader *self, const yaml_value *map, clab_err
 }
 
 /* A mistake is held back until the file has been read, because a `format` further down may explain
- * it. It names the body or the joint, since a generated file is often a single line. */
+ * it; a limit ends the reading at once. Both name the body or the joint, since a generated file is
+ * often a single line. */
 static clab_status hold_back(scene_reader *self, clab_status status, const char *part, size_t index,
-                             const clab_error *error) {
-    if (status != CLAB_INVALID)
+                             clab_error *error) {
+    if (status != CLAB_INVALID && status != CLAB_LIMIT)
         return status;
     clab_error_set(&self->mistake, status, "%s (in %s %zu)", error ? error->message : "", part,
                    index);
-    return CLAB_OK;
+    return status == CLAB_LIMIT ? CLAB_FAIL(error, status, "%s", self->mistake.message) : CLAB_OK;
 }
 
 static clab_status take_body(void *context, const yaml_value *map, clab_error *error) {

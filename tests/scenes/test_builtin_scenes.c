@@ -13,6 +13,12 @@ static scenario open_sized(const char *name, int size, const char *more, uint64_
     return open_seeded(spec, seed);
 }
 
+static clab_vec2 world_point(const clab_scene *scene, int32_t index, clab_vec2 point) {
+    const clab_body *body = clab_scene_body(scene, (size_t)index);
+    const clab_pose pose = clab_pose_at(body->center.x, body->center.y, body->angle);
+    return pose_transform(&pose, point);
+}
+
 /* The least of direction . point over a body's shape. */
 static double lowest_along(const clab_scene *scene, const clab_shape *shape, clab_vec2 direction) {
     const clab_body *body = clab_scene_body(scene, (size_t)shape->body);
@@ -30,7 +36,7 @@ static double gap_from(const clab_scene *scene, const clab_shape *a, const clab_
     const clab_body *body = clab_scene_body(scene, (size_t)a->body);
     const clab_pose pose = clab_pose_at(0, 0, body->angle);
     const clab_vec2 towards =
-        vec2_sub(clab_scene_body(scene, (size_t)b->body)->center, body->center);
+        vec2_sub(world_point(scene, b->body, b->center), world_point(scene, a->body, a->center));
     double widest = -INFINITY;
     for (int i = 0; i <= a->vertex_count; i++) {
         const clab_vec2 axis = i < a->vertex_count ? pose_rotate(&pose, a->normals[i])
@@ -162,12 +168,6 @@ TEST(shift_moves_every_body_and_a_seed_nudges_the_dynamic_ones) {
         scenario_close(&plain);
         scenario_close(&changed);
     }
-}
-
-static clab_vec2 world_point(const clab_scene *scene, int32_t index, clab_vec2 point) {
-    const clab_body *body = clab_scene_body(scene, (size_t)index);
-    const clab_pose pose = clab_pose_at(body->center.x, body->center.y, body->angle);
-    return pose_transform(&pose, point);
 }
 
 TEST(joints_start_closed_also_when_shifted_but_for_the_stretched_chain) {

@@ -163,7 +163,6 @@ TEST(a_mistake_is_reported_with_its_line_and_cause) {
         {BODIES "- {name: wheel, shapes: [{circle: 1}]}", ":4: duplicate name 'wheel': body 1"},
         {BODIES "- {name: 1, shapes: [{circle: 1}]}\njoints: [{" PIN "}]",
          ":5: '1' is one body's number and the name of body 2"},
-        {BODIES "- {linear_damping: -1, shapes: [{circle: 1}]}", ":4: linear_damping"},
         {BODIES "- {group: -1, shapes: [{circle: 1}]}", ":4: unknown key 'group' on a body; it"},
         {SHAPE("capsule: [[0, 0], [1, 0]]"), ":2: a capsule needs a radius"},
         {SHAPE("capsule: [0, 1], radius: 1"), ":2: a capsule must be two points"},
@@ -180,6 +179,10 @@ TEST(a_mistake_is_reported_with_its_line_and_cause) {
     };
     for (size_t i = 0; i < CLAB_COUNT_OF(cases); i++)
         assert_spec_refused(file_of(cases[i].text), CLAB_INVALID, cases[i].message);
+    assert_spec_refused(file_of(BODIES "- {linear_damping: -1, shapes: [{circle: 1}]}"), CLAB_LIMIT,
+                        ":4: linear_damping is -1, below the limit of 0 (in body 2)");
+    assert_spec_refused(file_of(JOINT(PIN ", motor: {max: -1}")), CLAB_LIMIT,
+                        ":5: the motor's max is -1, below the limit of 0 (in joint 0)");
 }
 
 TEST(many_joints_wait_for_many_names) {
