@@ -306,7 +306,7 @@ static void add_joint_rank(const group *g, size_t index, const int32_t *bodies, 
 }
 
 /* By L D L^T. No pivot is less than the body's own mass or inertia, except through rounding. */
-KERNEL quad solve_newton(const newton *s, lanes mass, lanes inertia) {
+KERNEL quad solve_newton(const newton *s, lanes mass, lanes inertia, mask turns) {
     const lanes first = 1 / s->xx;
     const lanes yx = s->xy * first;
     const lanes ax = s->xa * first;
@@ -314,8 +314,8 @@ KERNEL quad solve_newton(const newton *s, lanes mass, lanes inertia) {
     const lanes coupling = s->ya - ax * s->xy;
     const lanes ay = coupling * second;
     const lanes rest = s->y - yx * s->x;
-    const lanes a =
-        (s->a - ax * s->x - ay * rest) / maximum(s->aa - ax * s->xa - ay * coupling, inertia);
+    const lanes a = only(turns, (s->a - ax * s->x - ay * rest) /
+                                    maximum(s->aa - ax * s->xa - ay * coupling, inertia));
     const lanes y = rest * second - ay * a;
     return (quad){s->x * first - yx * y - ax * a, y, a, splat(0)};
 }
@@ -338,7 +338,7 @@ static void descend(const group *g, size_t batch) {
     for (int32_t index = order->first_joint_rank[batch]; index < order->first_joint_rank[batch + 1];
          index++)
         add_joint_rank(g, (size_t)index, bodies, &s);
-    const quad step = solve_newton(&s, mass, inertia);
+    const quad step = solve_newton(&s, mass, inertia, inverses.y > 0);
     scatter(changes, 1, bodies,
             (quad){own.x + step.x + 0, own.y + step.y + 0, own.z + step.z + 0, splat(0)});
 }
