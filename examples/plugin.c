@@ -24,8 +24,9 @@ static const clab_tunable TUNABLES[] = {
     {"push", 0.02, 1, CLAB_SCALE_LOG},
 };
 
-static const double SLOP = 0.005; /* m; overlap that stays, so that contacts last */
-enum { GRAIN = 64 };              /* manifolds that are worth a thread's while */
+static const double SLOP = 0.005;     /* m; overlap that stays, so that contacts last */
+static const double JOINT_PUSH = 0.2; /* share of a joint's error that a step takes out */
+enum { GRAIN = 64 };                  /* manifolds that are worth a thread's while */
 
 /* This solver's state is a copy of its parameters. */
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
@@ -36,6 +37,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     for (int i = 0; i < PARAMETER_COUNT; i++)
         values[i] = setup->values[i];
     needs->rigid = true;
+    needs->joint_push = JOINT_PUSH;
     *state = values;
     return CLAB_OK;
 }
@@ -56,6 +58,7 @@ typedef struct sweep {
     const double *values;
     const clab_bodies *bodies;
     const clab_contacts *contacts;
+    const clab_joint_rows *joints;
     double dt;
     int pass; /* 0 applies the impulses of the warm start */
 } sweep;
@@ -82,7 +85,8 @@ static double velocity(const clab_bodies *bodies, side s) {
 }
 
 static double response(const clab_bodies *bodies, side s) {
-    return bodies->inverse_mass[s.body] + bodies->inverse_inertia[s.body] * s.arm * s.arm;
+    return bodies->inverse_mass[s.body] * (s.x * s.x + s.y * s.y) +
+           bodies->inverse_inertia[s.body] * s.arm * s.arm;
 }
 
 /* Manifolds of one colour may share a static body, so that must not be written. */
@@ -134,6 +138,42 @@ static void visit_range(void *context, size_t begin, size_t end) {
                 visit(s, i, p, axis);
 }
 
+/* Every type of joint comes as rows of four roles. `v` is row k's velocity, and `w` its response.
+ */
+static double relax_joint(const sweep *s, int32_t k, double v, double w) {
+    const clab_joint_rows *j = s->joints;
+    const double dt = s->dt, error = j->error[k], old = j->impulse[k];
+    const double most = dt * j->most_force[k], drag = dt * (dt * j->stiffness[k] + j->damping[k]);
+    switch (j->role[k]) {
+    case CLAB_ROLE_SPRING:
+        return (drag * (w * old - v) - dt * j->stiffness[k] * error) / (1 + drag * w);
+    case CLAB_ROLE_MOTOR:
+        return fmax(-most, fmin(old - (v - j->speed[k]) / w, most));
+    case CLAB_ROLE_LIMIT:
+        return fmax(old - (v + (error > 0 ? 1 : JOINT_PUSH) * error / dt) / w, 0);
+    default:
+        return old - (v + JOINT_PUSH * error / dt) / w;
+    }
+}
+
+/* Joints have no colours here, so they stay on one thread. */
+static void visit_joints(const sweep *s) {
+    const clab_joint_rows *j = s->joints;
+    const clab_bodies *b = s->bodies;
+    for (size_t i = 0; i < j->joint_count; i++) {
+        for (int32_t k = j->first_row[i]; k < j->first_row[i + 1]; k++) {
+            const row r = {{j->body_a[i], -j->direction_x[k], -j->direction_y[k], -j->lever_a[k]},
+                           {j->body_b[i], j->direction_x[k], j->direction_y[k], j->lever_b[k]}};
+            const double applied = s->pass > 0 ? j->impulse[k] : 0;
+            j->impulse[k] = s->pass > 0 ? relax_joint(s, k, velocity(b, r.a) + velocity(b, r.b),
+                                                      response(b, r.a) + response(b, r.b))
+                                        : s->values[WARM_START] * j->impulse[k];
+            kick(b, r.a, j->impulse[k] - applied);
+            kick(b, r.b, j->impulse[k] - applied);
+        }
+    }
+}
+
 static void add_rates(size_t count, double *const sums[3], const double *const rates[3],
                       double dt) {
     for (int k = 0; k < 3; k++)
@@ -146,16 +186,19 @@ static clab_status take_step(void *state, clab_step *step, clab_error *error) {
     const clab_bodies *b = clab_step_bodies(step);
     sweep s = {.values = state, .bodies = b, .dt = clab_step_dt(step)};
     CLAB_TRY(clab_step_contacts(step, &s.contacts, error));
+    CLAB_TRY(clab_step_joints(step, &s.joints, error));
     clab_step_parallel_for(step, 0, s.contacts->count, GRAIN, aim, &s);
     add_rates(b->count, (double *[]){b->vx, b->vy, b->omega},
               (const double *[]){b->ax, b->ay, b->alpha}, s.dt);
 
     clab_step_phase(step, CLAB_PHASE_SOLVE);
     const int32_t *first = s.contacts->first_of_color;
-    for (s.pass = 0; s.pass <= s.values[ITERATIONS]; s.pass++)
+    for (s.pass = 0; s.pass <= s.values[ITERATIONS]; s.pass++) {
+        visit_joints(&s);
         for (size_t color = 0; color < s.contacts->color_count; color++)
             clab_step_parallel_for(step, (size_t)first[color], (size_t)first[color + 1], GRAIN,
                                    visit_range, &s);
+    }
 
     clab_step_phase(step, CLAB_PHASE_INTEGRATE);
     add_rates(b->count, (double *[]){b->x, b->y, b->angle},
@@ -206,6 +249,7 @@ static const clab_solver SOLVER = {
     .destroy = free,
     .step = take_step,
     .solve = solve_frozen,
+    .capabilities = CLAB_TAKES_JOINTS,
     .work = "iterations",
     .tunables = TUNABLES,
     .tunable_count = sizeof TUNABLES / sizeof TUNABLES[0],

@@ -3,6 +3,7 @@
 import json
 
 import test_plugins
+from program import PINNED
 
 LAST_PHASE = "clab_step_phase(step, CLAB_PHASE_INTEGRATE);"
 FAST_FALL = {"format": 1, "bodies": [{"velocity": [0, -20], "shapes": [{"circle": 0.5}]}]}
@@ -24,6 +25,13 @@ class Divergence(test_plugins.PluginTest):
                 self.assertFalse((self.folder / "state").exists())
                 self.assertIn("in step 1: body 1 has a contact impulse",
                               self.call(*words, code=3).stderr)
+
+    def test_so_does_a_joint_impulse(self):
+        words = ["run", self.scene(**PINNED), self.spoil("s.joints->impulse[0] = NAN;"),
+                 "--solver=mine", "--steps=1"]
+        self.assertEqual(self.document(*words, "--save-state=state", code=3)["divergence"],
+                         {"step": 1, "body": 1, "cause": "has a joint impulse that is not finite"})
+        self.assertFalse((self.folder / "state").exists())
 
     def test_a_divergence_names_its_step_and_its_body(self):
         plugin = self.spoil("static int steps; b->vx[2] += ++steps == 7 ? 1e30 : 0;")

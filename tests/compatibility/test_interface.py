@@ -5,7 +5,7 @@ import pathlib
 import re
 import subprocess
 
-from program import PATIENCE, ROOT, ProgramTest
+from program import PATIENCE, PINNED, ROOT, ProgramTest
 
 FROZEN = (pathlib.Path(__file__).parent / "interface-1" / "contactlab-1.h").read_text()
 DECLARATIONS = re.findall(r"^CLAB_API [^;]*;", FROZEN, re.M)
@@ -93,3 +93,18 @@ class Interface(ProgramTest):
         record = self.with_plugin("run", "--solver=lift", "--steps=4")
         self.assertAlmostEqual(record["drift_max"], 4 * 4 * 0.125)
         self.assertEqual(record["contacts"], 5)
+
+    def test_what_they_cannot_know_of_is_refused_and_not_ignored(self):
+        capsule = {"bodies": [{"shapes": [{"capsule": [[0, 0], [1, 0]], "radius": 0.5}]}]}
+        damped = {"bodies": [{**DISCS[1], "linear_damping": 1}]}
+        for scene, flag, cause in [
+            (PINNED, "--solver=upright", "upright does not take joints"),
+            (PINNED, "--solver=upright-half", "upright-half does not take joints"),
+            (PINNED, "--solver=lift", "lift does not take joints"),
+            (capsule, "--solver=lift", "lift does not take capsules"),
+            (capsule, "--narrowphase=discs", "discs does not take capsules"),
+            (damped, "--solver=lift", "lift does not take filters, damping"),
+        ]:
+            with self.subTest(cause):
+                self.assert_refused(["run", self.scene(**scene), flag, "--plugin",
+                                     os.environ["PLUGIN_1"]], cause)

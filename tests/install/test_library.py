@@ -30,6 +30,15 @@ class Linking(InstalledTest):
         self.assertIn(SONAME, self.needed("drop"))
         self.assertEqual(self.needed("drop-static"), [])
 
+    def test_the_example_of_joints_is_in_the_manual_and_swings(self):
+        source = ROOT / "examples/library/swing.c"
+        excerpt = re.search(r"static clab_status build.*?\n}\n", source.read_text(), re.S).group()
+        self.assertIn(excerpt, (ROOT / "docs/library.md").read_text())
+        self.environment["LD_LIBRARY_PATH"] = str(self.libraries)
+        shutil.copy(source, self.folder)
+        self.assertEqual(self.shell("cc swing.c $(pkg-config --cflags --libs contactlab) && ./a.out"),
+                         "the arm rests at -0.7 rad\n")
+
     def test_a_project_in_cxx_gets_the_same_bits_from_both_libraries(self):
         self.call("cmake", "-S", HERE / "parent", "-B.")
         self.call("cmake", "--build", ".")
