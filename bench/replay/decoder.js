@@ -9,6 +9,7 @@ const ANGLE_UNIT = 1e-4;
 const DIRECTION_UNIT = Math.PI / 180;
 const LEVELS_PER_DOUBLING = 16;
 const LEVEL_OF_ONE = 1024;
+const PACKED_LARGEST = 2 ** 50;
 
 // Bit operators would cut the numbers to 32 bits, which a scene far from the origin exceeds.
 function applyChanges(text, values) {
@@ -60,12 +61,28 @@ function decodePoints(replay, values, poses) {
     return points;
 }
 
+// Without its bounds a joint is a pin. `blur` is the share of an arm, and the metres, by which the
+// rounding of a pose may move an anchor.
+function decodeJoint(replay, [a, b, ax, ay, bx, by, least = 0, most = 0, axis]) {
+    const {length_unit: unit, coarsening = 1} = replay;
+    return {
+        ends: [{body: a, x: ax * unit, y: ay * unit}, {body: b, x: bx * unit, y: by * unit}],
+        least: least * unit,
+        most: most * unit,
+        limited: most < PACKED_LARGEST,
+        axis,
+        blur: {share: ANGLE_UNIT * coarsening, metres: 2 * unit * coarsening},
+    };
+}
+
 // The same document, with an entry for each body and with frames in metres and seconds.
 function decodeReplay(replay) {
     const bodies = replay.bodies.flatMap((group) => Array(group.count).fill({
         dynamic: group.dynamic,
-        shapes: group.shapes.map((shape) => shape.map((value) => value * replay.length_unit)),
+        shapes: [...group.shapes, ...group.rounded ?? [], ...group.links ?? []]
+            .map((shape) => shape.map((value) => value * replay.length_unit)),
     }));
+    const joints = (replay.joints ?? []).map((joint) => decodeJoint(replay, joint));
     const poseValues = new Float64Array(POSE_COLUMNS * bodies.length);
     const pointValues = new Float64Array(POINT_COLUMNS * replay.layers * bodies.length);
     const frames = replay.frames.map((frame) => {
@@ -75,5 +92,5 @@ function decodeReplay(replay) {
         const points = decodePoints(replay, pointValues, poses);
         return {step: frame.step, time: frame.step * replay.dt, poses, points};
     });
-    return {...replay, bodies, frames};
+    return {...replay, bodies, joints, frames};
 }

@@ -11,7 +11,8 @@ enum {
     REPLAY_FORMAT = 1,
     /* Bodies times frames, and bodies times layers. A browser holds either in some 500 MB. */
     REPLAY_MOST_POSES = 2500000,
-    REPLAY_MOST_SLOTS = 16000000
+    REPLAY_MOST_SLOTS = 16000000,
+    REPLAY_MOST_JOINTS = 1000000
 };
 
 /* A frame's numbers are columns with a row for each body. Poses have these, and each layer of
@@ -21,6 +22,20 @@ enum { POINT_X, POINT_Y, POINT_LEVEL, POINT_DIRECTION, POINT_COLUMNS };
 
 /* A circle is x, y and radius; a longer list is the vertices of a polygon. */
 enum { CIRCLE_NUMBERS = 3 };
+
+/* A link of a chain is its two ends. A rounded shape is its vertices, and then its radius. */
+enum { LINK_NUMBERS = 4 };
+
+/* A joint's numbers. One whose anchors coincide ends before the bounds of their distance, and only
+ * one that slides has an axis. */
+enum {
+    JOINT_BODIES = 0,
+    JOINT_ANCHORS = 2,
+    JOINT_LEAST = 6,
+    JOINT_MOST,
+    JOINT_AXIS,
+    JOINT_NUMBERS
+};
 
 #define REPLAY_ANGLE_UNIT 1e-4             /* rad; 0.1 mm at a metre from the centre */
 #define REPLAY_DIRECTION_UNIT (M_PI / 180) /* rad */

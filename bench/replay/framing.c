@@ -39,16 +39,19 @@ static reach point_reach(clab_vec2 point) {
     return (reach){{-point.x, -point.y, point.x, point.y}};
 }
 
-static reach shape_reach(const clab_shape *shape, const clab_bodies *bodies) {
-    const int32_t body = shape->body;
-    const clab_pose pose = {
+static clab_pose pose_of(const clab_bodies *bodies, int32_t body) {
+    return (clab_pose){
         {bodies->x[body], bodies->y[body]}, cos(bodies->angle[body]), sin(bodies->angle[body])};
+}
+
+static reach shape_reach(const clab_shape *shape, const clab_bodies *bodies) {
+    const clab_pose pose = pose_of(bodies, shape->body);
     if (shape->vertex_count == 0)
         return grown(point_reach(pose_transform(&pose, shape->center)), shape->radius);
     reach area = NOWHERE;
     for (int32_t i = 0; i < shape->vertex_count; i++)
         area = joined(area, point_reach(pose_transform(&pose, shape->vertices[i])));
-    return area;
+    return grown(area, shape->rounding);
 }
 
 static bool is_dynamic(const framing *self, const clab_shape *shape) {
@@ -76,6 +79,18 @@ static void measure_start(framing *self, const clab_bodies *bodies, bool follows
     self->smallest_size = sizes[0];
 }
 
+/* A rope may hang from a point far above any dynamic body, which may swing anywhere around it. */
+static void take_in_joints(framing *self, const clab_bodies *bodies) {
+    for (size_t i = 0; i < clab_scene_joint_count(self->scene); i++) {
+        const clab_joint *joint = clab_scene_joint(self->scene, i);
+        const clab_pose a = pose_of(bodies, joint->body_a), b = pose_of(bodies, joint->body_b);
+        self->view = joined(self->view, joined(point_reach(pose_transform(&a, joint->anchor_a)),
+                                               point_reach(pose_transform(&b, joint->anchor_b))));
+    }
+    if (clab_scene_joint_count(self->scene) > 0)
+        self->arena = joined(self->arena, grown(self->view, size_of(self->view)));
+}
+
 clab_status framing_start(framing *self, const clab_scene *scene, const clab_bodies *bodies,
                           clab_error *error) {
     *self = (framing){.scene = scene, .view = NOWHERE, .arena = NOWHERE};
@@ -85,6 +100,7 @@ clab_status framing_start(framing *self, const clab_scene *scene, const clab_bod
     for (size_t i = 0; i < shapes; i++)
         dynamic += is_dynamic(self, clab_scene_shape(scene, i));
     measure_start(self, bodies, dynamic == 0);
+    take_in_joints(self, bodies);
     /* Without a ground there is nothing to fall from. */
     self->arena = dynamic == shapes ? grown((reach){{0}}, INFINITY)
                                     : grown(self->arena, ARENA_MARGIN * size_of(self->arena));

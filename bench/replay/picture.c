@@ -19,11 +19,11 @@
 
 /* The options make text and lines the same size in each. A PNG has twice the pixels, for print. */
 static const picture_format FORMATS[] = {
-    {".png", false, "pngcairo font 'Helvetica,13' fontscale 1.5 linewidth 2", 2},
-    {".svg", false, "svg font 'Helvetica,13' dynamic", 1},
-    {".pdf", false, "pdfcairo font 'Helvetica,13' fontscale 0.56 linewidth 1.5", 1.0 / 96},
-    {".gif", true, "gif font 'sans,10'", 1},
-    {".html", true, NULL, 0}};
+    {".png", false, "pngcairo font 'Helvetica,13' fontscale 1.5 linewidth 2", 2, 1.4},
+    {".svg", false, "svg font 'Helvetica,13' dynamic", 1, 0.5},
+    {".pdf", false, "pdfcairo font 'Helvetica,13' fontscale 0.56 linewidth 1.5", 1.0 / 96, 0.4},
+    {".gif", true, "gif font 'sans,10'", 1, 0.9},
+    {".html", true, NULL, 0, 0}};
 
 clab_status picture_format_of(const char *path, const picture_format **format, clab_error *error) {
     const char *extension = strrchr(path, '.');

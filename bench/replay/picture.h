@@ -12,6 +12,7 @@ typedef struct picture_format {
     bool animated;
     const char *terminal; /* gnuplot's, with its options; NULL for the page */
     double units_per_pixel;
+    double mark_size; /* the pointsize that gives a dot 5 pixels wide */
 } picture_format;
 
 /* The format that a file's extension asks for, in any letter case. */

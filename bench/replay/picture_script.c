@@ -32,10 +32,20 @@ enum { GIF_TICKS_PER_SECOND = 100, GIF_SHORTEST_DELAY = 2, GIF_LONGEST_DELAY = 1
 
 #define STATIC_COLOR "#888888"
 #define IMPULSE_COLOR "#b2182b"
+#define JOINT_COLOR "#222222"
+#define GAP_COLOR "#e000c0"
 #define FILL_OPACITY 0.3
 
+/* Pixels. A narrower gap is left out, since a line's caps alone would show it. */
+#define NARROWEST_GAP 0.5
+enum { HATCH_SPACING = 6, HATCH_DEPTH = 5, HATCH_REACH = WIDTH };
+
+/* An anchor's mark has its full size on a body this many pixels wide, and shrinks with it. */
+enum { FULL_MARK_BODY = 50 };
+#define SMALLEST_MARK 0.1
+
 /* Each of a window's sides can add a vertex to a convex polygon, and rounding a few more. */
-enum { OUTLINE_MOST_SIDES = 512, OUTLINE_ROOM = OUTLINE_MOST_SIDES + 16 };
+enum { OUTLINE_MOST_SIDES = 512, OUTLINE_ROOM = OUTLINE_MOST_SIDES + 2 * CLAB_MAX_VERTICES + 16 };
 
 typedef struct window {
     clab_vec2 low, high;
@@ -54,6 +64,7 @@ typedef struct drawing {
     window shown;
     double height;             /* pixels */
     double metres_per_impulse; /* NaN without impulses */
+    double mark_size;          /* as in picture_format */
 } drawing;
 
 static double clamp(double value, double least, double most) {
@@ -148,12 +159,35 @@ static clab_vec2 point_at(const json_t *shape, size_t index, double unit) {
 }
 
 /* A chord of a regular n-gon lies about r (pi / n)^2 / 2 inside the circle. */
+static double sides_of_circle(double radius, double pixel) {
+    return clamp(M_PI * sqrt(radius / (2 * CIRCLE_ERROR * pixel)), LEAST_SIDES, OUTLINE_MOST_SIDES);
+}
+
 static void trace_circle(outline *self, clab_vec2 center, double radius, double pixel) {
-    const double sides = M_PI * sqrt(radius / (2 * CIRCLE_ERROR * pixel));
-    self->count = (size_t)fmin(fmax(sides, LEAST_SIDES), OUTLINE_MOST_SIDES);
+    self->count = (size_t)sides_of_circle(radius, pixel);
     for (size_t i = 0; i < self->count; i++) {
         const double angle = 2 * M_PI * (double)i / (double)self->count;
         self->vertices[i] = vec2_add(center, (clab_vec2){radius * cos(angle), radius * sin(angle)});
+    }
+}
+
+/* Each vertex gets an arc, from the normal of the edge before it to that of the edge after. */
+static void trace_rounded(outline *self, const json_t *shape, double unit, double pixel) {
+    const size_t corners = json_array_size(shape) / 2;
+    const double radius = unit * number_at(shape, 2 * corners);
+    const double stride = 2 * M_PI / sides_of_circle(radius, pixel);
+    self->count = 0;
+    for (size_t i = 0; i < corners; i++) {
+        const clab_vec2 corner = point_at(shape, i, unit);
+        const clab_vec2 in = vec2_sub(corner, point_at(shape, (i + corners - 1) % corners, unit));
+        const clab_vec2 out = vec2_sub(point_at(shape, (i + 1) % corners, unit), corner);
+        const double turn = atan2(fabs(vec2_cross(in, out)), vec2_dot(in, out));
+        const int chords = radius > 0 ? (int)ceil(turn / stride) : 0;
+        for (int k = 0; k <= chords && self->count < OUTLINE_ROOM; k++) {
+            const double angle = atan2(-in.x, in.y) + (k > 0 ? turn * k / chords : 0);
+            self->vertices[self->count++] =
+                vec2_add(corner, (clab_vec2){radius * cos(angle), radius * sin(angle)});
+        }
     }
 }
 
@@ -175,13 +209,13 @@ static void cut(outline *self, clab_vec2 corner, clab_vec2 outward) {
     self->count = count;
 }
 
-/* A replay's shape as a polygon in the world, cut to a window. gnuplot's own clipping goes wrong
- * for a polygon with vertices far outside, as a ground has. The shape's numbers are in `unit`
- * metres. */
+/* A replay's shape as a polygon in the world. Its numbers are in `unit` metres. */
 static void outline_of(outline *self, const json_t *shape, double unit, const clab_pose *pose,
-                       const window *shown) {
+                       double pixel) {
     if (json_array_size(shape) == CIRCLE_NUMBERS) {
-        trace_circle(self, point_at(shape, 0, unit), unit * number_at(shape, 2), shown->pixel);
+        trace_circle(self, point_at(shape, 0, unit), unit * number_at(shape, 2), pixel);
+    } else if (json_array_size(shape) % 2 == 1) {
+        trace_rounded(self, shape, unit, pixel);
     } else {
         self->count = json_array_size(shape) / 2;
         for (size_t i = 0; i < self->count; i++)
@@ -189,10 +223,6 @@ static void outline_of(outline *self, const json_t *shape, double unit, const cl
     }
     for (size_t i = 0; i < self->count; i++)
         self->vertices[i] = pose_transform(pose, self->vertices[i]);
-    cut(self, shown->low, (clab_vec2){-1, 0});
-    cut(self, shown->low, (clab_vec2){0, -1});
-    cut(self, shown->high, (clab_vec2){1, 0});
-    cut(self, shown->high, (clab_vec2){0, 1});
 }
 
 static void write_point(FILE *script, clab_vec2 point) {
@@ -205,18 +235,61 @@ static void end_block(const drawing *self) {
     fputs("END\n", self->script);
 }
 
-static void write_body(const drawing *self, const json_t *shapes, size_t body) {
-    const clab_pose pose = replay_pose(&self->reader, body);
-    for (size_t i = 0; i < json_array_size(shapes); i++) {
-        outline polygon;
-        outline_of(&polygon, json_array_get(shapes, i), self->reader.length_unit, &pose,
-                   &self->shown);
-        if (polygon.count == 0)
-            continue;
-        for (size_t vertex = 0; vertex <= polygon.count; vertex++)
-            write_point(self->script, polygon.vertices[vertex % polygon.count]);
-        fputc('\n', self->script);
+/* gnuplot's own clipping goes wrong for a polygon with vertices far outside, as a ground has. */
+static void write_outline(const drawing *self, outline *polygon) {
+    cut(polygon, self->shown.low, (clab_vec2){-1, 0});
+    cut(polygon, self->shown.low, (clab_vec2){0, -1});
+    cut(polygon, self->shown.high, (clab_vec2){1, 0});
+    cut(polygon, self->shown.high, (clab_vec2){0, 1});
+    if (polygon->count == 0)
+        return;
+    for (size_t vertex = 0; vertex <= polygon->count; vertex++)
+        write_point(self->script, polygon->vertices[vertex % polygon->count]);
+    fputc('\n', self->script);
+}
+
+static void write_line(const drawing *self, clab_vec2 from, clab_vec2 to) {
+    outline line;
+    line.count = 2;
+    line.vertices[0] = from;
+    line.vertices[1] = to;
+    write_outline(self, &line);
+}
+
+/* Strokes on the left of a link mark the solid side. Only those near the window are made. */
+static void write_hatching(const drawing *self, clab_vec2 from, clab_vec2 to) {
+    const double pixel = self->shown.pixel, length = vec2_length(vec2_sub(to, from)) / pixel;
+    if (!(length > 0))
+        return;
+    const clab_vec2 step = vec2_scale(1 / length, vec2_sub(to, from));
+    const clab_vec2 stroke = vec2_scale(HATCH_DEPTH, (clab_vec2){step.x - step.y, step.y + step.x});
+    const clab_vec2 center = vec2_scale(0.5, vec2_add(self->shown.low, self->shown.high));
+    const double nearest = vec2_dot(vec2_sub(center, from), step) / (pixel * pixel);
+    const double first = fmax(nearest - HATCH_REACH, 0);
+    const double covered = clamp(length - first, 0, 2 * HATCH_REACH);
+    const int count = (int)ceil(covered / HATCH_SPACING);
+    for (int i = 0; i < count; i++) {
+        const clab_vec2 root = vec2_add(from, vec2_scale(first + covered * i / count, step));
+        write_line(self, root, vec2_add(root, stroke));
     }
+}
+
+static void write_shapes(const drawing *self, const json_t *shapes, const clab_pose *pose) {
+    for (size_t i = 0; i < json_array_size(shapes); i++) {
+        const json_t *shape = json_array_get(shapes, i);
+        outline polygon;
+        outline_of(&polygon, shape, self->reader.length_unit, pose, self->shown.pixel);
+        if (json_array_size(shape) == LINK_NUMBERS)
+            write_hatching(self, polygon.vertices[0], polygon.vertices[1]);
+        write_outline(self, &polygon);
+    }
+}
+
+static void write_body(const drawing *self, const json_t *group, size_t body) {
+    const clab_pose pose = replay_pose(&self->reader, body);
+    write_shapes(self, json_object_get(group, "shapes"), &pose);
+    write_shapes(self, json_object_get(group, "rounded"), &pose);
+    write_shapes(self, json_object_get(group, "links"), &pose);
 }
 
 static void write_bodies(const drawing *self, const char *block, bool dynamic) {
@@ -226,7 +299,7 @@ static void write_bodies(const drawing *self, const char *block, bool dynamic) {
         const json_t *group = json_array_get(groups, i);
         for (const size_t end = body + (size_t)field_number(group, "count"); body < end; body++)
             if (json_is_true(json_object_get(group, "dynamic")) == dynamic)
-                write_body(self, json_object_get(group, "shapes"), body);
+                write_body(self, group, body);
     }
     end_block(self);
 }
@@ -246,6 +319,55 @@ static void write_impulses(const drawing *self) {
         }
     }
     end_block(self);
+}
+
+static replay_joint joint_at(const drawing *self, size_t index) {
+    return replay_joint_at(&self->reader, index,
+                           field_number(self->panel->replay, "typical_size") / 2);
+}
+
+static void write_track(const drawing *self, const replay_joint *joint) {
+    if (vec2_length(vec2_sub(joint->line[1], joint->line[0])) > 0)
+        write_line(self, joint->line[0], joint->line[1]);
+}
+
+static void write_gap(const drawing *self, const replay_joint *joint) {
+    if (joint->gap >= NARROWEST_GAP * self->shown.pixel)
+        write_line(self, joint->allowed, joint->anchors[1]);
+}
+
+static void write_anchors(const drawing *self, const replay_joint *joint) {
+    write_point(self->script, joint->anchors[0]);
+    write_point(self->script, joint->anchors[1]);
+}
+
+static void write_joints(const drawing *self, const char *block,
+                         void (*write_part)(const drawing *self, const replay_joint *joint)) {
+    fprintf(self->script, "%s << END\n", block);
+    for (size_t i = 0; i < json_array_size(self->reader.joints); i++) {
+        const replay_joint joint = joint_at(self, i);
+        write_part(self, &joint);
+    }
+    /* As in end_block, but out of sight, since a mark or a thick line would show in the corner. */
+    write_point(self->script, vec2_sub(vec2_scale(2, self->shown.low), self->shown.high));
+    fputs("END\n", self->script);
+}
+
+static void write_joint_style(const drawing *self) {
+    const double body = field_number(self->panel->replay, "typical_size") / self->shown.pixel;
+    fprintf(self->script,
+            ", $tracks with lines linecolor rgb '" JOINT_COLOR "', "
+            "$anchors with points pointtype 7 pointsize %g linecolor rgb "
+            "'" JOINT_COLOR "', $gaps with lines linewidth 3 linecolor rgb '" GAP_COLOR "'",
+            self->mark_size * clamp(body / FULL_MARK_BODY, SMALLEST_MARK, 1));
+}
+
+/* The caption tells of a gap that is too narrow to be seen, too. */
+static plain_text with_widest_gap(const drawing *self, plain_text caption) {
+    double widest = 0;
+    for (size_t i = 0; i < json_array_size(self->reader.joints); i++)
+        widest = fmax(widest, joint_at(self, i).gap);
+    return widest > 0 ? plain_format("%s; joints open by %.2g m", caption.text, widest) : caption;
 }
 
 /* The fill is the colour mixed with white here, since a GIF has no transparency. */
@@ -271,14 +393,23 @@ static void write_frame(const drawing *self, bool last) {
         caption = plain_format("%s; the next step diverged", caption.text);
     else if ((double)step >= round(collapse / dt))
         caption = plain_format("%s; collapsed at %.3g s", caption.text, collapse);
-    write_label(self, TAG_CAPTION, caption.text, LEFT, CAPTION_FROM_TOP);
+    write_label(self, TAG_CAPTION, with_widest_gap(self, caption).text, LEFT, CAPTION_FROM_TOP);
     write_bodies(self, "$fixed", false);
     write_bodies(self, "$dynamic", true);
     write_impulses(self);
+    const bool joined = json_array_size(self->reader.joints) > 0;
+    if (joined) {
+        write_joints(self, "$tracks", write_track);
+        write_joints(self, "$anchors", write_anchors);
+        write_joints(self, "$gaps", write_gap);
+    }
     fputs("plot ", self->script);
     write_body_style(self->script, "$fixed", STATIC_COLOR);
     write_body_style(self->script, "$dynamic", self->panel->color);
-    fputs("$impulses with lines linewidth 2 linecolor rgb '" IMPULSE_COLOR "'\n", self->script);
+    fputs("$impulses with lines linewidth 2 linecolor rgb '" IMPULSE_COLOR "'", self->script);
+    if (joined)
+        write_joint_style(self);
+    fputc('\n', self->script);
 }
 
 static clab_status write_all(drawing *self, const picture_format *format, const char *output,
@@ -299,7 +430,7 @@ static clab_status write_all(drawing *self, const picture_format *format, const 
 
 clab_status picture_script_write(FILE *script, const picture_format *format,
                                  const player_panel *panel, const char *output, clab_error *error) {
-    drawing self = {.script = script, .panel = panel};
+    drawing self = {.script = script, .panel = panel, .mark_size = format->mark_size};
     const clab_status status = write_all(&self, format, output, error);
     replay_close(&self.reader);
     return status;

@@ -35,7 +35,10 @@ static const char CONTROLS[] =
 static const char HINT[] =
     "<p class=\"player-hint\">A triangle under the slider marks a collapse; click it, or the words "
     "under the panel, to go there. Each red bar is a contact's impulse over one step, to one scale "
-    "in all panels. Drag to pan; double-click, or Ctrl and the wheel, to zoom. Close up, grey "
+    "in all panels. Black dots are the anchors of joints, and magenta is a gap that one has "
+    "opened. "
+    "A chain is hatched on its solid side. Drag to pan; double-click, or Ctrl and the wheel, to "
+    "zoom. Close up, grey "
     "outlines mark where the bodies started.</p>\n";
 
 /* The panels of one scene, and how much of them the page has room for. */

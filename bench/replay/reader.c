@@ -2,6 +2,7 @@
 
 #include "base/fields.h"
 #include "common/memory.h"
+#include "common/vec2.h"
 #include "replay/replay.h"
 
 #include <errno.h>
@@ -43,10 +44,41 @@ static bool is_shape(const json_t *shape) {
            all_are(shape, is_figure);
 }
 
+static bool is_rounded(const json_t *shape) {
+    const size_t size = json_array_size(shape);
+    return size % 2 == 1 && size / 2 >= 2 && size / 2 <= CLAB_MAX_VERTICES &&
+           all_are(shape, is_figure) && json_number_value(json_array_get(shape, size - 1)) >= 0;
+}
+
+static bool is_link(const json_t *link) {
+    return json_array_size(link) == LINK_NUMBERS && all_are(link, is_figure);
+}
+
+static bool is_absent_or_all_are(const json_t *list, bool (*is_good)(const json_t *)) {
+    return !list || all_are(list, is_good);
+}
+
+static bool is_joint(const json_t *joint) {
+    const size_t size = json_array_size(joint);
+    return (size == JOINT_LEAST || size == JOINT_AXIS || size == JOINT_NUMBERS) &&
+           all_are(joint, is_figure);
+}
+
+static bool joints_are_sound(const replay_reader *self) {
+    const size_t count = json_array_size(self->joints);
+    for (size_t i = 0; i < 2 * count; i++)
+        if (!is_count(json_array_get(json_array_get(self->joints, i / 2), JOINT_BODIES + i % 2), 0,
+                      (double)self->body_count - 1))
+            return false;
+    return count <= REPLAY_MOST_JOINTS && is_absent_or_all_are(self->joints, is_joint);
+}
+
 static bool is_group(const json_t *group) {
     return is_count(json_object_get(group, "count"), 1, REPLAY_MOST_POSES) &&
            json_is_boolean(json_object_get(group, "dynamic")) &&
-           all_are(json_object_get(group, "shapes"), is_shape);
+           all_are(json_object_get(group, "shapes"), is_shape) &&
+           is_absent_or_all_are(json_object_get(group, "rounded"), is_rounded) &&
+           is_absent_or_all_are(json_object_get(group, "links"), is_link);
 }
 
 static bool is_positive(const json_t *replay, const char *key) {
@@ -94,6 +126,7 @@ static size_t point_numbers(const replay_reader *self) {
 
 clab_status replay_open(replay_reader *self, const json_t *replay, clab_error *error) {
     *self = (replay_reader){.frames = json_object_get(replay, "frames"),
+                            .joints = json_object_get(replay, "joints"),
                             .frame_count = json_array_size(json_object_get(replay, "frames")),
                             .layer_count =
                                 (size_t)json_integer_value(json_object_get(replay, "layers")),
@@ -108,6 +141,8 @@ clab_status replay_open(replay_reader *self, const json_t *replay, clab_error *e
         return damaged("bodies", error);
     if (self->body_count * self->layer_count > REPLAY_MOST_SLOTS)
         return damaged("layers", error);
+    if (!joints_are_sound(self))
+        return damaged("joints", error);
     CLAB_TRY(CLAB_ALLOCATE(self->poses, POSE_COLUMNS * self->body_count, error));
     return CLAB_ALLOCATE(self->points, point_numbers(self), error);
 }
@@ -167,6 +202,56 @@ bool replay_point_at(const replay_reader *self, size_t layer, size_t body, repla
     point->position.x += self->anchor_unit * (double)point_number(self, layer, POINT_X, body);
     point->position.y += self->anchor_unit * (double)point_number(self, layer, POINT_Y, body);
     return true;
+}
+
+static double joint_number(const json_t *joint, size_t index) {
+    return json_number_value(json_array_get(joint, index));
+}
+
+/* Places the anchors, and returns how far rounding may have moved them apart. */
+static double place_anchors(const replay_reader *self, const json_t *joint, clab_vec2 anchors[2]) {
+    double blur = 0;
+    for (size_t end = 0; end < 2; end++) {
+        const clab_pose pose = replay_pose(self, (size_t)joint_number(joint, JOINT_BODIES + end));
+        const clab_vec2 arm = {self->length_unit * joint_number(joint, JOINT_ANCHORS + 2 * end),
+                               self->length_unit *
+                                   joint_number(joint, JOINT_ANCHORS + 2 * end + 1)};
+        anchors[end] = pose_transform(&pose, arm);
+        blur += 2 * self->length_unit + (pose.sine != 0) * REPLAY_ANGLE_UNIT * vec2_length(arm);
+    }
+    return blur;
+}
+
+static clab_vec2 axis_of(const replay_reader *self, const json_t *joint, clab_vec2 span) {
+    if (json_array_size(joint) < JOINT_NUMBERS) {
+        const double angle = atan2(span.y, span.x);
+        return (clab_vec2){cos(angle), sin(angle)};
+    }
+    const clab_pose pose = replay_pose(self, (size_t)joint_number(joint, JOINT_BODIES));
+    const double angle = joint_number(joint, JOINT_AXIS);
+    return pose_rotate(&pose, (clab_vec2){cos(angle), sin(angle)});
+}
+
+/* A pin lacks its bounds, which then read as 0. */
+replay_joint replay_joint_at(const replay_reader *self, size_t index, double overhang) {
+    const json_t *joint = json_array_get(self->joints, index);
+    replay_joint made;
+    const double blur = place_anchors(self, joint, made.anchors);
+    const clab_vec2 start = made.anchors[0], span = vec2_sub(made.anchors[1], start);
+    const clab_vec2 axis = axis_of(self, joint, span);
+    const double least = self->length_unit * joint_number(joint, JOINT_LEAST);
+    const double most = self->length_unit * joint_number(joint, JOINT_MOST);
+    const double along = fmax(least, fmin(vec2_dot(span, axis), most));
+    const bool slides = json_array_size(joint) == JOINT_NUMBERS;
+    const bool limited = joint_number(joint, JOINT_MOST) < (double)PACKED_LARGEST;
+    const double from = limited ? least : fmin(along, 0) - overhang;
+    const double to = limited ? most : fmax(along, 0) + overhang;
+    made.allowed = vec2_add(start, vec2_scale(along, axis));
+    made.line[0] = slides ? vec2_add(start, vec2_scale(from, axis)) : start;
+    made.line[1] = slides ? vec2_add(start, vec2_scale(to, axis)) : made.allowed;
+    const double gap = vec2_length(vec2_sub(made.anchors[1], made.allowed));
+    made.gap = gap > blur + slides * REPLAY_ANGLE_UNIT * fabs(along) ? gap : 0;
+    return made;
 }
 
 clab_status replay_read(const char *path, json_t **replay, clab_error *error) {

@@ -180,35 +180,85 @@ static clab_status add_frame(recorder *self, clab_error *error) {
     return CLAB_OK;
 }
 
+static void append_point(json_t *list, clab_vec2 point, double unit) {
+    json_array_append_new(list, json_integer(in_units(point.x, unit)));
+    json_array_append_new(list, json_integer(in_units(point.y, unit)));
+}
+
+static const char *key_of(const clab_shape *shape) {
+    if (shape->kind == CLAB_SHAPE_CHAIN)
+        return "links";
+    return shape->kind >= CLAB_SHAPE_ROUNDED ? "rounded" : "shapes";
+}
+
 static json_t *describe_shape(const clab_shape *shape, double unit) {
     if (shape->vertex_count == 0)
         return json_pack("[III]", in_units(shape->center.x, unit), in_units(shape->center.y, unit),
                          in_units(shape->radius, unit));
     json_t *list = json_array();
-    for (int32_t i = 0; i < shape->vertex_count; i++) {
-        json_array_append_new(list, json_integer(in_units(shape->vertices[i].x, unit)));
-        json_array_append_new(list, json_integer(in_units(shape->vertices[i].y, unit)));
-    }
+    for (int32_t i = 0; i < shape->vertex_count; i++)
+        append_point(list, shape->vertices[i], unit);
+    if (strcmp(key_of(shape), "rounded") == 0)
+        json_array_append_new(list, json_integer(in_units(shape->rounding, unit)));
     return list;
+}
+
+static json_t *describe_body(const recorder *self, const clab_body *body, json_int_t count) {
+    json_t *group = json_pack("{sI sb s[]}", "count", count, "dynamic",
+                              body->type == CLAB_BODY_DYNAMIC, "shapes");
+    for (int32_t i = body->first_shape; i < body->first_shape + body->shape_count; i++) {
+        const clab_shape *shape = clab_scene_shape(self->framing.scene, (size_t)i);
+        if (!json_object_get(group, key_of(shape)))
+            json_object_set_new(group, key_of(shape), json_array());
+        json_array_append_new(json_object_get(group, key_of(shape)),
+                              describe_shape(shape, self->length_unit));
+    }
+    return group;
 }
 
 /* Bodies in a row that look alike are one group. */
 static void add_body(const recorder *self, json_t *groups, const clab_body *body) {
-    json_t *shapes = json_array();
-    for (int32_t i = body->first_shape; i < body->first_shape + body->shape_count; i++)
-        json_array_append_new(
-            shapes,
-            describe_shape(clab_scene_shape(self->framing.scene, (size_t)i), self->length_unit));
-    const bool dynamic = body->type == CLAB_BODY_DYNAMIC;
     const json_t *last = json_array_get(groups, json_array_size(groups) - 1);
     json_t *count = json_object_get(last, "count");
-    if (json_is_true(json_object_get(last, "dynamic")) == dynamic &&
-        json_equal(json_object_get(last, "shapes"), shapes))
+    json_t *group = describe_body(self, body, json_integer_value(count));
+    if (json_equal(last, group))
         json_integer_set(count, json_integer_value(count) + 1);
-    else
-        json_array_append_new(
-            groups, json_pack("{si sb sO}", "count", 1, "dynamic", dynamic, "shapes", shapes));
-    json_decref(shapes);
+    else if (json_integer_set(json_object_get(group, "count"), 1) == 0)
+        json_array_append(groups, group);
+    json_decref(group);
+}
+
+/* The least and the most of the distance that the joint allows, as x and y. */
+static clab_vec2 travel_of(const clab_joint *joint) {
+    const bool driven = joint->motor_max > 0 || joint->hertz > 0;
+    if (joint->limited)
+        return (clab_vec2){joint->lower, joint->upper};
+    if (joint->type == CLAB_JOINT_DISTANCE && !driven)
+        return (clab_vec2){joint->length, joint->length};
+    return (clab_vec2){-INFINITY, INFINITY};
+}
+
+static json_t *describe_joint(const clab_joint *joint, double unit) {
+    json_t *list = json_pack("[ii]", joint->body_a, joint->body_b);
+    append_point(list, joint->anchor_a, unit);
+    append_point(list, joint->anchor_b, unit);
+    if (joint->type == CLAB_JOINT_REVOLUTE || joint->type == CLAB_JOINT_WELD)
+        return list;
+    append_point(list, travel_of(joint), unit);
+    if (joint->type != CLAB_JOINT_DISTANCE)
+        json_array_append_new(list, json_real(atan2(joint->axis.y, joint->axis.x)));
+    return list;
+}
+
+static void add_joints(const recorder *self, json_t *replay) {
+    const clab_scene *scene = self->framing.scene;
+    if (clab_scene_joint_count(scene) == 0)
+        return;
+    json_t *joints = json_array();
+    for (size_t i = 0; i < clab_scene_joint_count(scene); i++)
+        json_array_append_new(joints,
+                              describe_joint(clab_scene_joint(scene, i), self->length_unit));
+    json_object_set_new(replay, "joints", joints);
 }
 
 static json_t *typical_impulse(const recorder *self) {
@@ -282,6 +332,7 @@ static clab_status record(recorder *self, json_t **replay, clab_error *error) {
                         "has_contacts", has_contacts(self->request), "diverged", diverged,
                         "collapse_time", field_from_number(collapse_time));
     json_object_update_new(*replay, describe(self));
+    add_joints(self, *replay);
     return CLAB_OK;
 }
 
@@ -308,6 +359,10 @@ clab_status replay_capture(const run_request *request, long frames, json_t **rep
                            clab_error *error) {
     recorder self = {.request = request};
     *replay = NULL;
+    const size_t joints = clab_scene_joint_count(request->scenario->scene);
+    if (joints > REPLAY_MOST_JOINTS)
+        return CLAB_FAIL(error, CLAB_LIMIT, "%zu joints are too many: a replay holds at most %d",
+                         joints, REPLAY_MOST_JOINTS);
     CLAB_TRY(choose_stride(&self, frames, error));
     const clab_status status = record(&self, replay, error);
     release(&self);

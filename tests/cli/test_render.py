@@ -11,7 +11,8 @@ import zlib
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from program import BOX, ENDLESS, GROUND, PATIENCE, PROGRAM, RUNAWAY, ProgramTest, needs_gnuplot
+from program import (AJAR, BOX, ENDLESS, GROUND, PATIENCE, PINNED, PROGRAM, RUNAWAY, ProgramTest,
+                     needs_gnuplot)
 
 DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "-_"
 ODD_NAME = "=\"a\" 'b' `touch hit` <script>&lt; 積み木"
@@ -129,6 +130,19 @@ class Replays(ProgramTest):
         self.assertTrue(-2 < left < -0.5 and 0.5 < right < 2, (left, right))
         self.assertTrue(-15 < bottom < -3.5 and 1 < top < 2, (bottom, top))
 
+    def test_round_shapes_and_joints_have_keys_that_other_replays_lack(self):
+        replay = self.replay(self.scene(**AJAR), "--steps=1")
+        ground, capsule, box = replay["bodies"]
+        self.assertEqual(ground["links"], [[30000, 0, 0, 0], [0, 0, -30000, 10000]])
+        self.assertEqual([(group["shapes"], len(group["rounded"][0]), group["rounded"][0][-1])
+                          for group in (ground, capsule, box)],
+                         [([], 5, 0), ([], 5, 2000), ([], 9, 1000)])
+        self.assertEqual(replay["joints"], [[0, 1, 0, 40000, 0, 0, 20000, 20000]])
+        self.assertGreater(replay["view"][3], 4)
+        plain = self.replay("stack:1", "--steps=1")
+        self.assertNotIn("joints", plain)
+        self.assertEqual(list(plain["bodies"][0]), ["count", "dynamic", "shapes"])
+
     def test_an_engine_has_poses_only(self):
         missing = self.document("list", "solvers").get("missing_peers", [])
         if any(peer["name"] == "chipmunk" for peer in missing):
@@ -169,6 +183,16 @@ class Pictures(ProgramTest):
         self.assertEqual(len(picture.findall(".//{*}polygon[@fill='rgb(179, 213, 232)']")), 1)
         bars = picture.find(".//{*}g[@id='gnuplot_plot_5']//{*}path").get("d")
         self.assertEqual(bars.count("L"), 2)
+
+    def test_a_still_shows_a_gap_only_where_a_joint_is_open(self):
+        for scene, is_open in ((PINNED, False), (AJAR, True)):
+            done = self.call("render", self.scene(**scene), "--steps=1", "--dt=1e-3", "--solver=si",
+                             "--out=a.svg")
+            self.assertEqual(done.stderr, "")
+            self.assertEqual("joints open by 0." in self.read("a.svg"), is_open)
+            gaps = ElementTree.parse(self.folder / "a.svg").findall(
+                ".//{*}g[@id='gnuplot_plot_8']//{*}path")
+            self.assertEqual(any("L" in gap.get("d") for gap in gaps), is_open)
 
     def test_a_still_says_when_the_scene_collapsed(self):
         words = ("column:4", "--solver=si-cold:iterations=2", "--steps=60")

@@ -5,7 +5,7 @@ import re
 
 from browser import PHONE, BrowserTest, Keys
 from made_up import HOSTILE, step, store
-from program import ROOT
+from program import AJAR, PINNED, ROOT
 
 WEAK, STRONG = "si-cold:iterations=2", "soft:substeps=200,hertz=1000"
 STUDY = {"scenes": ["stack:1", "column:4", "bounce"], "seeds": [2], "repeats": 1, "steps": 90,
@@ -15,6 +15,10 @@ PANELS = ".player-panel:not([hidden])"
 INK = """const {width, height} = arguments[0];
     return arguments[0].getContext("2d").getImageData(0, 0, width, height).data.reduce(
         (sum, value, at) => sum + (at % 4 === 3) * value * at, 0)"""
+
+MAGENTA = """const {width, height} = arguments[0];
+    const {data} = arguments[0].getContext("2d").getImageData(0, 0, width, height);
+    return data.some((red, at) => at % 4 === 0 && red > 200 && data[at + 1] < 9 && data[at + 2] > 180)"""
 
 
 class Player(BrowserTest):
@@ -144,6 +148,13 @@ class Player(BrowserTest):
             (self.folder / "out").rename(self.empty_folder() / "out")
         self.assertRegex(self.texts(".player-left-out")[-1], "^heap 19.* the impulses")
         self.assertAlmostEqual(inks[1] / inks[0], 1, delta=0.01)
+
+    def test_a_gap_is_drawn_only_where_a_joint_is_open(self):
+        for scene, is_open in ((PINNED, False), (AJAR, True)):
+            self.call("render", self.scene(**scene), "--steps=1", f"--out={is_open}.html")
+            self.open_player(f"{is_open}.html")
+            self.assertEqual(self.browser.execute_script(MAGENTA, self.find(PANELS + " canvas")[0]),
+                             is_open)
 
     def test_it_fits_a_phone(self):
         self.run_study()

@@ -1,3 +1,4 @@
+#include "base/plain_text.h"
 #include "common/memory.h"
 #include "replay/reader.h"
 #include "replay/replay.h"
@@ -100,6 +101,12 @@ static const struct damage {
     {"\"count\": 1", "\"count\": 2000000", "'bodies'"},
     {"500", "-500", "'bodies'"},
     {"500", "500, 1", "'bodies'"},
+    {"\"shapes\"", "\"rounded\": [[0, 0, 1, 0]], \"shapes\"", "'bodies'"},
+    {"\"shapes\"", "\"rounded\": [[0, 0, 1, 0, -1]], \"shapes\"", "'bodies'"},
+    {"\"shapes\"", "\"links\": [[0, 0, 1]], \"shapes\"", "'bodies'"},
+    {"\"layers\"", "\"joints\": 1, \"layers\"", "'joints'"},
+    {"\"layers\"", "\"joints\": [[0, 1, 0, 0, 0, 0]], \"layers\"", "'joints'"},
+    {"\"layers\"", "\"joints\": [[0, 0, 0, 0, 0, 0, 0]], \"layers\"", "'joints'"},
     {"\"step\": 3", "\"step\": 0", "frame 2"},
     {"\"AgB\"", "7", "frame 1"},
     {"AgB", "Ag", "frame 1"},
@@ -113,10 +120,9 @@ static const struct damage {
 static void write_damaged(const char *good, const char *bad) {
     const char *place = strstr(SAMPLE, good);
     assert_non_null(place);
-    char text[2 * sizeof SAMPLE];
-    (void)snprintf(text, sizeof text, "%.*s%s%s", (int)(place - SAMPLE), SAMPLE, bad,
-                   place + strlen(good));
-    scratch_write("replay.json", text);
+    scratch_write(
+        "replay.json",
+        plain_format("%.*s%s%s", (int)(place - SAMPLE), SAMPLE, bad, place + strlen(good)).text);
 }
 
 TEST(a_damaged_or_later_file_is_refused) {
@@ -131,6 +137,34 @@ TEST(a_damaged_or_later_file_is_refused) {
     assert_null(replay);
 }
 
+TEST(a_gap_is_what_a_joint_does_not_allow) {
+    /* The second anchor is at (3, 4) m from the first. */
+    static const struct {
+        const char *rest;
+        double gap;
+    } joints[] = {{"", 5},
+                  {", 5000, 5000", 0},
+                  {", 6000, 6000", 1},
+                  {", 0, 3000", 2},
+                  {", 0, 6000", 0},
+                  {", -9000, 9000, 0", 4},
+                  {", -9000, 0, 0", 5},
+                  {", -9000, 9000, 0.9273", 0}};
+    for (size_t i = 0; i < CLAB_COUNT_OF(joints); i++) {
+        json_t *replay = NULL;
+        write_damaged(
+            "\"layers\"",
+            plain_format("\"joints\": [[0, 0, 0, 0, 3000, 4000%s]], \"layers\"", joints[i].rest)
+                .text);
+        assert_ok(replay_read("replay.json", &replay, &error));
+        replay_reader reader;
+        read_to_the_end(&reader, replay);
+        assert_near(replay_joint_at(&reader, 0, 1).gap, joints[i].gap, 1e-12);
+        replay_close(&reader);
+        json_decref(replay);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packing_keeps_the_largest_changes_and_every_run_of_zeros),
@@ -138,6 +172,7 @@ int main(void) {
         cmocka_unit_test(a_resting_box_carries_its_weight),
         scratch_test(a_restless_pyramid_is_small_enough_for_a_page_and_reads_back),
         scratch_test(a_damaged_or_later_file_is_refused),
+        scratch_test(a_gap_is_what_a_joint_does_not_allow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
