@@ -14,6 +14,17 @@ static const char HEAP[] =
     "- {position: [0, 1.48], velocity: [0, -2], shapes: [{circle: 0.5, restitution: 0.5}]}\n"
     "- {position: [1.2, -0.01], shapes: [{polygon: [[-0.5, 0], [0.5, 0], [0, 1]]}]}\n";
 
+static const char LINKAGE[] =
+    "bodies:\n"
+    "- {type: static, shapes: [{chain: [[5, 0], [0, 0], [-5, 0]]}]}\n"
+    "- {position: [0, 0.24], shapes: [{capsule: [[-0.5, 0], [0.5, 0]], radius: 0.25}]}\n"
+    "- {position: [0, 2], velocity: [1, 0], shapes: [{box: [1, 1], radius: 0.1}]}\n"
+    "- {position: [2, 2], shapes: [{circle: 0.5}]}\n"
+    "joints:\n"
+    "- {type: revolute, a: 1, b: 2, anchor: [0, 1], limits: [0, 1], motor: {speed: 1, max: 5}}\n"
+    "- {type: wheel, a: 2, b: 3, anchor: [2, 2], axis: [0, 1], spring: {hertz: 4, damping: 1}}\n"
+    "- {type: distance, a: 0, b: 3, anchor_a: [2, 4], anchor_b: [0, 0], length: 2}\n";
+
 clab_solver_config exercise_some_solver(size_t choice) {
     size_t count = 1;
     while (clab_registry_solver(fuzz_registry(), count))
@@ -24,13 +35,22 @@ clab_solver_config exercise_some_solver(size_t choice) {
     return brief(config, EXERCISE_ITERATIONS);
 }
 
+static const scenario *open_once(scenario *kept, const char *name, const char *text) {
+    if (!kept->scene) {
+        fuzz_write(name, text, strlen(text));
+        REQUIRE(scenario_open(name, 1, kept, NULL) == CLAB_OK);
+    }
+    return kept;
+}
+
 const scenario *exercise_heap(void) {
     static scenario heap;
-    if (!heap.scene) {
-        fuzz_write("heap.yaml", HEAP, strlen(HEAP));
-        REQUIRE(scenario_open("heap.yaml", 1, &heap, NULL) == CLAB_OK);
-    }
-    return &heap;
+    return open_once(&heap, "heap.yaml", HEAP);
+}
+
+const scenario *exercise_linkage(void) {
+    static scenario linkage;
+    return open_once(&linkage, "linkage.yaml", LINKAGE);
 }
 
 static void require_finite(const clab_bodies *bodies) {
@@ -53,6 +73,8 @@ void exercise_world(const scenario *source, clab_world *world) {
         const clab_contacts *contacts = NULL;
         (void)clab_world_residual(world, &residual, NULL, NULL);
         (void)clab_world_contacts(world, &contacts, NULL);
+        const clab_joint_rows *joints = NULL;
+        (void)clab_world_joints(world, &joints, NULL);
     }
 }
 

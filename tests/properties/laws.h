@@ -14,9 +14,10 @@ typedef enum friction_turn { FRICTION_LAST, FRICTION_BEFORE_NORMALS } friction_t
 
 typedef struct observed_step {
     const clab_scene *scene;
-    const motion *before; /* of each body */
+    const motion *before; /* of each body, once it is damped */
     const clab_bodies *bodies;
     const clab_contacts *contacts;
+    const clab_joint_rows *joints;
     double dt, time;
     double rounding; /* relative, that a step in this precision may gather */
     bool rigid;      /* the solver has a residual, and so works by impulses */

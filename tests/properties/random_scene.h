@@ -10,6 +10,8 @@ typedef struct scene_kind {
     double spread;   /* sizes differ by up to this factor, and densities by its square */
     double speed;    /* m/s */
     bool isolated;   /* without gravity, and all bodies dynamic */
+    bool round;      /* with round shapes, filters and traits */
+    bool joined;     /* with as many joints as bodies, so that there are loops */
 } scene_kind;
 
 clab_scene *random_scene(scene_kind kind, uint64_t seed);

@@ -65,7 +65,15 @@ static const char *judge(const trial *self, clab_world *world, const motion *bef
                           .friction = friction_turn_of(self->solver.solver),
                           .rigid = clab_world_residual(world, &residual, NULL, NULL) == CLAB_OK};
     assert_ok(clab_world_contacts(world, &step.contacts, &error));
+    assert_ok(clab_world_joints(world, &step.joints, &error));
     return broken_law(&step);
+}
+
+static motion damped_motion(const clab_scene *scene, const clab_bodies *bodies, size_t i) {
+    const clab_body_traits *traits = clab_scene_traits(scene, i);
+    const double linear = 1 + DT * traits->linear_damping;
+    return (motion){bodies->vx[i] / linear, bodies->vy[i] / linear,
+                    bodies->omega[i] / (1 + DT * traits->angular_damping)};
 }
 
 /* False if there is no use in going on. */
@@ -73,7 +81,7 @@ static bool take_lawful_step(const trial *self, clab_world *world) {
     const clab_bodies *bodies = clab_world_bodies(world);
     motion *before = test_calloc(bodies->count, sizeof *before);
     for (size_t i = 0; i < bodies->count; i++)
-        before[i] = (motion){bodies->vx[i], bodies->vy[i], bodies->omega[i]};
+        before[i] = damped_motion(self->scene, bodies, i);
     clab_error error;
     const clab_status status = clab_world_step(world, DT, &error);
     const bool excused =
@@ -124,6 +132,8 @@ static size_t try_world(const clab_registry *registry, const family *wanted, uin
     for (size_t i = 0; clab_registry_solver(registry, i); i++) {
         assert_ok(
             clab_solver_configure(clab_registry_solver(registry, i), NULL, &next.solver, &error));
+        if (clab_scene_demands(scene) & ~clab_solver_capabilities(next.solver.solver))
+            continue;
         if (wanted->most_count > 0)
             next.solver = brief(next.solver, wanted->most_count);
         for (size_t k = 0; (next.options.narrowphase = clab_registry_narrowphase(registry, k)); k++)
@@ -175,12 +185,40 @@ TEST(crowds_obey_the_laws) {
                WORLDS_PER_CROWD);
 }
 
+TEST(round_shapes_with_filters_and_traits_obey_the_laws) {
+    try_family((family){{.most_bodies = 10, .spread = 4, .speed = 3, .round = true}, .steps = 8},
+               1);
+}
+
+TEST(joined_worlds_obey_the_laws) {
+    scene_kind kind = {.most_bodies = 10, .spread = 4, .speed = 3, .round = true, .joined = true};
+    try_family((family){kind, .steps = 8}, 1);
+    kind.isolated = true;
+    try_family((family){kind, .steps = 8}, 2);
+}
+
+TEST(extreme_joined_worlds_obey_the_laws_or_report_that_they_diverged) {
+    const scene_kind kind = {
+        .most_bodies = 6, .spread = 300, .speed = 100, .round = true, .joined = true};
+    try_family((family){kind, .steps = 6, .may_fail = true}, 2);
+}
+
+TEST(joined_crowds_obey_the_laws) {
+    const scene_kind kind = {
+        .most_bodies = CROWD, .spread = 2, .speed = 3, .round = true, .joined = true};
+    try_family((family){kind, .steps = 2, .most_count = 2, .may_fail = true}, WORLDS_PER_CROWD);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ordinary_worlds_obey_the_laws),
         cmocka_unit_test(isolated_worlds_obey_the_laws),
         cmocka_unit_test(extreme_worlds_obey_the_laws_or_report_that_they_diverged),
         cmocka_unit_test(crowds_obey_the_laws),
+        cmocka_unit_test(round_shapes_with_filters_and_traits_obey_the_laws),
+        cmocka_unit_test(joined_worlds_obey_the_laws),
+        cmocka_unit_test(extreme_joined_worlds_obey_the_laws_or_report_that_they_diverged),
+        cmocka_unit_test(joined_crowds_obey_the_laws),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
