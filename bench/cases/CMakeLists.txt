@@ -1,1 +1,1 @@
-target_sources(clab_bench PRIVATE case_run.c cases.c)
+target_sources(clab_bench PRIVATE case_run.c cases.c joint_cases.c measures.c)

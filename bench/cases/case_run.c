@@ -20,7 +20,9 @@ struct case_trial {
 bool case_step(case_run *run) {
     if (run->status != CLAB_OK || run->steps_done == run->steps)
         return false;
-    run->status = clab_world_step(run->world, run->dt, &run->error);
+    run->status = scenario_apply_loads(&run->opened, run->world, run->dt, &run->error);
+    if (run->status == CLAB_OK)
+        run->status = clab_world_step(run->world, run->dt, &run->error);
     run->steps_done++;
     scenario_observe(&run->opened, run->bodies, (double)run->steps_done * run->dt, &run->watch);
     return run->status == CLAB_OK;
@@ -56,7 +58,9 @@ static clab_status measure(case_trial *trial, case_run *run) {
 
 /* Runs the trial, and fills in `measured` and `margin`. */
 static clab_status case_try(case_trial *trial, clab_error *error) {
-    case_run run = {.dt = trial->dt, .steps = lround(trial->which.seconds / trial->dt)};
+    case_run run = {.engine = clab_solver_engine(trial->solver.solver) != NULL,
+                    .dt = trial->dt,
+                    .steps = lround(trial->which.seconds / trial->dt)};
     const clab_status status = measure(trial, &run);
     clab_world_destroy(run.world);
     scenario_close(&run.opened);
@@ -163,17 +167,32 @@ const char *excuse_margin_at_seam(const case_trial *failed) {
            "into; a margin of up to 5 cm is excused";
 }
 
-static const char *obstacle_to(const physics_case *self, const clab_solver *solver) {
+/* NULL stands for sat. The descriptor of an earlier release may end before its capabilities. */
+static bool takes_round_shapes(const clab_narrowphase *narrowphase) {
+    return !narrowphase || (narrowphase->size > offsetof(clab_narrowphase, capabilities) &&
+                            (narrowphase->capabilities & CLAB_TAKES_ROUND_SHAPES));
+}
+
+static const char *obstacle_to(const physics_case *self, const clab_solver *solver,
+                               const clab_narrowphase *narrowphase) {
     if (!solver->step)
         return "this solver only solves frozen problems";
+    const uint64_t lacking = self->demands & ~clab_solver_capabilities(solver);
+    if (lacking)
+        return lacking & CLAB_TAKES_JOINTS ? "this solver does not take joints"
+                                           : "this engine does not take round shapes";
+    if ((self->demands & CLAB_TAKES_ROUND_SHAPES) && !clab_solver_engine(solver) &&
+        !takes_round_shapes(narrowphase))
+        return "this narrowphase does not take round shapes";
     if (self->needs_impulses && clab_solver_engine(solver))
-        return "an engine does not show its contact impulses";
+        return self->demands & CLAB_TAKES_JOINTS ? "an engine does not show its joints' impulses"
+                                                 : "an engine does not show its contact impulses";
     return NULL;
 }
 
 clab_status case_check(const physics_case *self, const clab_solver_config *solver,
                        const clab_world_options *options, case_result *result, clab_error *error) {
-    const char *obstacle = obstacle_to(self, solver->solver);
+    const char *obstacle = obstacle_to(self, solver->solver, options ? options->narrowphase : NULL);
     *result = (case_result){self->expected, self->tolerance, NAN, CASE_NOT_APPLICABLE, obstacle};
     if (obstacle)
         return CLAB_OK;

@@ -12,6 +12,7 @@ struct case_run {
     scenario_watch watch;
     clab_world *world;
     const clab_bodies *bodies;
+    bool engine; /* whether the solver is one */
     double dt;
     long steps_done, steps;
     clab_status status;
@@ -23,6 +24,9 @@ bool case_step(case_run *run);
 
 /* Steps until this share of the case's time has passed. */
 void case_advance(case_run *run, double share);
+
+/* The cases of joints in turn, then NULL. */
+const physics_case *joint_case_at(size_t index);
 
 #define NEAR_MISS_CLEARANCE 0.0005 /* m */
 #define WIDEST_MARGIN 0.05         /* m; that excuses anything */

@@ -1,9 +1,8 @@
-/* The cases: their scenes, their measures and their table.
- * A tolerance follows from the step, from f32 or from what a viewer would
- * notice, and leaves room for any first-order integrator, with or without substeps. */
-#include "cases/case_run.h"
+/* The cases of contact: their scenes and their table. */
+#include "cases/measures.h"
 #include "common/memory.h"
-#include "common/vec2.h"
+
+#include <math.h>
 
 /* One box, thrown sideways with a spin. */
 static void build_free_fall(scene_builder *builder) {
@@ -108,166 +107,47 @@ static void build_seam(scene_builder *builder) {
                 with_friction(clab_box(1, 1), friction));
 }
 
-/* Each measure steps a case to its end and returns one figure. "The body" is the scene's last.
- * Steady figures come from the second half of the run, when a soft contact has settled. */
+static const clab_vec2 CAPSULE_ENDS[] = {{-0.5, 0}, {0.5, 0}};
+#define CAPSULE_RADIUS 0.25 /* m */
 
-static const double HALFWAY = 0.5;
-static const double THE_END = 1;
+/* Without gravity, 1 N and 1 N m act on a capsule. */
+static void build_pushed_capsule(scene_builder *builder) {
+    builder_set_gravity(builder, (clab_vec2){0, 0});
+    builder_add_dynamic(builder, 0, 0, clab_capsule(CAPSULE_ENDS, CAPSULE_RADIUS));
+    builder_load_last(builder, (clab_vec2){1, 0}, 1, INFINITY);
+}
 
-static double measure_steps_taken(case_run *run) {
+static double measure_mass(case_run *run) {
+    const double speed = measure_forward_speed(run);
+    return (double)run->steps * run->dt / speed;
+}
+
+static double measure_inertia(case_run *run) {
     case_advance(run, THE_END);
-    return (double)run->steps_done;
+    return (double)run->steps * run->dt / run->bodies->omega[last_body(run)];
 }
 
-/* What a built-in scene with a known answer reports. */
-static double measure_scene_answer(case_run *run) {
-    case_advance(run, THE_END);
-    return run->watch.answer.measured;
+/* As at the seam, on a level chain whose links are shorter than the body. */
+static void add_chain_slide(scene_builder *builder, clab_shape_def shape, double height) {
+    enum { POINTS = 16 };
+    const double friction = 0.1, link = 0.7;
+    clab_vec2 points[POINTS];
+    for (int i = 0; i < POINTS; i++)
+        points[i] = (clab_vec2){link * (POINTS - 1 - i), 0};
+    builder_add_static(builder, 0, 0, with_friction(clab_chain(points, POINTS), friction));
+    builder_add(builder, (clab_body_def){.position = {2, height}, .velocity = {4, 0}},
+                with_friction(shape, friction));
 }
 
-static size_t last_body(const case_run *run) {
-    return run->bodies->count - 1;
+static void build_box_on_chain(scene_builder *builder) {
+    add_chain_slide(builder, clab_box(1, 1), 0.5);
 }
 
-static clab_vec2 position_of(const case_run *run, size_t body) {
-    return (clab_vec2){run->bodies->x[body], run->bodies->y[body]};
+static void build_capsule_on_chain(scene_builder *builder) {
+    add_chain_slide(builder, clab_capsule(CAPSULE_ENDS, CAPSULE_RADIUS), CAPSULE_RADIUS);
 }
 
-static clab_vec2 final_move(case_run *run) {
-    const clab_vec2 start = position_of(run, last_body(run));
-    case_advance(run, THE_END);
-    return vec2_sub(position_of(run, last_body(run)), start);
-}
-
-static double measure_drop(case_run *run) {
-    return -final_move(run).y;
-}
-
-/* Along body 0. */
-static double measure_slip(case_run *run) {
-    const double slope = run->bodies->angle[0];
-    return vec2_dot(final_move(run), (clab_vec2){cos(slope), sin(slope)});
-}
-
-static double measure_falling_speed(case_run *run) {
-    case_advance(run, THE_END);
-    return -run->bodies->vy[last_body(run)];
-}
-
-static double measure_forward_speed(case_run *run) {
-    case_advance(run, THE_END);
-    return run->bodies->vx[last_body(run)];
-}
-
-/* The body's steady speed along x, from its poses. */
-static double measure_steady_travel(case_run *run) {
-    case_advance(run, HALFWAY);
-    const double seconds = (double)(run->steps - run->steps_done) * run->dt;
-    return final_move(run).x / seconds;
-}
-
-/* The body's greatest rise over its height halfway through the run. */
-static double measure_hop(case_run *run) {
-    case_advance(run, HALFWAY);
-    const double level = position_of(run, last_body(run)).y;
-    double hop = 0;
-    while (case_step(run))
-        hop = fmax(hop, position_of(run, last_body(run)).y - level);
-    return hop;
-}
-
-/* The greatest horizontal speed of any body in any step. */
-static double measure_deflection(case_run *run) {
-    double fastest = 0;
-    while (case_step(run))
-        for (size_t i = 0; i < run->bodies->count; i++)
-            fastest = fmax(fastest, fabs(run->bodies->vx[i]));
-    return fastest;
-}
-
-typedef struct momenta {
-    clab_vec2 linear;
-    double angular;
-} momenta;
-
-static momenta momenta_of(const case_run *run) {
-    const clab_bodies *bodies = run->bodies;
-    momenta total = {{0, 0}, 0};
-    clab_vec2 moment = {0, 0};
-    double mass = 0;
-    for (size_t i = 0; i < bodies->count; i++) {
-        const clab_body *body = clab_scene_body(run->opened.scene, i);
-        const clab_vec2 linear = vec2_scale(body->mass, (clab_vec2){bodies->vx[i], bodies->vy[i]});
-        total.linear = vec2_add(total.linear, linear);
-        total.angular += body->inertia * bodies->omega[i] + vec2_cross(position_of(run, i), linear);
-        moment = vec2_add(moment, vec2_scale(body->mass, position_of(run, i)));
-        mass += body->mass;
-    }
-    total.angular -= vec2_cross(moment, total.linear) / mass;
-    return total;
-}
-
-/* The greatest change of the totals; angular momentum is about the common centre of mass. */
-static double measure_momentum_change(case_run *run) {
-    const clab_vec2 start = momenta_of(run).linear;
-    double change = 0;
-    while (case_step(run))
-        change = fmax(change, vec2_length(vec2_sub(momenta_of(run).linear, start)));
-    return change;
-}
-
-static double measure_angular_momentum_change(case_run *run) {
-    const double start = momenta_of(run).angular;
-    double change = 0;
-    while (case_step(run))
-        change = fmax(change, fabs(momenta_of(run).angular - start));
-    return change;
-}
-
-typedef struct impulses {
-    double normal, tangent;
-} impulses;
-
-static void add_ground_impulses(const clab_contacts *contacts, impulses *sum) {
-    for (size_t i = 0; i < contacts->count; i++) {
-        if (contacts->body_a[i] != 0 && contacts->body_b[i] != 0)
-            continue;
-        for (int32_t p = contacts->first_point[i]; p < contacts->first_point[i + 1]; p++) {
-            sum->normal += contacts->normal_impulse[p];
-            sum->tangent += contacts->tangent_impulse[p];
-        }
-    }
-}
-
-static impulses steady_ground_impulses(case_run *run) {
-    case_advance(run, HALFWAY);
-    const double steps = (double)(run->steps - run->steps_done) * (run->dt / CASE_DT);
-    impulses sum = {0, 0};
-    while (case_step(run)) {
-        const clab_contacts *contacts = NULL;
-        run->status = clab_world_contacts(run->world, &contacts, &run->error);
-        if (run->status == CLAB_OK)
-            add_ground_impulses(contacts, &sum);
-    }
-    return (impulses){sum.normal / steps, sum.tangent / steps};
-}
-
-/* From the steady impulses of body 0: the normal one per 1/60 s, and the tangent one over it. */
-static double measure_ground_impulse(case_run *run) {
-    return steady_ground_impulses(run).normal;
-}
-
-static double measure_friction_ratio(case_run *run) {
-    const impulses mean = steady_ground_impulses(run);
-    return fabs(mean.tangent) / mean.normal;
-}
-
-/* A steady force or speed has no error from the step. One per cent leaves room for a start that
- * takes a few steps, and for lever arms that an overlap of 1 cm shortens. */
-#define STEADY(answer) .expected = (answer), .tolerance = 0.01 * (answer)
-
-/* A share of the answer: a thousand roundings of f32, all the same way. */
-#define ROUNDING 1e-4
+#define ROUND .demands = CLAB_TAKES_ROUND_SHAPES
 
 /* m. In 1 s Euler's method falls g t dt / 2 too little or too far, depending on its order. */
 #define FALL_ERROR (10 * CASE_DT / 2 + 5 * ROUNDING)
@@ -282,12 +162,6 @@ static double measure_friction_ratio(case_run *run) {
 
 /* m/s; a twentieth of the impact, and twice the usual speed of pushing out. */
 #define PUSH_OUT_SPEED 1.0
-
-#define VISIBLE_TURN 0.05    /* rad */
-#define VISIBLE_CREEP 0.01   /* m; more than a few steps' slip before friction takes hold */
-#define VISIBLE_SAG 0.05     /* m; a twentieth of a box, and more than any usual slop */
-#define VISIBLE_HOP 0.001    /* m */
-#define VISIBLE_SWERVE 0.001 /* m/s */
 
 /* clang-format off */
 static const physics_case cases[] = {
@@ -345,9 +219,27 @@ static const physics_case cases[] = {
     {"seam-catch", "it loses no more speed than friction takes", "m/s",
      excuse_margin_at_seam,
      STEADY(2), .build = build_seam, .seconds = 2, measure_forward_speed},
+
+    {"capsule-mass", "a capsule with centres 1 m apart and a radius of 0.25 m has its mass", "kg",
+     NULL,
+     0.696350, 0.696350 * ROUNDING, .build = build_pushed_capsule, .seconds = 0.5, measure_mass,
+     ROUND},
+    {"capsule-inertia", "and its inertia", "kg m^2", NULL,
+     0.128140, 0.128140 * ROUNDING, .build = build_pushed_capsule, .seconds = 0.5, measure_inertia,
+     ROUND},
+    {"chain-box-hop", "a box that slides over the joints of a level chain does not hop", "m",
+     excuse_little_work,
+     0, VISIBLE_HOP, .build = build_box_on_chain, .seconds = 2, measure_hop, ROUND},
+    {"chain-box-catch", "it loses no more speed than friction takes", "m/s", excuse_little_work,
+     STEADY(2), .build = build_box_on_chain, .seconds = 2, measure_forward_speed, ROUND},
+    {"chain-capsule-hop", "nor does a capsule hop there", "m", excuse_little_work,
+     0, VISIBLE_HOP, .build = build_capsule_on_chain, .seconds = 2, measure_hop, ROUND},
+    {"chain-capsule-catch", "or lose more speed", "m/s", excuse_little_work,
+     STEADY(2), .build = build_capsule_on_chain, .seconds = 2, measure_forward_speed, ROUND},
 };
 /* clang-format on */
 
 const physics_case *case_at(size_t index) {
-    return index < CLAB_COUNT_OF(cases) ? &cases[index] : NULL;
+    return index < CLAB_COUNT_OF(cases) ? &cases[index]
+                                        : joint_case_at(index - CLAB_COUNT_OF(cases));
 }

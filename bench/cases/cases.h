@@ -18,6 +18,7 @@ typedef struct physics_case {
     double seconds;
     double (*measure)(case_run *run);
     bool needs_impulses; /* which an engine does not show */
+    uint64_t demands;    /* of its scene, as clab_scene_demands gives them */
 } physics_case;
 
 typedef enum case_verdict {
@@ -33,6 +34,9 @@ typedef struct case_result {
     case_verdict verdict;
     const char *reason; /* NULL for a pass, and for a failure with no known reason */
 } case_result;
+
+/* All that any case demands. */
+enum { CASE_DEMANDS = CLAB_TAKES_JOINTS | CLAB_TAKES_ROUND_SHAPES };
 
 /* The cases in turn, then NULL. */
 const physics_case *case_at(size_t index);

@@ -13,11 +13,16 @@
 /* The stored list of records has a version of its own, apart from each record's. */
 enum { RUNS_FORMAT = 1 };
 
+typedef struct measured {
+    json_t *record;
+    uint64_t scope; /* of the cases that concern its scene */
+} measured;
+
 typedef struct setting {
     const char *label;
     const char *narrowphase; /* NULL for an engine, which has its own */
     run_request request;
-    list records;
+    list records; /* of measured */
 } setting;
 
 typedef struct batch {
@@ -128,7 +133,9 @@ static clab_status measure(batch *self, setting *next, clab_error *error) {
     CLAB_TRY(run_measure(&request, &record, error));
     json_object_set_new(record, "label", json_string(plain_line(next->label).text));
     json_object_set(record, "plugins", self->call->plugins);
-    json_array_append_new(self->call->rows, list_add(&next->records, record));
+    json_array_append_new(self->call->rows, record);
+    *LIST_NEW(&next->records, measured) =
+        (measured){record, conformance_scope(clab_scene_demands(self->call->scene.scene))};
     if (out->path) {
         json_object_set_new(record, "series", json_string(series.text));
         CLAB_TRY(store_records(self, error));
@@ -154,16 +161,23 @@ static clab_status run_one(batch *self, setting *next, clab_error *error) {
     return CLAB_OK;
 }
 
+static uint64_t scope_of(const void *item, size_t context) {
+    (void)context;
+    return ((const measured *)item)->scope;
+}
+
 /* A comparison's folder can be ranked by `report`. The runs are stored before this. */
 static clab_status check_settings(batch *self, clab_error *error) {
     FOR_EACH(const setting, each, self->settings) {
-        json_t *failed = NULL;
         progress_next_task(&self->call->progress, plain_format("check of %s", each->label).text, 0);
-        if (each->records.count > 0)
-            CLAB_TRY(conformance_check(&each->request, &failed, error));
-        FOR_EACH(json_t, record, each->records)
-            json_object_set(record, "failed_cases", failed);
-        json_decref(failed);
+        FOR_EACH(const list, alike, list_group(each->records, scope_of, 0)) {
+            json_t *failed = NULL;
+            CLAB_TRY(
+                conformance_check(&each->request, scope_of(alike->items[0], 0), &failed, error));
+            FOR_EACH(const measured, run, *alike)
+                json_object_set(run->record, "failed_cases", failed);
+            json_decref(failed);
+        }
     }
     return store_records(self, error);
 }

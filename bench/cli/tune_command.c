@@ -120,16 +120,15 @@ static clab_status read_scenes(tuner *self, clab_error *error) {
     if (rank_by)
         CLAB_TRY(settings_blame(FLAG_RANK_BY, figure_find_error(rank_by, &self->lab.rank_by, error),
                                 error));
-    uint64_t demands = 0;
     for (size_t i = 0; i < self->lab.scene_count; i++) {
         CLAB_TRY(settings_open_scene(self->call, self->lab.scenes[i], 1, error));
         CLAB_TRY(require_scene(self, error));
         CLAB_TRY(note_scene(self, &self->call->scene, error));
-        demands |= clab_scene_demands(self->call->scene.scene);
+        self->lab.demands |= clab_scene_demands(self->call->scene.scene);
         scenario_close(&self->call->scene);
     }
     FOR_EACH(tune_space, space, self->spaces)
-        space_suit_scenes(space, demands);
+        space_suit_scenes(space, self->lab.demands);
     return CLAB_OK;
 }
 

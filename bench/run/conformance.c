@@ -17,7 +17,11 @@ static bool fails(const physics_case *which, const run_request *request) {
            result.verdict == CASE_FAILED;
 }
 
-clab_status conformance_check(const run_request *request, json_t **failed_cases,
+uint64_t conformance_scope(uint64_t demands) {
+    return demands & CASE_DEMANDS;
+}
+
+clab_status conformance_check(const run_request *request, uint64_t demands, json_t **failed_cases,
                               clab_error *error) {
     long count = 0;
     while (case_at((size_t)count))
@@ -28,27 +32,34 @@ clab_status conformance_check(const run_request *request, json_t **failed_cases,
             json_decref(failed);
             return CLAB_FAIL(error, CLAB_IO, "interrupted");
         }
-        if (fails(case_at((size_t)i), request))
-            json_array_append_new(failed, json_string(case_at((size_t)i)->name));
+        const physics_case *which = case_at((size_t)i);
+        if (!(which->demands & ~demands) && fails(which, request))
+            json_array_append_new(failed, json_string(which->name));
     }
     *failed_cases = failed;
     return CLAB_OK;
 }
 
+typedef struct check_task {
+    const run_request *request;
+    uint64_t demands;
+} check_task;
+
 static clab_status check_in_child(const void *task, run_progress *progress, void *context,
                                   json_t **result, clab_error *error) {
     (void)progress, (void)context;
-    run_request request = *(const run_request *)task;
+    const check_task *given = task;
+    run_request request = *given->request;
     request.progress = NULL;
-    return conformance_check(&request, result, error);
+    return conformance_check(&request, given->demands, result, error);
 }
 
 clab_status conformance_check_isolated(const isolation *limits, const run_request *request,
-                                       json_t **failed_cases, clab_error *error) {
+                                       uint64_t demands, json_t **failed_cases, clab_error *error) {
     json_t *result = NULL;
     isolation patient = *limits;
     patient.most_seconds = fmax(patient.most_seconds, LEAST_SECONDS);
-    CLAB_TRY(isolate(&patient, check_in_child, request, &result, error));
+    CLAB_TRY(isolate(&patient, check_in_child, &(check_task){request, demands}, &result, error));
     *failed_cases = json_is_array(result) ? json_incref(result)
                                           : json_pack("[s]", field_text(result, "status"));
     json_decref(result);

@@ -10,21 +10,24 @@
 /* Of the work, and one unit at least. Two fits of one solver differ by about this much. */
 static const double NEIGHBOURHOOD = 0.1;
 
-static plain_text check_name(const run_request *request) {
-    const plain_text setting =
+static plain_text check_name(const run_request *request, uint64_t scope) {
+    plain_text setting =
         plain_format("%s %s %d", space_spec(&request->solver).text,
                      request->options.narrowphase->name, (int)request->options.execution.precision);
+    if (scope != 0)
+        setting = plain_format("%s %" PRIu64, setting.text, scope);
     return plain_format("checks/%016" PRIx64 ".json",
                         clab_hash_bytes(0, setting.text, strlen(setting.text)));
 }
 
 clab_status scrutiny_check(const runner *self, const study_task *task, json_t *record,
                            clab_error *error) {
-    const plain_text name = check_name(&task->request);
+    const uint64_t scope = conformance_scope(task->run->scene->demands);
+    const plain_text name = check_name(&task->request, scope);
     json_t *stored = NULL, *failed = NULL;
     clab_status status = store_read(self->store, name.text, &stored, error);
     if (status == CLAB_OK && !stored) {
-        CLAB_TRY(conformance_check_isolated(&self->limits, &task->request, &failed, error));
+        CLAB_TRY(conformance_check_isolated(&self->limits, &task->request, scope, &failed, error));
         stored =
             json_pack("{ss so}", "solver", plain_line(space_spec(&task->request.solver).text).text,
                       "failed_cases", failed);

@@ -69,6 +69,8 @@ clab_status tuned_fit_make(const runner *self, const planned_run *run, json_t **
     trials lab = {source->folder,    (const char *const *)scenes.items,
                   scenes.count,      source->rank_by,
                   plan_request(run), .limits = self->limits};
+    FOR_EACH(const study_scene, scene, source->scenes)
+        lab.demands |= scene->demands;
     const plain_text path =
         store_path(self->store, store_name("fits", run->fit + 1, "trials").text);
     tuning found;

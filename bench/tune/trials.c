@@ -213,7 +213,8 @@ const json_t *trials_check(trials *self, const clab_solver_config *setting) {
     if (failed || self->failure.status != CLAB_OK)
         return failed;
     const run_request request = request_for(&(question){self, setting, .seed = 1}, NULL);
-    (void)conformance_check_isolated(&self->limits, &request, &failed, &self->failure);
+    (void)conformance_check_isolated(&self->limits, &request, self->demands, &failed,
+                                     &self->failure);
     return note(self, text.text, failed);
 }
 

@@ -23,6 +23,7 @@ typedef struct trials {
     isolation limits;
     journal journal;
     clab_error failure;
+    uint64_t demands;    /* of all the scenes together */
     uint64_t first_seed; /* the functions below count seeds from it */
 
     double expected_ms; /* of a step, or 0; a trial that takes far longer is given up */

@@ -1,6 +1,11 @@
 """The conformance cases as a command."""
 
+import json
+
 import test_plugins
+from program import PINNED
+
+STRONG_MOTORS = {"old": "most = dt *", "new": "most = 1.1 * dt *"}
 
 
 def with_verdict(document, verdict):
@@ -38,10 +43,46 @@ class Check(test_plugins.PluginTest):
         self.assertEqual({row["label"] for row in failed.values()}, {"mine"})
         self.assertEqual(document["failed"], len(failed))
 
-    def test_an_engine_is_spared_only_the_cases_of_impulses(self):
+    def test_a_plugin_with_a_fault_in_its_joints_fails_that_case(self):
+        for old, new, cases in [
+            (*STRONG_MOTORS.values(), {"motor-torque", "motor-fall"}),
+            ("- dt * j->stiffness[k]", "- 1.1 * dt * j->stiffness[k]", {"spring"}),
+            ("return fmax(old - (v + (error", "return 0 * fmax(old - (v + (error",
+             {"limit", "rope"}),
+            ("error > 0 ? 1 :", "error > 0 ? 0 :", {"limit", "rope"}),
+            ("kick(b, r.a, j->impulse[k] - applied);", "", {"joined-momentum", "hanging-links"}),
+            ("b->vx, b->vy, b->omega}, s.dt);", "b->vx, b->vy, b->omega}, 0.9 * s.dt);",
+             {"rod-period", "rod-speed"}),
+        ]:
+            with self.subTest(new):
+                document = self.document("check", self.build(old=old, new=new), "--solver=mine",
+                                         code=1)
+                self.assertLessEqual(cases, set(with_verdict(document, "fail")))
+
+    def test_a_ranking_heeds_the_cases_of_joints_only_on_scenes_with_joints(self):
+        plugin, scenes = self.build(**STRONG_MOTORS), ["stack:1", self.scene(**PINNED)]
+        expected = dict(zip(scenes, [[], ["motor-torque", "motor-fall"]]))
+        self.call("compare", *scenes, plugin, "--solver=mine", "--steps=2", "--out=a", path="")
+        compared = json.loads(self.read("a/runs.json"))["runs"]
+        study = {"scenes": scenes, "solvers": ["mine"], "steps": 2, "seeds": [2], "repeats": 1}
+        (self.folder / "study.json").write_text(json.dumps(study))
+        self.call("suite", "study.json", plugin, "--out=b", path="")
+        studied = [json.loads(file.read_text()) for file in self.folder.glob("b/runs/*.json")]
+        for records in compared, studied:
+            self.assertEqual({each["scene"]: each["failed_cases"] for each in records}, expected)
+        for scene, failed in expected.items():
+            done = self.call("tune", scene, plugin, "--solver=mine", "--target=1", "--steps=2",
+                             "--trials=2", "--json")
+            self.assertEqual("fails check: motor-torque" in done.stdout, bool(failed))
+
+    def test_an_engine_is_spared_only_the_cases_of_impulses_and_of_what_it_does_not_take(self):
         document = self.document("check", self.build("plugin_engine"), "--solver=ballistic", code=1)
-        self.assertEqual(set(with_verdict(document, "not-applicable")),
-                         {"sliding-friction", "heavy-load-impulse"})
+        spared = with_verdict(document, "not-applicable")
+        self.assertIn("does not take joints", spared["rod-period"]["reason"])
+        self.assertIn("does not take round shapes", spared["chain-box-hop"]["reason"])
+        names = [row["case"] for row in document["cases"]]
+        self.assertEqual(set(spared), {"sliding-friction", "heavy-load-impulse",
+                                       *names[names.index("capsule-mass"):]})
         self.assertIn("fall-distance", with_verdict(document, "pass"))
         self.assertIn("roll", with_verdict(document, "fail"))
 

@@ -186,6 +186,33 @@ TEST(a_slight_fault_fails_its_case) {
     }
 }
 
+TEST(a_case_demands_what_its_scene_does) {
+    for (size_t i = 0; case_at(i); i++) {
+        if (!case_at(i)->build) {
+            assert_int_equal(case_at(i)->demands, 0);
+            continue;
+        }
+        simulation run = start((setup){.build = case_at(i)->build});
+        assert_int_equal(clab_scene_demands(run.opened.scene), case_at(i)->demands);
+        assert_int_equal(case_at(i)->demands & ~(uint64_t)CASE_DEMANDS, 0);
+        finish(&run);
+    }
+}
+
+TEST(a_solver_without_joints_is_spared_their_cases) {
+    for (size_t i = 0; case_at(i); i++)
+        if (case_at(i)->demands & CLAB_TAKES_JOINTS)
+            assert_int_equal(check(case_at(i), &plain_solver, NULL, NULL).verdict,
+                             CASE_NOT_APPLICABLE);
+}
+
+TEST(so_is_a_narrowphase_without_round_shapes) {
+    clab_world_options options = CLAB_WORLD_DEFAULTS;
+    options.narrowphase = &disc_narrowphase;
+    assert_int_equal(check(case_named("chain-box-hop"), &plain_solver, NULL, &options).verdict,
+                     CASE_NOT_APPLICABLE);
+}
+
 TEST(a_solver_that_refuses_gives_an_error_and_no_verdict) {
     case_result result;
     assert_refused(check_fault("roll", REFUSE, &result, &error), CLAB_UNSUPPORTED,
@@ -248,6 +275,9 @@ int main(void) {
         cmocka_unit_test(a_limit_is_excused_only_while_easing_it_helps),
         cmocka_unit_test(an_outside_solver_with_another_integrator_passes),
         cmocka_unit_test(a_slight_fault_fails_its_case),
+        cmocka_unit_test(a_case_demands_what_its_scene_does),
+        cmocka_unit_test(a_solver_without_joints_is_spared_their_cases),
+        cmocka_unit_test(so_is_a_narrowphase_without_round_shapes),
         cmocka_unit_test(a_solver_that_refuses_gives_an_error_and_no_verdict),
         cmocka_unit_test(a_wide_margin_shows_in_the_near_miss),
         cmocka_unit_test(without_a_margin_the_position_solvers_let_the_near_miss_by),
