@@ -8,7 +8,6 @@ add_library(clab_core STATIC
   collision/gjk_epa.c
   collision/pairs.c
   collision/tree.c
-  collision/tree_search.c
   collision/validate_cache.c
   collision/validate_colors.c
   dynamics/abilities.c
@@ -54,4 +53,4 @@ target_compile_definitions(clab_core PRIVATE $<$<BOOL:${CLAB_VALIDATE}>:CLAB_VAL
 target_link_libraries(clab_core PUBLIC OpenMP::OpenMP_C m)
 add_subdirectory(geometry)
 clab_add_kernels(clab_core collision/frames.c collision/keeping.c collision/sat.c
-                 support/read_kernel.c)
+                 collision/tree_search.c support/read_kernel.c)

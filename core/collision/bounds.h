@@ -3,8 +3,11 @@
 #define CLAB_COLLISION_BOUNDS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
-#ifdef __SSE__
+#ifdef __AVX2__
+#include <immintrin.h>
+#elif defined(__SSE__)
 #include <xmmintrin.h>
 #endif
 
@@ -70,16 +73,35 @@ static inline void clab_bounds8_set(clab_bounds8 *boxes, unsigned lane, clab_bou
         ((float *)boxes->sides[side])[lane] = bounds[side];
 }
 
-/* A bit for each of the eight boxes that overlaps `bounds`. */
-static inline unsigned clab_bounds8_overlap(const clab_bounds8 *boxes, clab_bounds bounds) {
-    const clab_float4 limits = clab_bounds_limits(bounds);
+/* A bit for each of the eight boxes that overlaps the box with these components. */
+static inline unsigned clab_bounds8_meet(const clab_bounds8 *boxes, float left, float bottom,
+                                         float less_right, float less_top) {
+#ifdef __AVX2__
+    typedef float eight __attribute__((vector_size(32), aligned(16), may_alias));
+    const eight *sides = (const eight *)boxes->sides;
+    return (unsigned)_mm256_movemask_ps((__m256)((sides[0] <= -less_right) &
+                                                 (sides[1] <= -less_top) & (sides[2] <= -left) &
+                                                 (sides[3] <= -bottom)));
+#else
     unsigned bits = 0;
     for (int half = 0; half < 2; half++)
         bits |= clab_mask_bits(
-                    (boxes->sides[0][half] <= limits[0]) & (boxes->sides[1][half] <= limits[1]) &
-                    (boxes->sides[2][half] <= limits[2]) & (boxes->sides[3][half] <= limits[3]))
+                    (boxes->sides[0][half] <= -less_right) & (boxes->sides[1][half] <= -less_top) &
+                    (boxes->sides[2][half] <= -left) & (boxes->sides[3][half] <= -bottom))
                 << 4 * half;
     return bits;
+#endif
+}
+
+static inline unsigned clab_bounds8_overlap(const clab_bounds8 *boxes, clab_bounds bounds) {
+    return clab_bounds8_meet(boxes, bounds[0], bounds[1], bounds[2], bounds[3]);
+}
+
+/* The same for one of eight others. */
+static inline unsigned clab_bounds8_overlap_one(const clab_bounds8 *boxes,
+                                                const clab_bounds8 *others, size_t lane) {
+    const float *first = (const float *)others + lane;
+    return clab_bounds8_meet(boxes, first[0], first[8], first[16], first[24]);
 }
 
 #endif

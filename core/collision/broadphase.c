@@ -16,7 +16,8 @@ static const double ROUNDING = 1e-5;
 /* A rounded box around a shape, in its body's frame. That of a capsule or a segment lies along it.
  */
 typedef struct clab_outline {
-    float center_x, center_y, axis_x, axis_y, half_width, half_height;
+    clab_float4 frame; /* its centre, and the direction of its width */
+    float half_width, half_height;
     float radius; /* with half the margin */
     float room;
 } clab_outline;
@@ -34,10 +35,7 @@ static clab_outline outline_of(const clab_shape *shape, double margin, bool move
     const clab_vec2 half = vec2_scale(0.5, vec2_sub(high, low));
     const clab_vec2 center = pose_rotate(&axes, vec2_add(low, half));
     const double rounding = ROUNDING * (1 + vec2_length(center) + shape->radius);
-    return (clab_outline){(float)center.x,
-                          (float)center.y,
-                          (float)axis.x,
-                          (float)axis.y,
+    return (clab_outline){{(float)center.x, (float)center.y, (float)axis.x, (float)axis.y},
                           (float)half.x,
                           (float)half.y,
                           (float)(shape->rounding + 0.5 * margin + rounding),
@@ -54,9 +52,15 @@ static clab_status create_proxies(clab_proxies *proxies, size_t count, clab_erro
 }
 
 clab_status clab_broadphase_create(clab_broadphase *broadphase, const clab_scene *scene,
-                                   double margin, int threads, clab_error *error) {
+                                   double margin, const clab_execution *execution,
+                                   clab_error *error) {
+    static const clab_search_kernel *const searches[] = CLAB_VARIANTS(clab_search);
+    const int threads = execution->threads;
     const size_t count = clab_scene_shape_count(scene);
-    *broadphase = (clab_broadphase){.scene = scene, .threads = threads, .fresh = true};
+    *broadphase = (clab_broadphase){.scene = scene,
+                                    .search = searches[clab_vector_variant(execution)],
+                                    .threads = threads,
+                                    .fresh = true};
     CLAB_TRY(CLAB_ALLOCATE(broadphase->outlines, count, error));
     CLAB_TRY(CLAB_ALLOCATE(broadphase->found, (size_t)threads, error));
     CLAB_TRY(CLAB_ALLOCATE(broadphase->lost, (size_t)threads, error));
@@ -94,21 +98,22 @@ typedef struct update {
 } update;
 
 static clab_bounds tight_bounds(const clab_outline *outline, const clab_pose *pose) {
-    const float cosine = (float)pose->cosine;
-    const float sine = (float)pose->sine;
-    const float x =
-        (float)pose->position.x + (cosine * outline->center_x - sine * outline->center_y);
-    const float y =
-        (float)pose->position.y + (sine * outline->center_x + cosine * outline->center_y);
-    const float along_x = fabsf(cosine * outline->axis_x - sine * outline->axis_y);
-    const float along_y = fabsf(sine * outline->axis_x + cosine * outline->axis_y);
-    const float width = along_x * outline->half_width + along_y * outline->half_height;
-    const float height = along_y * outline->half_width + along_x * outline->half_height;
-    const float rounding = 0x1p-21F * (fabsf(x) + fabsf(y));
-    return (clab_bounds){x, y, -x, -y} - (clab_bounds){width, height, width, height} -
+    const clab_float4 frame = outline->frame;
+    const clab_float4 across =
+        __builtin_shufflevector(frame, frame, 1, 0, 3, 2) * (clab_float4){-1, 1, -1, 1};
+    const clab_float4 placed = (clab_float4){(float)pose->position.x, (float)pose->position.y} +
+                               ((float)pose->cosine * frame + (float)pose->sine * across);
+    const clab_float4 sizes = (clab_float4)((clab_mask4)placed & INT32_MAX);
+    const clab_float4 reach =
+        outline->half_width * __builtin_shufflevector(sizes, sizes, 2, 3, 2, 3) +
+        outline->half_height * __builtin_shufflevector(sizes, sizes, 3, 2, 3, 2);
+    const float rounding = 0x1p-21F * (sizes[0] + sizes[1]);
+    return __builtin_shufflevector(placed, -placed, 0, 1, 4, 5) - reach -
            (outline->radius + rounding);
 }
 
+/* Without a branch, since in a moving heap it is a matter of chance which shapes leave their boxes.
+ */
 static clab_status update_bounds(void *context, clab_worker *worker, size_t begin, size_t end) {
     (void)worker;
     update *self = context;
@@ -120,12 +125,13 @@ static clab_status update_bounds(void *context, clab_worker *worker, size_t begi
         const size_t body = (size_t)proxies.body[i];
         const clab_pose pose = clab_frames_pose(&frames, body, broadphase.origin);
         const clab_bounds tight = tight_bounds(&broadphase.outlines[i], &pose);
-        proxies.moved[i] = broadphase.fresh || !clab_bounds_contain(proxies.bounds[i], tight);
-        if (!proxies.moved[i])
-            continue;
-        any_moved = true;
-        proxies.before[i] = broadphase.fresh ? CLAB_NO_BOUNDS : proxies.bounds[i];
-        proxies.bounds[i] = tight - broadphase.outlines[i].room;
+        const clab_bounds old = broadphase.fresh ? CLAB_NO_BOUNDS : proxies.bounds[i];
+        const bool moved = broadphase.fresh | !clab_bounds_contain(old, tight);
+        const clab_bounds choices[2] = {old, tight - broadphase.outlines[i].room};
+        proxies.moved[i] = moved;
+        proxies.before[i] = old;
+        proxies.bounds[i] = choices[moved];
+        any_moved |= moved;
     }
     if (any_moved)
         atomic_store_explicit(&self->any_moved, true, memory_order_relaxed);
@@ -136,8 +142,8 @@ static clab_status find_pairs(void *context, clab_worker *worker, size_t begin, 
     const clab_broadphase *broadphase = ((update *)context)->broadphase;
     clab_list *found = &broadphase->found[worker->rank];
     for (size_t leaf = begin; leaf < end; leaf++) {
-        CLAB_TRY(clab_tree_find_new_pairs(&broadphase->tree, &broadphase->proxies, leaf, found,
-                                          &worker->error));
+        CLAB_TRY(broadphase->search->find_new_pairs(&broadphase->tree, &broadphase->proxies, leaf,
+                                                    found, &worker->error));
         CLAB_TRY(
             clab_check_pair_limit(broadphase->proxies.count, found->count / 2, &worker->error));
     }

@@ -12,6 +12,7 @@ typedef struct clab_broadphase {
     clab_vec2 origin;              /* of the boxes, which are floats: a point in the scene */
     clab_proxies proxies;
     clab_tree tree;
+    const clab_search_kernel *search;
     int threads;
     clab_list *found, *lost; /* by each thread: shapes two by two, and slots */
 
@@ -22,7 +23,8 @@ typedef struct clab_broadphase {
 } clab_broadphase;
 
 clab_status clab_broadphase_create(clab_broadphase *broadphase, const clab_scene *scene,
-                                   double margin, int threads, clab_error *error);
+                                   double margin, const clab_execution *execution,
+                                   clab_error *error);
 void clab_broadphase_destroy(clab_broadphase *broadphase);
 
 clab_status clab_broadphase_update(clab_broadphase *broadphase, const clab_frames *frames,

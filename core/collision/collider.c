@@ -293,11 +293,31 @@ static clab_status update_batch(const run *self, size_t first, clab_findings *fi
     return CLAB_OK;
 }
 
+/* Round shapes come in heaps, where neighbours lie anywhere in the tables and few manifolds are
+ * kept. */
+KERNEL void prefetch_batch(const run *self, size_t batch) {
+    const clab_slots *slots = &self->pairs->slots;
+    const char *cores = self->collider->tables.cores;
+    const char *frames = self->collider->tables.frames;
+    const size_t real_size = clab_real_size(self->pairs->precision);
+    for (size_t slot = batch * CLAB_BATCH; slot < (batch + 1) * CLAB_BATCH; slot++) {
+        const clab_pair *pair = &slots->pairs[slot];
+        __builtin_prefetch(frames + (size_t)pair->body_a * CLAB_FRAME_SIZE * real_size);
+        __builtin_prefetch(frames + (size_t)pair->body_b * CLAB_FRAME_SIZE * real_size);
+        __builtin_prefetch(cores + (size_t)pair->shape_a * CLAB_CORE_SIZE * real_size);
+        __builtin_prefetch(cores + (size_t)pair->shape_b * CLAB_CORE_SIZE * real_size);
+        __builtin_prefetch((const char *)slots->rows + slot * CLAB_ROW_SIZE * real_size);
+    }
+}
+
 static clab_status collide_batches(void *context, clab_worker *worker, size_t begin, size_t end) {
     const run *self = context;
     clab_findings *findings = &self->collider->findings[worker->rank];
-    for (size_t batch = clab_max_size(begin, CLAB_FIRST_SLOT / CLAB_BATCH); batch < end; batch++)
+    for (size_t batch = clab_max_size(begin, CLAB_FIRST_SLOT / CLAB_BATCH); batch < end; batch++) {
+        if (self->collider->tables.cores && batch + 1 < end)
+            prefetch_batch(self, batch + 1);
         CLAB_TRY(update_batch(self, batch * CLAB_BATCH, findings, &worker->error));
+    }
     return CLAB_OK;
 }
 

@@ -177,9 +177,8 @@ static void refit_leaf(const refit *self, size_t index) {
     clab_bounds joined = CLAB_NO_BOUNDS;
     for (unsigned lane = 0; lane < count; lane++) {
         const int32_t shape = shapes[lane];
-        const clab_bounds *before = proxies->moved[shape] ? proxies->before : proxies->bounds;
         clab_bounds8_set(&tree->nodes[0][index], lane, proxies->bounds[shape]);
-        clab_bounds8_set(&tree->before[index], lane, before[shape]);
+        clab_bounds8_set(&tree->before[index], lane, proxies->before[shape]);
         joined = clab_bounds_join(joined, proxies->bounds[shape]);
     }
     clab_bounds8_set(&tree->nodes[1][index / CLAB_FANOUT], index % CLAB_FANOUT, joined);

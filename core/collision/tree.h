@@ -10,6 +10,7 @@
 #include "support/list.h"
 #include "support/sort.h"
 #include "support/team.h"
+#include "support/variant.h"
 
 enum { CLAB_TREE_LEVELS = 9 };
 
@@ -17,7 +18,7 @@ enum { CLAB_TREE_LEVELS = 9 };
 typedef struct clab_proxies {
     size_t count;
     clab_bounds *bounds;
-    clab_bounds *before; /* of a shape that has moved */
+    clab_bounds *before; /* a step ago */
     bool *moved;         /* its box changed in this step */
     bool *dynamic;
     int32_t *body;
@@ -62,7 +63,11 @@ clab_status clab_tree_update(clab_tree *tree, const clab_proxies *proxies, bool 
 /* Appends both shapes of each pair, with a moved shape in this leaf, whose boxes overlap now and
  * did not before. Over all leaves, every such pair comes once. Shapes of one body, of two that
  * are not dynamic, or that the scene keeps apart make no pair. */
-clab_status clab_tree_find_new_pairs(const clab_tree *tree, const clab_proxies *proxies,
-                                     size_t leaf, clab_list *found, clab_error *error);
+typedef struct clab_search_kernel {
+    clab_status (*find_new_pairs)(const clab_tree *tree, const clab_proxies *proxies, size_t leaf,
+                                  clab_list *found, clab_error *error);
+} clab_search_kernel;
+
+CLAB_DECLARE_VARIANTS(clab_search_kernel, clab_search);
 
 #endif

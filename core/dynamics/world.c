@@ -27,8 +27,7 @@ static clab_status build(clab_world *world, clab_world_options *options, clab_er
                                needs->point_carry, error));
     if (needs->keep > 0)
         world->pairs.origin_bytes = CLAB_ORIGIN_SIZE * clab_real_size(execution->precision);
-    CLAB_TRY(clab_broadphase_create(&world->broadphase, scene, needs->margin, execution->threads,
-                                    error));
+    CLAB_TRY(clab_broadphase_create(&world->broadphase, scene, needs->margin, execution, error));
     CLAB_TRY(
         clab_collider_create(&world->collider, scene, &world->bodies.view,
                              options->narrowphase ? options->narrowphase : &clab_narrowphase_sat,
