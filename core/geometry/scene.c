@@ -55,10 +55,8 @@ static clab_status check_room(const clab_scene *scene, size_t shape_count, clab_
 
 /* Stops counting past the limit, so that the sum cannot overflow. */
 static size_t count_parts(const clab_shape_def *shapes, size_t count) {
-    if (!shapes || count > CLAB_MAX_SHAPES)
-        return count;
     size_t parts = 0;
-    for (size_t i = 0; i < count && parts <= CLAB_MAX_SHAPES; i++)
+    for (size_t i = 0; shapes && i < count && parts <= CLAB_MAX_SHAPES; i++)
         parts += clab_min_size(clab_shape_part_count(&shapes[i]), CLAB_MAX_SHAPES + 1);
     return parts;
 }
@@ -99,6 +97,7 @@ static clab_status place_shape(clab_scene *scene, const clab_shape_def *def, siz
 clab_status clab_scene_add_body(clab_scene *scene, const clab_body_def *body,
                                 const clab_shape_def *shapes, size_t shape_count,
                                 clab_error *error) {
+    CLAB_TRY(check_room(scene, shape_count, error));
     const size_t parts = count_parts(shapes, shape_count);
     CLAB_TRY(check_room(scene, parts, error));
     clab_body made;
