@@ -38,8 +38,7 @@ enum {
     SETTLE,
     KEEP,
     JOINT_HERTZ,
-    JOINT_DAMPING,
-    JOINT_RELAX
+    JOINT_DAMPING
 };
 
 /* Tables of each body: its velocity when the substep began, and its move since the step began. */
@@ -47,6 +46,8 @@ enum { STARTS, SHIFTS, TABLES };
 
 /* Smooth modes grow once h w exceeds 1, which is at 0.159 of the substep rate. */
 #define HIGHEST_FREQUENCY 0.15
+
+/* Joints relax in every substep, and can be as stiff as Box2D lets them be. */
 #define HIGHEST_JOINT_FREQUENCY 0.25
 
 /* m/s. A point that parts more slowly is left alone, so that a resting block skips work. */
@@ -107,7 +108,7 @@ KERNEL soft_joints joint_work_of(const group *g) {
     const double hertz = fmin(g->values[JOINT_HERTZ], HIGHEST_JOINT_FREQUENCY / h);
     const spring own = spring_of(hertz, g->values[JOINT_DAMPING], h);
     return (soft_joints){
-        (real)h, {(real)(1 / h), own.rate, own.scale}, .shifts = table_of(g, SHIFTS)};
+        (real)h, {(real)(1 / h), own.rate, own.scale}, table_of(g, SHIFTS), table_of(g, STARTS)};
 }
 
 KERNEL void load(const group *g, size_t local, size_t body) {
@@ -381,27 +382,24 @@ KERNEL void store_body(const group *g, size_t local, size_t body) {
     store_motion(g, local, body, SHIFTS);
 }
 
-/* `moved` says whether the bodies have since the joints last saw them. Returns the same. */
-KERNEL bool take_substep(const group *g, bool relaxing, bool last, bool moved) {
-    const bool relaxing_joints = g->joints && (relaxing || g->values[JOINT_RELAX] != 0);
+KERNEL void take_substep(const group *g, bool relaxing, bool last) {
     if (g->joints)
-        pass_over_joints(g->joints, (joint_pass){moved, false, !relaxing_joints});
+        solve_joints(*g->joints);
     if (relaxing)
         sweep(g, solve_before_relaxing);
     else
         sweep(g, solve_alone);
-    if (!relaxing && !relaxing_joints && !last) {
+    if (!relaxing && !g->joints && !last) {
         for_each_vector(g, move_and_accelerate);
-        return true;
+        return;
     }
     for_each_vector(g, move);
-    if (relaxing_joints)
-        pass_over_joints(g->joints, (joint_pass){true, true, true});
+    if (g->joints)
+        relax_joints(*g->joints, last);
     if (relaxing)
         sweep(g, relax);
     if (!last)
         for_each_vector(g, accelerate);
-    return !relaxing_joints;
 }
 
 static clab_status solve_group(const void *host, const clab_crew *crew) {
@@ -417,9 +415,8 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
 
     mark(&g, CLAB_SECTION_SWEEPS);
     const double relaxed = g.values[RELAX] * g.values[RELAXED_SUBSTEPS];
-    bool moved = false;
     for (int left = (int)g.values[SUBSTEPS]; left > 0; left--)
-        moved = take_substep(&g, left <= relaxed, left == 1, moved);
+        take_substep(&g, left <= relaxed, left == 1);
     sweep(&g, finish);
 
     mark(&g, CLAB_SECTION_STORE);
@@ -456,8 +453,6 @@ static const clab_parameter parameters[] = {
                      "frequency of a joint, Hz; at most 0.25 of the substep rate is used", NULL},
     [JOINT_DAMPING] = {"joint_damping", CLAB_PARAMETER_REAL, 2, 0, 1e4, "damping ratio of a joint",
                        NULL},
-    [JOINT_RELAX] = {"joint_relax", CLAB_PARAMETER_BOOLEAN, 1, 0, 1,
-                     "relax the joints in every substep", NULL},
 };
 
 static const clab_tunable tunables[] = {
@@ -471,7 +466,6 @@ static const clab_tunable tunables[] = {
     TUNE_KEEP,
     {"joint_hertz", 10, 5000, CLAB_SCALE_LOG},
     {"joint_damping", 0.5, 100, CLAB_SCALE_LOG},
-    {"joint_relax", 0, 1, CLAB_SCALE_LINEAR},
 };
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,

@@ -24,7 +24,8 @@ void show_replay(view *out, const report_source *source) {
         plain_text path;
         if (!record_file(record, record->replay, &path) ||
             replay_read(path.text, &replay, NULL) != CLAB_OK) {
-            view_say(out, VIEW_ASIDE, "The replay of %s, %s, cannot be read; suite takes it again.",
+            view_say(out, VIEW_ASIDE,
+                     "The replay of %s, %s, cannot be read. Run suite again to retake it.",
                      record->keys.label, record->replay);
             continue;
         }

@@ -169,7 +169,7 @@ clab_status record_read_numbered(json_t *stored, double run, arena *memory, run_
     if (!record_finished(read) || record_is_solve(read))
         return CLAB_OK;
     /* The first release had neither drift_peak nor energy_change. */
-    const char *const needed[] = {"drift_max", "penetration_max",
+    const char *const needed[] = {"drift_max",
                                   json_object_get(stored, "energy_change") ? "drift_peak" : NULL};
     for (size_t i = 0; i < CLAB_COUNT_OF(needed) && needed[i]; i++)
         if (isnan(record_figure(read, needed[i])))

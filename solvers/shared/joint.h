@@ -136,9 +136,9 @@ KERNEL void scatter_six(const group *joints, size_t block, real *table, size_t s
                                factor * values[2] + 0, splat(0)});
 }
 
-KERNEL void load_joint_impulses(const group *joints, size_t block) {
+KERNEL void load_joint_impulses(const group *joints, size_t block, real share) {
     gather_six(joints, block, (const real *)joints->system->joints->rows + CLAB_JOINT_LOCKS,
-               CLAB_JOINT_SIZE, 1, joint_at(joints, block)->impulses);
+               CLAB_JOINT_SIZE, share, joint_at(joints, block)->impulses);
 }
 
 KERNEL void store_joint_impulses(const group *joints, size_t block,

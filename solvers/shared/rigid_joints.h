@@ -1,5 +1,9 @@
 /* The joints of a rigid solver, for a step and a frozen problem alike. They are linearised once.
- * Their targets take out the share `joint_push` of each error (Baumgarte, 1972). */
+ * Their targets take out the share `joint_push` of each error (Baumgarte, 1972).
+ *
+ * A warm start repeats that push too. In a mode that the sweeps hardly reach, such as the sag of a
+ * long chain, the pushes add up and the mode grows. So a step's warm start leaves the same share
+ * out. */
 #ifndef CLAB_SHARED_RIGID_JOINTS_H
 #define CLAB_SHARED_RIGID_JOINTS_H
 
@@ -15,10 +19,8 @@ static inline void prepare_rigid_joint(const group *joints, size_t block) {
     joint_block *self = joint_at(joints, block);
     load_joint(joints, block, (real)joints->system->dt);
     linearize_joint(self, &self->found, self->features);
-    if (joints->values[WARM_START] != 0)
-        load_joint_impulses(joints, block);
-    else
-        clear_joint_impulses(self->impulses);
+    const double kept = joints->system->frozen ? 1 : 1 - joints->system->joint_push;
+    load_joint_impulses(joints, block, (real)(joints->values[WARM_START] * kept));
 }
 
 static inline void warm_start_joint(const group *joints, size_t block) {

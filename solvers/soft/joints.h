@@ -1,7 +1,7 @@
 /* The joints of soft.c. Their locks and limits are damped springs, as its contacts are.
  *
- * Unlike a contact's, a joint's arms follow its bodies from substep to substep. The bodies repeat
- * the last substep's impulses along the old arms, so a joint first applies the difference. */
+ * Unlike a contact's, a joint's arms follow its bodies from substep to substep, and it relaxes in
+ * every substep. That is Box2D 3's scheme, and gives its gaps. */
 #ifndef CLAB_SOFT_JOINTS_H
 #define CLAB_SOFT_JOINTS_H
 
@@ -10,16 +10,11 @@
 /* A joint carries the forces of the last substep, as two quads. */
 enum { JOINT_CARRY = 8 };
 
-typedef struct joint_pass {
-    bool moved; /* the bodies have, since the last pass */
-    bool relaxing, last;
-} joint_pass;
-
 typedef struct soft_joints {
     real h;
     joint_rule rule;
     const row *shifts;
-    joint_pass pass; /* that is running */
+    row *starts;
 } soft_joints;
 
 KERNEL real *joint_carry_of(const group *joints) {
@@ -37,40 +32,62 @@ static void prepare_joint(const group *joints, size_t block) {
     apply_to_table(joints, block, whole_wrench(self, self->features), joints->velocities);
 }
 
-KERNEL void pass_with(const group *joints, size_t block, joint_pass pass, unsigned features) {
-    joint_block *self = joint_at(joints, block);
-    const soft_joints *work = joints->own;
+KERNEL void solve_with(const group *joints, size_t block, unsigned features) {
     both v = gather_both(joints, block, joints->velocities);
-    if (pass.moved) {
-        const wrench before = whole_wrench(self, features);
-        const joint_pose pose =
-            joint_moved(self, gather_both(joints, block, work->shifts), features);
-        linearize_joint(self, &pose, features);
-        apply_wrench(self, &v, wrench_less(whole_wrench(self, features), before));
-    }
-    const joint_rule rule = pass.relaxing ? (joint_rule){work->rule.inverse_h, 0, 1} : work->rule;
-    solve_joint(self, &v, &rule, features);
-    if (pass.last)
-        add_to_sums(self, features);
+    solve_joint(joint_at(joints, block), &v, &((const soft_joints *)joints->own)->rule, features);
     scatter_both(joints, block, joints->velocities, v);
 }
 
-/* Pins are the commonest, and have code of their own. */
-KERNEL void pass_over_block(const group *joints, size_t block) {
-    const joint_pass pass = ((const soft_joints *)joints->own)->pass;
-    const unsigned features = joint_at(joints, block)->features;
-    if (features == 0)
-        pass_with(joints, block, pass, 0);
-    else
-        pass_with(joints, block, pass, features);
+/* The next substep repeats each body's change of velocity since `starts`. Moving the start makes
+ * that the impulses along the new arms, not the old. */
+KERNEL void relax_with(const group *joints, size_t block, unsigned features) {
+    joint_block *self = joint_at(joints, block);
+    const soft_joints *work = joints->own;
+    const wrench before = whole_wrench(self, features);
+    const joint_pose pose = joint_moved(self, gather_both(joints, block, work->shifts), features);
+    linearize_joint(self, &pose, features);
+    if (work->starts)
+        apply_to_table(joints, block, wrench_less(before, whole_wrench(self, features)),
+                       work->starts);
+
+    both v = gather_both(joints, block, joints->velocities);
+    solve_joint(self, &v, &(joint_rule){work->rule.inverse_h, 0, 1}, features);
+    add_to_sums(self, features);
+    scatter_both(joints, block, joints->velocities, v);
 }
 
-static void pass_over_joints(const group *joints, joint_pass pass) {
-    soft_joints work = *(const soft_joints *)joints->own;
-    group own = *joints;
-    work.pass = pass;
-    own.own = &work;
-    sweep(&own, pass_over_block);
+/* Pins are the commonest, and hinges next. The compiler makes code for each. */
+KERNEL void by_features(const group *joints, size_t block,
+                        void (*function)(const group *, size_t, unsigned)) {
+    const unsigned features = joint_at(joints, block)->features;
+    if (features == 0)
+        function(joints, block, 0);
+    else if (features == (CLAB_HAS_MOTOR | CLAB_HAS_LIMITS))
+        function(joints, block, CLAB_HAS_MOTOR | CLAB_HAS_LIMITS);
+    else
+        function(joints, block, features);
+}
+
+KERNEL void solve_joint_block(const group *joints, size_t block) {
+    by_features(joints, block, solve_with);
+}
+
+KERNEL void relax_joint_block(const group *joints, size_t block) {
+    by_features(joints, block, relax_with);
+}
+
+/* These work on copies, which the compiler knows that no store to a table changes. */
+static void solve_joints(group joints) {
+    soft_joints work = *(const soft_joints *)joints.own;
+    joints.own = &work;
+    sweep(&joints, solve_joint_block);
+}
+
+static void relax_joints(group joints, bool last) {
+    soft_joints work = *(const soft_joints *)joints.own;
+    work.starts = last ? NULL : work.starts;
+    joints.own = &work;
+    sweep(&joints, relax_joint_block);
 }
 
 static void store_joint(const group *joints, size_t block) {

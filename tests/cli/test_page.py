@@ -255,7 +255,8 @@ class Pages(ReportTest):
         (self.folder / "out").mkdir()
         os.mkfifo(self.folder / "out" / "pipe")
         self.summary([step("a", 1, series="pipe", replay="pipe")])
-        self.assertIn("The replay of a, pipe, cannot be read.", self.page().texts)
+        self.assertIn("The replay of a, pipe, cannot be read. Run suite again to retake it.",
+                      self.page().texts)
 
     @needs_gnuplot
     def test_lines_are_drawn_too_and_only_plots_of_this_report_are_shown(self):
