@@ -19,10 +19,12 @@ add_library(clab_core STATIC
   dynamics/engine.c
   dynamics/factors.c
   dynamics/freeze.c
+  dynamics/frozen_joints.c
   dynamics/joint_rows.c
   dynamics/joint_store.c
   dynamics/joint_view.c
   dynamics/matrix.c
+  dynamics/mixed_form.c
   dynamics/problem.c
   dynamics/profiling.c
   dynamics/saved_joints.c
@@ -31,6 +33,7 @@ add_library(clab_core STATIC
   dynamics/state.c
   dynamics/step.c
   dynamics/step_problem.c
+  dynamics/stored_joints.c
   dynamics/validate_factors.c
   dynamics/world.c
   graph/crew.c

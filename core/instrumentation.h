@@ -178,20 +178,49 @@ typedef clab_status clab_row_visitor(void *context, const clab_matrix_row *row, 
 clab_status clab_problem_visit_rows(const clab_problem *problem, clab_row_visitor *visit,
                                     void *context, clab_error *error);
 
+/* The rows of FCLIB's mixed form are the problem's own: two for each contact, among which limits
+ * and motors count, and then the equalities. If those are odd, the problem has one blank row more.
+ */
+typedef struct clab_mixed_size {
+    size_t contacts, equalities;
+} clab_mixed_size;
+
+static inline size_t clab_mixed_rows(clab_mixed_size size) {
+    return 2 * size.contacts + size.equalities;
+}
+
+clab_mixed_size clab_problem_mixed_size(const clab_problem *problem);
+
+/* Give that form's q with s after it, its mu, and its r with lambda after it. */
+void clab_problem_mixed_vectors(const clab_problem *problem, double *q, double *friction);
+void clab_problem_mixed_impulses(const clab_problem *problem, const double *impulses,
+                                 double *mixed);
+
+/* clab_problem_create from such vectors. Only the matrix has the blank row. */
+clab_status clab_problem_create_mixed(const clab_matrix *matrix, size_t equality_count,
+                                      const double *q, const double *friction,
+                                      const double *warm_impulses, clab_problem **problem,
+                                      clab_error *error);
+
+/* The rows that are neither a contact's nor blank. */
+size_t clab_problem_joint_row_count(const clab_problem *problem);
+
 enum {
     CLAB_BODY_COLUMNS = 11,
     CLAB_PAIR_COLUMNS = 6,
     CLAB_MANIFOLD_COLUMNS = 3,
-    CLAB_POINT_COLUMNS = 6
+    CLAB_POINT_COLUMNS = 6,
+    CLAB_JOINT_COLUMNS = 4,
+    CLAB_JOINT_SETTING_COLUMNS = 15
 };
 
-/* The bodies and contacts that W and q are made of, as the tables of docs/problems.md. */
+/* The bodies, contacts and joints that W and q are made of, as the tables of docs/problems.md. */
 typedef struct clab_factors {
-    double dt;
+    double dt, joint_push;
     uint64_t step;
-    size_t body_count, dynamic_count, contact_count;
-    const double *bodies, *manifolds, *points;
-    const int64_t *body_order, *pairs;
+    size_t body_count, dynamic_count, contact_count, point_count, joint_count;
+    const double *bodies, *manifolds, *points, *joint_settings;
+    const int64_t *body_order, *pairs, *joints;
     void *memory; /* of the tables, if the library made them */
 } clab_factors;
 

@@ -7,7 +7,8 @@
  * (Alart and Curnier, "A mixed formulation for frictional contact problems prone to Newton like
  * solution methods", 1991). So z says whether a point is open, sticks or slides, and a Newton step
  * solves the linear equations of those cases. It uses W + sigma d in place of W, which keeps them
- * solvable when contacts are redundant; this damps the step, but does not move the solution.
+ * solvable when contacts or joints are redundant; this damps the step, but does not move the
+ * solution. A joint's row has r = clamp(z, its bounds). dynamics/block_law.h has both laws.
  *
  * Newton steps alone cycle among the cases in a pile. So a step that fails to halve the error is
  * followed by sweeps of the nonsmooth nonlinear conjugate gradient method (Silcowitz-Hansen, Niebe
@@ -23,7 +24,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { TOLERANCE = COMMON_PARAMETER_COUNT, SWEEPS, FACTORIZATIONS, PARAMETER_COUNT };
+enum { TOLERANCE = COMMON_PARAMETER_COUNT, SWEEPS, FACTORIZATIONS, JOINT_PUSH, PARAMETER_COUNT };
 
 enum { SWEEPS_IN_ITERATION = 10 }; /* measuring costs about as much as one sweep */
 
@@ -77,10 +78,6 @@ typedef struct search {
     int round_steps, stalls, failures, factorizations;
 } search;
 
-static double mean_diagonal(const clab_problem *problem, size_t point) {
-    return (problem->diagonal[2 * point] + problem->diagonal[2 * point + 1]) / 2;
-}
-
 static void copy_state(const search *self, double *copy, const double *state) {
     memcpy(copy, state, self->space.state_size * sizeof *copy);
 }
@@ -90,24 +87,26 @@ static void measure(search *self) {
     self->space.evaluate(&self->space, self->state, self->velocities);
     double sum = 0;
     for (size_t p = 0; p < problem->point_count; p++) {
-        const double d = mean_diagonal(problem, p);
-        const clab_point_rule rule = {{1 / d, 1 / d}, 0, problem->friction[p]};
+        const clab_block_law law = clab_problem_law(problem, p);
+        const clab_sweep_rule rule = {
+            {1 / clab_law_weight(&law, 0), 1 / clab_law_weight(&law, 1)}, 0, law.friction, law.box};
         double impulse[2] = {self->state[2 * p], self->state[2 * p + 1]};
         double change[2];
-        clab_relax_point(&rule, self->velocities + 2 * p, impulse, change);
-        sum += d * (change[0] * change[0] + change[1] * change[1]);
+        clab_relax_block(&rule, self->velocities + 2 * p, impulse, change);
+        sum += clab_law_size(&law, change);
     }
     self->error = sqrt(sum);
 }
 
-/* Keeps impulses that lie in their cones, if they are the best so far. */
+/* Keeps impulses that lie in their cones and boxes, if they are the best so far. */
 static void offer(search *self, const double *impulses) {
     const clab_problem *problem = self->space.problem;
     double residual = 0;
-    for (size_t p = 0; p < problem->point_count && residual < self->best_residual; p++)
+    for (size_t p = 0; p < problem->point_count && residual < self->best_residual; p++) {
+        const clab_block_law law = clab_problem_law(problem, p);
         residual = clab_worse(residual,
-                              clab_point_residual(impulses + 2 * p, self->velocities + 2 * p,
-                                                  problem->diagonal + 2 * p, problem->friction[p]));
+                              clab_law_residual(&law, impulses + 2 * p, self->velocities + 2 * p));
+    }
     if (residual < self->best_residual) {
         self->best_residual = residual;
         memcpy(self->best, impulses, 2 * problem->point_count * sizeof *impulses);
@@ -118,8 +117,8 @@ static void offer_projection(search *self) {
     const clab_problem *problem = self->space.problem;
     double *r = self->trial;
     for (size_t p = 0; p < problem->point_count; p++) {
-        r[2 * p] = fmax(self->state[2 * p], 0);
-        r[2 * p + 1] = clab_clamp_size(self->state[2 * p + 1], problem->friction[p] * r[2 * p]);
+        const clab_block_law law = clab_problem_law(problem, p);
+        clab_law_project(&law, self->state + 2 * p, r + 2 * p);
     }
     self->space.evaluate(&self->space, r, self->velocities);
     offer(self, r);
@@ -141,9 +140,9 @@ static void accelerated_sweep(search *self) {
     self->space.sweep(&self->space, state);
     double change = 0;
     for (size_t p = 0; p < problem->point_count; p++) {
-        const double normal = state[2 * p] - before[2 * p];
-        const double tangent = state[2 * p + 1] - before[2 * p + 1];
-        change += mean_diagonal(problem, p) * (normal * normal + tangent * tangent);
+        const clab_block_law law = clab_problem_law(problem, p);
+        const double step[2] = {state[2 * p] - before[2 * p], state[2 * p + 1] - before[2 * p + 1]};
+        change += clab_law_size(&law, step);
     }
     for (size_t i = 0; i < size; i++)
         direction[i] += state[i] - before[i];
@@ -164,21 +163,6 @@ static void run_sweeps(search *self) {
     offer(self, self->state);
 }
 
-/* An open point loses its impulse. A closed row asks for v + dv + sigma d dr = 0. A sliding
- * point's tangent impulse follows its normal one. */
-static clab_linear_law linear_law(const double r[2], const double v[2], double d, double mu,
-                                  double damping) {
-    const double z[2] = {r[0] - v[0] / d, r[1] - v[1] / d};
-    const double gain = 1 / (damping * d);
-    if (!(z[0] > 0))
-        return (clab_linear_law){.offset = {-r[0], -r[1]}};
-    if (fabs(z[1]) < mu * z[0])
-        return (clab_linear_law){{-gain * v[0], -gain * v[1]}, {{gain, 0}, {0, gain}}};
-    const double slope = copysign(mu, z[1]);
-    return (clab_linear_law){{-gain * v[0], slope * (r[0] - gain * v[0]) - r[1]},
-                             {{gain, 0}, {slope * gain, 0}}};
-}
-
 static void scale_damping(search *self, double factor) {
     self->damping = fmin(fmax(self->damping * factor, LEAST_DAMPING), MOST_DAMPING);
 }
@@ -192,13 +176,13 @@ static void return_to_anchor(search *self) {
 static clab_status newton_step(search *self, clab_error *error) {
     const clab_problem *problem = self->space.problem;
     for (size_t p = 0; p < problem->point_count; p++) {
-        const double d = mean_diagonal(problem, p);
+        const clab_block_law law = clab_problem_law(problem, p);
         const double *r = self->state + 2 * p;
         double v[2];
         for (size_t row = 0; row < 2; row++)
-            v[row] = self->velocities[2 * p + row] +
-                     self->damping * d * (r[row] - self->anchor[2 * p + row]);
-        self->laws[p] = linear_law(r, v, d, problem->friction[p], self->damping);
+            v[row] = self->velocities[2 * p + row] + self->damping * clab_law_weight(&law, row) *
+                                                         (r[row] - self->anchor[2 * p + row]);
+        self->laws[p] = clab_law_linearize(&law, r, v, self->damping);
     }
     self->factorizations++;
     CLAB_TRY(self->space.solve_laws(&self->space, self->laws, &self->system, self->state, error));
@@ -354,6 +338,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     memcpy(made->values, setup->values, sizeof made->values);
     made->stepping = setup->scene != NULL;
     *needs = needs_by_solving(setup->values);
+    needs->joint_push = setup->values[JOINT_PUSH];
     *state = made;
     return CLAB_OK;
 }
@@ -371,6 +356,7 @@ static const clab_parameter parameters[PARAMETER_COUNT] = {
                 "sweeps at the start, and after a Newton step that gains little", NULL},
     [FACTORIZATIONS] = {"factorizations", CLAB_PARAMETER_INTEGER, 500, 1, 1e6,
                         "most Newton steps on one problem, frozen or not", NULL},
+    [JOINT_PUSH] = JOINT_PUSH_PARAMETER,
 };
 
 static const clab_tunable tunables[] = {
@@ -378,6 +364,7 @@ static const clab_tunable tunables[] = {
     {"tolerance", 1e-8, 1e-2, CLAB_SCALE_LOG},
     {"sweeps", 0, 1000, CLAB_SCALE_LOG},
     {"factorizations", 1, 500, CLAB_SCALE_LOG},
+    TUNE_JOINT_PUSH,
 };
 
 const clab_solver clab_solver_newton = {
@@ -392,6 +379,6 @@ const clab_solver clab_solver_newton = {
     .advance = clab_explicit_euler,
     .step = step,
     .solve = solve,
-    .capabilities = CLAB_STOPS_AT_TOLERANCE,
+    .capabilities = CLAB_STOPS_AT_TOLERANCE | CLAB_TAKES_JOINTS,
     TUNING("iterations", tunables),
 };

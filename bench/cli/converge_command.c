@@ -102,10 +102,8 @@ static json_t *describe_study(const study *self, json_t *rows) {
         settings_new_document(self->file ? json_pack("{ss}", "file", plain_line(self->file).text)
                                          : freezing_describe(&self->freezing, self->call));
     solving_describe(document, &self->solve_options);
-    json_object_update_new(document,
-                           json_pack("{sI sO}", "contacts",
-                                     (json_int_t)clab_problem_point_count(self->call->problem),
-                                     "solvers", rows));
+    frozen_describe_size(document, self->call->problem);
+    json_object_set(document, "solvers", rows);
     json_object_set(document, "plugins", self->call->plugins);
     return document;
 }

@@ -4,6 +4,7 @@
 #include "cli/problems.h"
 #include "formats/output_file.h"
 #include "formats/problem_file.h"
+#include "instrumentation.h"
 #include "report/report.h"
 #include "results/convergence.h"
 
@@ -25,8 +26,9 @@ static clab_status check_out(const invocation *call, const char *scene, clab_err
 }
 
 static json_t *describe_problem(const invocation *call) {
-    return settings_new_document(json_pack("{sO sI}", "plugins", call->plugins, "contacts",
-                                           (json_int_t)clab_problem_point_count(call->problem)));
+    json_t *document = settings_new_document(json_pack("{sO}", "plugins", call->plugins));
+    frozen_describe_size(document, call->problem);
+    return document;
 }
 
 clab_status freeze_execute(invocation *call, clab_error *error) {
@@ -46,8 +48,10 @@ clab_status freeze_execute(invocation *call, clab_error *error) {
     call->document = describe_problem(call);
     json_object_update_new(call->document, freezing_describe(&self, call));
     settings_describe_execution(call->document, &options->execution, options->seed);
-    view_say(&call->view, VIEW_TEXT, "%s, history by %s: %zu contact points, %s, %s%s", title.text,
-             self.history_label, clab_problem_point_count(call->problem),
+    const size_t joint_rows = clab_problem_joint_row_count(call->problem);
+    view_say(&call->view, VIEW_TEXT, "%s, history by %s: %zu contact points%s, %s, %s%s",
+             title.text, self.history_label, clab_problem_contact_point_count(call->problem),
+             joint_rows > 0 ? plain_format(", %zu rows of joints", joint_rows).text : "",
              options->narrowphase->name, field_text(call->document, "precision"),
              arguments_given(call->arguments, FLAG_PUSH_OUT) ? ", with push-out" : "");
     return CLAB_OK;

@@ -1,5 +1,6 @@
 /* With the sparse Cholesky factorisation P M P^T = L L^T and Y = L^-1 P H, W = Y^T Y and
  * q = Y^T L^-1 P f + w. A block-diagonal M needs no case of its own: its factor stays so. */
+#include "common/memory.h"
 #include "formats/fclib_matrix.h"
 
 #include <math.h>
@@ -113,32 +114,51 @@ static clab_status multiply(const reduction *self, cs_dl **delassus) {
     return fclib_matrix_made(*delassus, self->error);
 }
 
-static clab_status reduce(reduction *self, hdf5_input *file, size_t rows, double *q) {
+static clab_status read_jacobian(reduction *self, hdf5_input *file, clab_mixed_size size) {
+    const size_t columns = 2 * size.contacts;
+    if (size.equalities == 0)
+        return fclib_matrix_read(file, "/fclib_global/H", self->size, columns, &self->jacobian);
+    cs_dl *h = NULL, *g = NULL;
+    clab_status status = fclib_matrix_read(file, "/fclib_global/H", self->size, columns, &h);
+    if (status == CLAB_OK)
+        status = fclib_matrix_read(file, "/fclib_global/G", self->size, size.equalities, &g);
+    const fclib_part parts[] = {{h, 0, 0, false}, {g, 0, columns, false}};
+    if (status == CLAB_OK)
+        status = fclib_matrix_join(parts, CLAB_COUNT_OF(parts), self->size, clab_mixed_rows(size),
+                                   &self->jacobian, self->error);
+    cs_dl_spfree(h);
+    cs_dl_spfree(g);
+    return status;
+}
+
+static clab_status reduce(reduction *self, hdf5_input *file, clab_mixed_size size, double *q) {
     self->size = hdf5_count_rows(file, "/fclib_global/vectors/f", 1);
     CLAB_TRY(file->status);
     if (self->size == 0)
         return CLAB_FAIL(self->error, CLAB_INVALID, "/fclib_global/vectors/f is empty");
     const double *f = hdf5_read_reals(file, "/fclib_global/vectors/f", hdf5_vector(self->size));
-    const double *w = hdf5_read_reals(file, "/fclib_global/vectors/w", hdf5_vector(rows));
+    const double *w =
+        fclib_vector_read(file, "/fclib_global/vectors/w", "/fclib_global/vectors/b", size);
     self->column = hdf5_take(file, self->size);
     self->pattern = hdf5_take(file, 2 * self->size);
     CLAB_TRY(fclib_matrix_read(file, "/fclib_global/M", self->size, self->size, &self->mass));
-    CLAB_TRY(fclib_matrix_read(file, "/fclib_global/H", self->size, rows, &self->jacobian));
+    CLAB_TRY(read_jacobian(self, file, size));
     CLAB_TRY(check_symmetry(self));
     CLAB_TRY(factorise(self));
     CLAB_TRY(scale_jacobian(self));
     cs_dl_ipvec(self->symbolic->pinv, f, self->column, (cs_long_t)self->size);
     cs_dl_lsolve(self->numeric->L, self->column);
-    memcpy(q, w, rows * sizeof *q);
+    memcpy(q, w, clab_mixed_rows(size) * sizeof *q);
     cs_dl_gaxpy(self->scaled_transpose, self->column, q);
     return CLAB_OK;
 }
 
-clab_status fclib_global_reduce(hdf5_input *file, size_t rows, cs_dl **delassus, const double **q) {
+clab_status fclib_global_reduce(hdf5_input *file, clab_mixed_size size, cs_dl **delassus,
+                                const double **q) {
     reduction self = {.error = file->error};
-    double *reduced = hdf5_take(file, rows);
+    double *reduced = hdf5_take(file, clab_mixed_rows(size));
     *q = reduced;
-    clab_status status = reduce(&self, file, rows, reduced);
+    clab_status status = reduce(&self, file, size, reduced);
     if (status == CLAB_OK)
         status = multiply(&self, delassus);
     cs_dl_spfree(self.mass);

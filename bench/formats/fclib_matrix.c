@@ -1,9 +1,9 @@
 #include "formats/fclib_matrix.h"
 
 #include "base/plain_text.h"
-#include "instrumentation.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* The values of `nz`; any other counts triplets. */
 enum { COMPRESSED_COLUMNS = -1, COMPRESSED_ROWS = -2 };
@@ -122,6 +122,43 @@ clab_status fclib_matrix_read(hdf5_input *file, const char *group, size_t rows, 
     return fclib_matrix_made(*matrix, file->error);
 }
 
+const double *fclib_vector_read(hdf5_input *file, const char *of_contacts,
+                                const char *of_equalities, clab_mixed_size size) {
+    const double *first = hdf5_read_reals(file, of_contacts, hdf5_vector(2 * size.contacts));
+    if (size.equalities == 0)
+        return first;
+    const double *second = hdf5_read_reals(file, of_equalities, hdf5_vector(size.equalities));
+    double *both = hdf5_take(file, clab_mixed_rows(size));
+    if (file->status != CLAB_OK)
+        return NULL;
+    memcpy(both, first, 2 * size.contacts * sizeof *both);
+    memcpy(both + 2 * size.contacts, second, size.equalities * sizeof *both);
+    return both;
+}
+
+static void list_part(const fclib_part *part, cs_dl *triplets) {
+    const cs_dl *matrix = part->matrix;
+    for (cs_long_t j = 0; j < matrix->n; j++)
+        for (cs_long_t k = matrix->p[j]; k < matrix->p[j + 1]; k++)
+            cs_dl_entry(triplets, (cs_long_t)part->row + (part->transposed ? j : matrix->i[k]),
+                        (cs_long_t)part->column + (part->transposed ? matrix->i[k] : j),
+                        matrix->x[k]);
+}
+
+clab_status fclib_matrix_join(const fclib_part *parts, size_t count, size_t rows, size_t columns,
+                              cs_dl **matrix, clab_error *error) {
+    cs_long_t entries = 0;
+    for (size_t i = 0; i < count; i++)
+        entries += parts[i].matrix->p[parts[i].matrix->n];
+    cs_dl *triplets = cs_dl_spalloc((cs_long_t)rows, (cs_long_t)columns, entries, true, true);
+    CLAB_TRY(fclib_matrix_made(triplets, error));
+    for (size_t i = 0; i < count; i++)
+        list_part(&parts[i], triplets);
+    *matrix = cs_dl_compress(triplets);
+    cs_dl_spfree(triplets);
+    return fclib_matrix_made(*matrix, error);
+}
+
 static clab_status count_entries(void *context, const clab_matrix_row *row, clab_error *error) {
     size_t *count = context;
     *count += BLOCK * row->count;
@@ -159,6 +196,42 @@ static void write_columns(hdf5_output *file, const char *group, const cs_dl *mat
     hdf5_write_reals(file, MEMBER(group, "x"), entries, matrix->x);
 }
 
+/* Rows or columns, from `begin` to before `end`. */
+typedef struct range {
+    cs_long_t begin, end;
+} range;
+
+static clab_status write_part(hdf5_output *file, const char *group, const cs_dl *whole, range rows,
+                              range columns, clab_error *error) {
+    cs_dl *part = cs_dl_spalloc(rows.end - rows.begin, columns.end - columns.begin,
+                                whole->p[columns.end] - whole->p[columns.begin], true, false);
+    CLAB_TRY(fclib_matrix_made(part, error));
+    cs_long_t next = part->p[0] = 0;
+    for (cs_long_t j = columns.begin; j < columns.end; j++) {
+        for (cs_long_t k = whole->p[j]; k < whole->p[j + 1]; k++) {
+            if (whole->i[k] < rows.begin || whole->i[k] >= rows.end)
+                continue;
+            part->i[next] = whole->i[k] - rows.begin;
+            part->x[next++] = whole->x[k];
+        }
+        part->p[j - columns.begin + 1] = next;
+    }
+    write_columns(file, group, part);
+    cs_dl_spfree(part);
+    return CLAB_OK;
+}
+
+static clab_status write_parts(hdf5_output *file, const char *group, const cs_dl *whole,
+                               clab_mixed_size size, clab_error *error) {
+    const range contacts = {0, 2 * (cs_long_t)size.contacts};
+    const range equalities = {contacts.end, (cs_long_t)clab_mixed_rows(size)};
+    CLAB_TRY(write_part(file, MEMBER(group, "W"), whole, contacts, contacts, error));
+    if (size.equalities == 0)
+        return CLAB_OK;
+    CLAB_TRY(write_part(file, MEMBER(group, "V"), whole, contacts, equalities, error));
+    return write_part(file, MEMBER(group, "R"), whole, equalities, equalities, error);
+}
+
 clab_status fclib_matrix_write(hdf5_output *file, const char *group, const clab_problem *problem,
                                clab_error *error) {
     const cs_long_t size = 2 * (cs_long_t)clab_problem_point_count(problem);
@@ -167,21 +240,22 @@ clab_status fclib_matrix_write(hdf5_output *file, const char *group, const clab_
     cs_dl *transpose = cs_dl_spalloc(size, size, (cs_long_t)count, true, false);
     CLAB_TRY(fclib_matrix_made(transpose, error));
     transpose->p[0] = 0;
-    const clab_status status = clab_problem_visit_rows(problem, list_row, transpose, error);
+    clab_status status = clab_problem_visit_rows(problem, list_row, transpose, error);
     cs_dl *columns = status == CLAB_OK ? cs_dl_transpose(transpose, true) : NULL;
     cs_dl_spfree(transpose);
     CLAB_TRY(status);
     CLAB_TRY(fclib_matrix_made(columns, error));
-    write_columns(file, group, columns);
+    status = write_parts(file, group, columns, clab_problem_mixed_size(problem), error);
     cs_dl_spfree(columns);
-    return CLAB_OK;
+    return status;
 }
 
 /* Moves next[point] on for each block in that point's row, and fills the blocks unless they are
  * NULL. Going by columns leaves each row in order. */
 static void place_blocks(hdf5_input *file, const cs_dl *matrix, size_t *next, int32_t *columns,
                          double *blocks) {
-    cs_long_t *reached = hdf5_take(file, (size_t)matrix->m / 2); /* past each row's last block */
+    /* Past each row's last block. */
+    cs_long_t *reached = hdf5_take(file, (size_t)(matrix->m + 1) / 2);
     for (cs_long_t j = 0; reached && j < matrix->n; j++) {
         for (cs_long_t k = matrix->p[j]; k < matrix->p[j + 1]; k++) {
             const cs_long_t point = matrix->i[k] / 2;
@@ -191,13 +265,15 @@ static void place_blocks(hdf5_input *file, const cs_dl *matrix, size_t *next, in
                 columns[next[point] - 1] = (int32_t)(j / 2);
                 double *block = blocks + BLOCK * (next[point] - 1);
                 block[2 * (matrix->i[k] % 2) + j % 2] = matrix->x[k];
+                if (matrix->i[k] == j && j == matrix->n - 1)
+                    block[BLOCK - 1] = matrix->x[k];
             }
         }
     }
 }
 
 clab_status fclib_matrix_to_blocks(hdf5_input *file, const cs_dl *matrix, clab_matrix *result) {
-    const size_t points = (size_t)matrix->n / 2;
+    const size_t points = (size_t)(matrix->n + 1) / 2;
     size_t *first = hdf5_take(file, points + 2);
     CLAB_TRY(file->status);
     /* Counted two places on, and summed, a row's start lies where filling makes it the next's. */

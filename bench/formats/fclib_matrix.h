@@ -3,8 +3,7 @@
 #define CLAB_FORMATS_FCLIB_MATRIX_H
 
 #include "formats/hdf5_file.h"
-
-#include <contactlab/problem.h>
+#include "instrumentation.h"
 
 #define NCOMPLEX
 #include <cs.h>
@@ -14,16 +13,34 @@
 clab_status fclib_matrix_read(hdf5_input *file, const char *group, size_t rows, size_t columns,
                               cs_dl **matrix);
 
-/* Writes W in compressed columns, with every entry of every block. */
+/* A matrix, and where its first entry goes in a larger one. */
+typedef struct fclib_part {
+    const cs_dl *matrix;
+    size_t row, column;
+    bool transposed;
+} fclib_part;
+
+/* Of parts that do not overlap. Free the result with cs_dl_spfree. */
+clab_status fclib_matrix_join(const fclib_part *parts, size_t count, size_t rows, size_t columns,
+                              cs_dl **matrix, clab_error *error);
+
+/* Writes W, and with equalities V and R, into the group: in compressed columns, with every entry of
+ * every block. */
 clab_status fclib_matrix_write(hdf5_output *file, const char *group, const clab_problem *problem,
                                clab_error *error);
 
-/* Of a square matrix of even size. The result lasts until the file is closed. */
+/* Of a square matrix. If its size is odd it gets a blank row, with the diagonal of the row before.
+ * The result lasts until the file is closed. */
 clab_status fclib_matrix_to_blocks(hdf5_input *file, const cs_dl *matrix, clab_matrix *result);
 
 /* Reduces the global form, M v = H r + f and u = H^T v + w, to the local form u = W r + q:
- * W = H^T M^-1 H, of `rows` rows, and q = H^T M^-1 f + w. */
-clab_status fclib_global_reduce(hdf5_input *file, size_t rows, cs_dl **delassus, const double **q);
+ * W = H^T M^-1 H and q = H^T M^-1 f + w. The columns of G go after those of H, and b after w. */
+clab_status fclib_global_reduce(hdf5_input *file, clab_mixed_size size, cs_dl **delassus,
+                                const double **q);
+
+/* Two vectors of the file, one after the other. The second is read only if there are equalities. */
+const double *fclib_vector_read(hdf5_input *file, const char *of_contacts,
+                                const char *of_equalities, clab_mixed_size size);
 
 /* For the result of a CXSparse function that fails only for lack of memory. */
 static inline clab_status fclib_matrix_made(const void *result, clab_error *error) {

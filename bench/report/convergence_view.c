@@ -84,13 +84,19 @@ static plain_text verdict_of(list entries) {
 
 static plain_text describe_problem(list entries) {
     const run_record *first = ((const solve_entry *)entries.items[0])->record;
-    double points = NAN;
-    FOR_EACH(const solve_entry, entry, entries)
+    double points = NAN, joint_rows = 0;
+    FOR_EACH(const solve_entry, entry, entries) {
         points = fmax(points, entry->record->contacts);
+        joint_rows = fmax(joint_rows,
+                          json_number_value(json_object_get(entry->record->stored, "joint_rows")));
+    }
     const char *history = field_text(first->stored, "history_label");
     history = history[0] ? history : first->history_solver;
     return plain_format(
-        "%s contact points%s%.*s%s, %s; tolerance %g m/s in at most %s", wording_exact(points).text,
+        "%s contact points%s%s%.*s%s, %s; tolerance %g m/s in at most %s",
+        wording_exact(points).text,
+        joint_rows > 0 ? plain_format(", %s rows of joints", wording_exact(joint_rows).text).text
+                       : "",
         history[0] ? ", history by " : "",
         (int)(history == first->history_solver ? strcspn(history, ":") : strlen(history)), history,
         json_is_true(json_object_get(first->stored, "push_out")) ? ", with push-out" : "",

@@ -4,6 +4,7 @@
 #include "base/quantile.h"
 #include "base/units.h"
 #include "common/memory.h"
+#include "instrumentation.h"
 #include "run/cpu_time.h"
 
 /* The median of five survives two interruptions of one iteration. */
@@ -160,4 +161,11 @@ clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *
     }
     clab_free(self.iterates);
     return status;
+}
+
+void frozen_describe_size(json_t *document, const clab_problem *problem) {
+    json_object_update_new(
+        document,
+        json_pack("{sI sI}", "contacts", (json_int_t)clab_problem_contact_point_count(problem),
+                  "joint_rows", (json_int_t)clab_problem_joint_row_count(problem)));
 }

@@ -6,8 +6,8 @@
 
 #include <contactlab/problem.h>
 
-/* Freezes the last of the request's steps, and uses none of its files. A step without contacts is
- * an error. Destroy the problem after a failure too. */
+/* Freezes the last of the request's steps, and uses none of its files. A step with neither
+ * contacts nor joints is an error. Destroy the problem after a failure too. */
 clab_status frozen_step_up(const run_request *request, bool push_out, clab_problem **problem,
                            clab_error *error);
 
@@ -23,5 +23,8 @@ typedef enum frozen_history {
 clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *solver,
                          const clab_solve_options *options, frozen_history history,
                          double *impulses, json_t **figures, clab_error *error);
+
+/* Sets "contacts" and "joint_rows". */
+void frozen_describe_size(json_t *document, const clab_problem *problem);
 
 #endif

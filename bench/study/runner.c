@@ -90,9 +90,9 @@ static clab_status make_fit(const runner *self, const planned_run *run, json_t *
 static json_t *new_record(const planned_run *run) {
     static const char *const STEP_KEYS[] = {"budget_ms", "fit",          "series",
                                             "replay",    "failed_cases", NULL};
-    static const char *const SOLVE_KEYS[] = {"status",   "contacts",    "iterations",
-                                             "residual", "fclib_error", "converged",
-                                             "ms",       "history",     NULL};
+    static const char *const SOLVE_KEYS[] = {"status",   "contacts",    "joint_rows", "iterations",
+                                             "residual", "fclib_error", "converged",  "ms",
+                                             "history",  NULL};
     json_t *record = run->is_solve ? json_pack("{sn sn}", "format", "version") : record_blank();
     json_object_update_new(record, plan_describe(run));
     json_object_set_new(record, "machine", record_machine());

@@ -86,6 +86,6 @@ clab_status task_solve(const void *task, run_progress *progress, void *context, 
     CLAB_TRY(CLAB_ALLOCATE(impulses, 2 * points, error));
     CLAB_TRY(frozen_solve(problem, &given->run->solver->config, &options, HISTORY_THINNED, impulses,
                           result, error));
-    json_object_set_new(*result, "contacts", json_integer((json_int_t)points));
+    frozen_describe_size(*result, problem);
     return CLAB_OK;
 }

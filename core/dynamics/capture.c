@@ -2,9 +2,18 @@
 
 #include "common/vec2.h"
 
+static clab_status list_joints(clab_problem *problem, const clab_world *world, clab_error *error) {
+    clab_frozen_joints *joints = &problem->joints;
+    CLAB_TRY(CLAB_ALLOCATE(joints->definitions, world->joints.count, error));
+    for (; joints->count < world->joints.count; joints->count++)
+        joints->definitions[joints->count] = world->joints.definitions[joints->count];
+    return clab_frozen_joints_list(joints, &world->bodies.view, problem->dt, error);
+}
+
 static clab_status allocate(clab_problem *problem, const clab_world *world, clab_error *error) {
     problem->contact_count = world->view.order.count;
-    CLAB_TRY(clab_problem_allocate(problem, world->stats.points, error));
+    CLAB_TRY(
+        clab_problem_allocate(problem, world->stats.points, problem->joints.row_count / 2, error));
     CLAB_TRY(CLAB_ALLOCATE(problem->contacts, problem->contact_count, error));
     return clab_body_store_copy(&problem->bodies, &world->bodies, error);
 }
@@ -25,12 +34,23 @@ static void copy_contacts(clab_problem *problem, const clab_world *world) {
     }
 }
 
+static void copy_joints(clab_problem *problem, const clab_world *world) {
+    const clab_frozen_joints *joints = &problem->joints;
+    const size_t first = 2 * problem->cone_count;
+    clab_problem_take_joint_laws(problem);
+    clab_frozen_joints_read(joints, &world->joints, problem->warm_impulses + first);
+    for (size_t i = 0; i < joints->row_count; i++)
+        problem->q[first + i] =
+            clab_joint_row_velocity(&joints->rows[i].jacobian, world->audit.free_velocities);
+}
+
 clab_status clab_capture(clab_problem *problem, const clab_step *step, clab_error *error) {
     clab_world *world = step->world;
     CLAB_TRY(clab_contact_view_sort(&world->view, &world->pairs, error));
-    CLAB_TRY(allocate(problem, world, error));
     problem->dt = step->system.dt;
     problem->step = step->system.step;
+    CLAB_TRY(list_joints(problem, world, error));
+    CLAB_TRY(allocate(problem, world, error));
     const clab_bodies *bodies = &problem->bodies.view;
     for (size_t i = 0; i < bodies->count; i++) {
         bodies->vx[i] = world->audit.free_velocities[i].linear.x;
@@ -38,6 +58,7 @@ clab_status clab_capture(clab_problem *problem, const clab_step *step, clab_erro
         bodies->omega[i] = world->audit.free_velocities[i].angular;
     }
     copy_contacts(problem, world);
+    copy_joints(problem, world);
     return CLAB_OK;
 }
 
@@ -73,6 +94,8 @@ void clab_capture_targets(clab_problem *problem, const clab_world *world, target
 }
 
 void clab_subtract_targets(clab_problem *problem) {
-    for (size_t p = 0; p < problem->point_count; p++)
+    for (size_t p = 0; p < problem->cone_count; p++)
         problem->q[2 * p] -= problem->targets[p];
+    for (size_t i = 0; i < problem->joints.row_count; i++)
+        problem->q[2 * problem->cone_count + i] -= problem->joints.rows[i].target;
 }

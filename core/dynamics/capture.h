@@ -6,7 +6,8 @@
 #include "dynamics/target.h"
 #include "dynamics/world_internal.h"
 
-/* Fills a zeroed problem, from a step that is being audited. It leaves J v in q, and no targets. */
+/* Fills a problem that is zeros but for its joints' `push`, from a step that is being audited. It
+ * leaves J v in q, and the contacts without targets. */
 clab_status clab_capture(clab_problem *problem, const clab_step *step, clab_error *error);
 
 /* Where the world keeps a contact of the problem last captured. */

@@ -1,5 +1,6 @@
-/* A problem's bodies and contacts, to and from plain tables. */
+/* A problem's bodies, contacts and joints, to and from plain tables. */
 #include "dynamics/problem_internal.h"
+#include "dynamics/stored_joints.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -79,10 +80,42 @@ static clab_status take_contacts(clab_problem *problem, const clab_factors *fact
         problem->contacts[i].restitution = row[RESTITUTION];
         points += (size_t)problem->contacts[i].point_count;
     }
-    if (points != problem->point_count)
+    const size_t bounded = problem->joints.bounded_count;
+    if (points + bounded != problem->cone_count && bounded > 0)
+        return CLAB_FAIL(
+            error, CLAB_INVALID,
+            "pairs counts %zu points, and joints %zu limits and motors, but mu has %zu", points,
+            bounded, problem->cone_count);
+    if (points + bounded != problem->cone_count)
         return CLAB_FAIL(error, CLAB_INVALID, "pairs counts %zu points, but mu has %zu", points,
-                         problem->point_count);
+                         problem->cone_count);
+    if (points != factors->point_count)
+        return CLAB_FAIL(error, CLAB_INVALID, "points has length %zu, but needs %zu",
+                         factors->point_count, points);
     return CLAB_OK;
+}
+
+/* The last contacts of the file turn out to be limits and motors. */
+static clab_status make_boxes(clab_problem *problem, clab_error *error) {
+    const clab_frozen_joints *joints = &problem->joints;
+    if (joints->equality_count != problem->equality_count)
+        return CLAB_FAIL(error, CLAB_INVALID,
+                         "joints counts %zu bilateral rows, but the problem has %zu",
+                         joints->equality_count, problem->equality_count);
+    CLAB_TRY(CLAB_RESERVE(problem->bounds, joints->row_count, error));
+    problem->cone_count -= joints->bounded_count;
+    clab_problem_take_joint_laws(problem);
+    return CLAB_OK;
+}
+
+/* Of what a file has in their blank rows, and as their friction, the boxes keep nothing. */
+static void clear_stand_ins(clab_problem *problem) {
+    for (size_t i = 0; i < problem->joints.row_count; i++) {
+        const size_t row = 2 * problem->cone_count + i;
+        problem->friction[row / 2] = 0;
+        if (problem->joints.rows[i].joint == CLAB_NO_JOINT)
+            problem->q[row] = problem->warm_impulses[row] = 0;
+    }
 }
 
 static void take_points(clab_problem *problem, const double *row) {
@@ -107,16 +140,19 @@ clab_status clab_problem_adopt_factors(clab_problem *problem, const clab_factors
     problem->step = factors->step;
     CLAB_TRY(take_bodies(&problem->bodies, factors, error));
     CLAB_TRY(take_body_order(&problem->bodies, factors, error));
+    CLAB_TRY(clab_stored_joints_take(&problem->joints, factors, &problem->bodies.view, error));
     CLAB_TRY(take_contacts(problem, factors, error));
+    CLAB_TRY(make_boxes(problem, error));
     take_points(problem, factors->points);
     CLAB_TRY(clab_validate_factors(problem, error));
+    clear_stand_ins(problem);
     clab_matrix_store_destroy(&problem->matrix);
     return CLAB_OK;
 }
 
 typedef struct tables {
-    double *bodies, *manifolds, *points;
-    int64_t *body_order, *pairs;
+    double *bodies, *manifolds, *points, *joint_settings;
+    int64_t *body_order, *pairs, *joints;
 } tables;
 
 static void fill_contact(const tables *self, size_t index, const clab_contact *contact) {
@@ -155,7 +191,9 @@ static size_t carve_tables(tables *self, const clab_problem *problem, void *memo
     CLAB_CARVE(carver, self->body_order, problem->bodies.dynamic_count);
     CLAB_CARVE(carver, self->pairs, CLAB_PAIR_COLUMNS * problem->contact_count);
     CLAB_CARVE(carver, self->manifolds, CLAB_MANIFOLD_COLUMNS * problem->contact_count);
-    CLAB_CARVE(carver, self->points, CLAB_POINT_COLUMNS * problem->point_count);
+    CLAB_CARVE(carver, self->points, CLAB_POINT_COLUMNS * problem->cone_count);
+    CLAB_CARVE(carver, self->joints, CLAB_JOINT_COLUMNS * problem->joints.count);
+    CLAB_CARVE(carver, self->joint_settings, CLAB_JOINT_SETTING_COLUMNS * problem->joints.count);
     return carver.used;
 }
 
@@ -169,16 +207,22 @@ clab_status clab_problem_factors(const clab_problem *problem, clab_factors *fact
     CLAB_TRY(CLAB_ALLOCATE(memory, carve_tables(&self, problem, NULL), error));
     carve_tables(&self, problem, memory);
     fill_tables(&self, problem);
+    clab_stored_joints_fill(&problem->joints, self.joints, self.joint_settings);
     *factors = (clab_factors){.dt = problem->dt,
+                              .joint_push = problem->joints.push,
                               .step = problem->step,
                               .body_count = problem->bodies.view.count,
                               .dynamic_count = problem->bodies.dynamic_count,
                               .contact_count = problem->contact_count,
+                              .point_count = problem->cone_count,
+                              .joint_count = problem->joints.count,
                               .bodies = self.bodies,
                               .manifolds = self.manifolds,
                               .points = self.points,
+                              .joint_settings = self.joint_settings,
                               .body_order = self.body_order,
                               .pairs = self.pairs,
+                              .joints = self.joints,
                               .memory = memory};
     return CLAB_OK;
 }

@@ -21,6 +21,7 @@ clab_status clab_world_freeze(clab_world *world, double dt, bool push_out, clab_
                          world->config.name);
     clab_problem *made = NULL;
     CLAB_TRY(CLAB_ALLOCATE(made, 1, error));
+    made->joints.push = push_out ? world->needs.joint_push : 0;
     const clab_status status = clab_world_step_with(world, dt, capture, made, error);
     if (status != CLAB_OK) {
         clab_problem_destroy(made);

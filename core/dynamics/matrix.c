@@ -38,7 +38,8 @@ const double *clab_matrix_diagonal(const clab_matrix *matrix, size_t point) {
     return NULL;
 }
 
-static clab_status check_row(const clab_matrix *matrix, size_t point, clab_error *error) {
+static clab_status check_row(const clab_matrix *matrix, size_t point, size_t cone_count,
+                             clab_error *error) {
     int32_t last = -1;
     for (size_t k = matrix->first_block[point]; k < matrix->first_block[point + 1]; k++) {
         const double *block = matrix->blocks + BLOCK * k;
@@ -51,13 +52,18 @@ static clab_status check_row(const clab_matrix *matrix, size_t point, clab_error
         last = matrix->columns[k];
     }
     const double *diagonal = clab_matrix_diagonal(matrix, point);
+    for (size_t row = 0; point >= cone_count && row < 2; row++)
+        if (!diagonal || !(diagonal[3 * row] > 0))
+            return CLAB_FAIL(error, CLAB_INVALID,
+                             "the diagonal of R is not positive at bilateral row %zu",
+                             2 * (point - cone_count) + row);
     if (!diagonal || !(diagonal[0] > 0) || diagonal[3] < 0)
         return CLAB_FAIL(error, CLAB_INVALID, "the diagonal of W is not positive at contact %zu",
                          point);
     return CLAB_OK;
 }
 
-clab_status clab_matrix_copy(clab_matrix_store *store, const clab_matrix *matrix,
+clab_status clab_matrix_copy(clab_matrix_store *store, const clab_matrix *matrix, size_t cone_count,
                              clab_error *error) {
     const size_t points = matrix->point_count;
     for (size_t point = 0; point <= points; point++)
@@ -67,7 +73,7 @@ clab_status clab_matrix_copy(clab_matrix_store *store, const clab_matrix *matrix
     const size_t blocks = matrix->first_block[points];
     CLAB_TRY(allocate(store, points, blocks, error));
     for (size_t point = 0; point < points; point++)
-        CLAB_TRY(check_row(matrix, point, error));
+        CLAB_TRY(check_row(matrix, point, cone_count, error));
     memcpy(store->first_block, matrix->first_block, (points + 1) * sizeof *store->first_block);
     if (blocks > 0) {
         memcpy(store->columns, matrix->columns, blocks * sizeof *store->columns);
@@ -91,82 +97,138 @@ void clab_matrix_multiply(const clab_matrix *matrix, const double *vector, doubl
     }
 }
 
-/* A point's two rows of J at one of its bodies. */
+/* A point's two rows of J at one of its dynamic bodies. */
 typedef struct side {
-    clab_vec2 normal;
+    clab_vec2 directions[2];
     double arms[2];
     int32_t point, body;
 } side;
 
+/* The two rows of a box may be those of two joints. */
+enum { MOST_SIDES = 4 };
+
 typedef struct assembly {
-    const clab_bodies *bodies;
-    side *sides;   /* two for each point */
-    side *by_body; /* those at dynamic bodies, by body and then by point */
-    size_t *first; /* of each body, in by_body */
+    const clab_problem *problem;
+    side *sides; /* by point */
+    size_t side_count;
+    size_t *first_side; /* of each point */
+    side *by_body;      /* the same, by body and then by point */
+    size_t *first;      /* of each body, in by_body */
     size_t most_blocks;
 } assembly;
 
-static side side_of(int32_t point, int32_t body, clab_vec2 normal, clab_vec2 anchor) {
-    return (side){normal, {vec2_cross(anchor, normal), vec2_dot(anchor, normal)}, point, body};
+/* Gives a row of a point its entries at a body. Points come in their order. */
+static void add_entries(assembly *self, size_t point, size_t row, int32_t body, clab_vec2 direction,
+                        double arm) {
+    size_t at = self->first_side[point];
+    while (at < self->side_count && self->sides[at].body != body)
+        at++;
+    if (self->problem->bodies.inverse_mass[body] > 0) {
+        if (at == self->side_count)
+            self->sides[self->side_count++] = (side){.point = (int32_t)point, .body = body};
+        self->sides[at].directions[row] = direction;
+        self->sides[at].arms[row] = arm;
+    }
+    self->first_side[point + 1] = self->side_count;
 }
 
-static void list_sides(const assembly *self, const clab_problem *problem) {
-    side *next = self->sides;
+static void add_contact_side(assembly *self, size_t point, int32_t body, clab_vec2 normal,
+                             clab_vec2 anchor) {
+    add_entries(self, point, 0, body, normal, vec2_cross(anchor, normal));
+    add_entries(self, point, 1, body, (clab_vec2){-normal.y, normal.x}, vec2_dot(anchor, normal));
+}
+
+static void list_sides(assembly *self) {
+    const clab_problem *problem = self->problem;
+    size_t p = 0;
     for (size_t i = 0; i < problem->contact_count; i++) {
         const clab_contact *c = &problem->contacts[i];
-        for (int k = 0; k < c->point_count; k++, next += 2) {
-            const int32_t point = (int32_t)((next - self->sides) / 2);
-            next[0] =
-                side_of(point, c->pair.body_a, vec2_scale(-1, c->normal), c->points[k].anchor_a);
-            next[1] = side_of(point, c->pair.body_b, c->normal, c->points[k].anchor_b);
+        for (int k = 0; k < c->point_count; k++, p++) {
+            add_contact_side(self, p, c->pair.body_a, vec2_scale(-1, c->normal),
+                             c->points[k].anchor_a);
+            add_contact_side(self, p, c->pair.body_b, c->normal, c->points[k].anchor_b);
         }
     }
-    for (const side *s = self->sides; s < next; s++)
-        self->first[s->body + 2] += self->bodies->inverse_mass[s->body] > 0;
-    for (size_t body = 0; body < self->bodies->count; body++)
+    for (size_t i = 0; i < problem->joints.row_count; i++) {
+        const clab_joint_row *row = &problem->joints.rows[i].jacobian;
+        add_entries(self, p + i / 2, i % 2, row->body_a, vec2_scale(-1, row->direction),
+                    -row->lever_a);
+        add_entries(self, p + i / 2, i % 2, row->body_b, row->direction, row->lever_b);
+    }
+}
+
+static void sort_by_body(const assembly *self) {
+    for (size_t i = 0; i < self->side_count; i++)
+        self->first[self->sides[i].body + 2]++;
+    for (size_t body = 0; body < self->problem->bodies.view.count; body++)
         self->first[body + 2] += self->first[body + 1];
-    for (const side *s = self->sides; s < next; s++)
-        if (self->bodies->inverse_mass[s->body] > 0)
-            self->by_body[self->first[s->body + 1]++] = *s;
+    for (size_t i = 0; i < self->side_count; i++)
+        self->by_body[self->first[self->sides[i].body + 1]++] = self->sides[i];
 }
 
 static void add_coupling(const clab_bodies *bodies, const side *row, const side *column,
                          double *block) {
-    const double along = bodies->inverse_mass[row->body] * vec2_dot(row->normal, column->normal);
-    const double across = bodies->inverse_mass[row->body] * vec2_cross(row->normal, column->normal);
-    const double linear[BLOCK] = {along, -across, across, along};
+    const double inverse_mass = bodies->inverse_mass[row->body];
+    const double inverse_inertia = bodies->inverse_inertia[row->body];
     for (int i = 0; i < BLOCK; i++)
-        block[i] += linear[i] +
-                    bodies->inverse_inertia[row->body] * (row->arms[i / 2] * column->arms[i % 2]);
+        block[i] += inverse_mass * vec2_dot(row->directions[i / 2], column->directions[i % 2]) +
+                    inverse_inertia * (row->arms[i / 2] * column->arms[i % 2]);
 }
 
-/* Merges the points at the row's two bodies. Returns where the next row starts. */
-static size_t assemble_row(const assembly *self, const side own[2], clab_matrix_store *store,
+static void start_block(const clab_problem *problem, size_t row, size_t column, double *block) {
+    memset(block, 0, BLOCK * sizeof *block);
+    for (size_t k = 0; k < 2 && row == column && row >= problem->cone_count; k++)
+        block[3 * k] = problem->joints.rows[2 * (row - problem->cone_count) + k].compliance;
+}
+
+/* What is left of the sides at one body. */
+typedef struct queue {
+    const side *next, *end;
+} queue;
+
+/* The first of the queues whose next point is the lowest; `count` once all are empty. */
+static size_t lowest_queue(const queue *queues, size_t count) {
+    size_t lowest = count;
+    for (size_t i = 0; i < count; i++)
+        if (queues[i].next < queues[i].end &&
+            (lowest == count || queues[i].next->point < queues[lowest].next->point))
+            lowest = i;
+    return lowest;
+}
+
+/* Merges the points at the row's bodies. Returns where the next row starts. */
+static size_t assemble_row(const assembly *self, size_t point, clab_matrix_store *store,
                            size_t next) {
-    size_t at[2] = {self->first[own[0].body], self->first[own[1].body]};
-    const size_t end[2] = {self->first[own[0].body + 1], self->first[own[1].body + 1]};
+    const side *own = self->sides + self->first_side[point];
+    const size_t count = self->first_side[point + 1] - self->first_side[point];
+    queue queues[MOST_SIDES];
+    for (size_t i = 0; i < count; i++)
+        queues[i] = (queue){self->by_body + self->first[own[i].body],
+                            self->by_body + self->first[own[i].body + 1]};
     const size_t start = next;
-    while (at[0] < end[0] || at[1] < end[1]) {
-        const bool second = at[0] == end[0] || (at[1] < end[1] && self->by_body[at[1]].point <
-                                                                      self->by_body[at[0]].point);
-        const side *other = &self->by_body[at[second]++];
+    for (size_t i = 0; (i = lowest_queue(queues, count)) < count;) {
+        const side *other = queues[i].next++;
         if (next == start || store->columns[next - 1] != other->point) {
-            memset(store->blocks + BLOCK * next, 0, BLOCK * sizeof *store->blocks);
+            start_block(self->problem, point, (size_t)other->point, store->blocks + BLOCK * next);
             store->columns[next++] = other->point;
         }
-        add_coupling(self->bodies, &own[second], other, store->blocks + BLOCK * (next - 1));
+        add_coupling(&self->problem->bodies.view, &own[i], other,
+                     store->blocks + BLOCK * (next - 1));
     }
     return next;
 }
 
 /* Takes memory in proportion to the points. Close the assembly after a failure too. */
 static clab_status open_assembly(assembly *self, const clab_problem *problem, clab_error *error) {
-    self->bodies = &problem->bodies.view;
-    CLAB_TRY(CLAB_RESERVE(self->sides, 2 * problem->point_count, error));
-    CLAB_TRY(CLAB_RESERVE(self->by_body, 2 * problem->point_count, error));
-    CLAB_TRY(CLAB_ALLOCATE(self->first, self->bodies->count + 2, error));
-    list_sides(self, problem);
-    for (size_t body = 0; body < self->bodies->count; body++) {
+    const size_t most_sides = 2 * (problem->cone_count + problem->joints.row_count);
+    self->problem = problem;
+    CLAB_TRY(CLAB_RESERVE(self->sides, most_sides, error));
+    CLAB_TRY(CLAB_RESERVE(self->by_body, most_sides, error));
+    CLAB_TRY(CLAB_ALLOCATE(self->first_side, problem->point_count + 1, error));
+    CLAB_TRY(CLAB_ALLOCATE(self->first, problem->bodies.view.count + 2, error));
+    list_sides(self);
+    sort_by_body(self);
+    for (size_t body = 0; body < problem->bodies.view.count; body++) {
         const size_t count = self->first[body + 1] - self->first[body];
         self->most_blocks += count * count;
     }
@@ -175,6 +237,7 @@ static clab_status open_assembly(assembly *self, const clab_problem *problem, cl
 
 static void close_assembly(const assembly *self) {
     clab_free(self->sides);
+    clab_free(self->first_side);
     clab_free(self->by_body);
     clab_free(self->first);
 }
@@ -185,8 +248,7 @@ static clab_status assemble(assembly *self, const clab_problem *problem, clab_ma
     CLAB_TRY(allocate(store, problem->point_count, self->most_blocks, error));
     store->first_block[0] = 0;
     for (size_t p = 0; p < problem->point_count; p++)
-        store->first_block[p + 1] =
-            assemble_row(self, &self->sides[2 * p], store, store->first_block[p]);
+        store->first_block[p + 1] = assemble_row(self, p, store, store->first_block[p]);
     return CLAB_OK;
 }
 
@@ -213,7 +275,7 @@ static clab_status visit_assembled(assembly *self, const clab_problem *problem,
     CLAB_TRY(open_assembly(self, problem, error));
     CLAB_TRY(allocate(store, 1, problem->point_count, error));
     for (size_t p = 0; p < problem->point_count; p++) {
-        const size_t count = assemble_row(self, &self->sides[2 * p], store, 0);
+        const size_t count = assemble_row(self, p, store, 0);
         const clab_matrix_row row = {p, count, store->columns, store->blocks};
         CLAB_TRY(visit(context, &row, error));
     }

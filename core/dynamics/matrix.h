@@ -14,8 +14,8 @@ typedef struct clab_matrix_store {
 
 void clab_matrix_store_destroy(clab_matrix_store *store);
 
-/* Checks the matrix, and copies it. */
-clab_status clab_matrix_copy(clab_matrix_store *store, const clab_matrix *matrix,
+/* Checks the matrix, and copies it. The rows after those of the cones are equalities. */
+clab_status clab_matrix_copy(clab_matrix_store *store, const clab_matrix *matrix, size_t cone_count,
                              clab_error *error);
 
 /* The problem's own matrix, or else J M^-1 J^T, assembled into the store unless it is there. */

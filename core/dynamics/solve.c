@@ -17,8 +17,9 @@ struct clab_solve {
     clab_iterate last;    /* iteration -1 until the solver shows its start */
     double running_since; /* NaN while the clock is stopped */
 
-    /* The problem as a step would hold it: contact i in slot CLAB_FIRST_SLOT + i. */
+    /* The problem as the kernels read a step. Contact i is in slot i + 1, as a joint is. */
     clab_pairs pairs;
+    clab_joint_store joints;
     clab_system system;
 };
 
@@ -44,34 +45,62 @@ static void fill_row(const clab_pairs *pairs, size_t slot, const clab_contact *c
         clab_row_set(pairs, slot, field, row[field]);
 }
 
+/* Only the slots: no pair will come or go. */
+static clab_status allocate_slots(clab_pairs *pairs, size_t count, clab_precision precision,
+                                  clab_error *error) {
+    *pairs = (clab_pairs){.slots.count = count, .precision = precision, .version = 1};
+    CLAB_TRY(CLAB_ALLOCATE(pairs->slots.pairs, count, error));
+    CLAB_TRY(CLAB_ALLOCATE(pairs->slots.carry, 0, error));
+    CLAB_TRY(
+        clab_allocate(&pairs->slots.rows, count, CLAB_ROW_SIZE * clab_real_size(precision), error));
+    pairs->slots.pairs[CLAB_BLANK_SLOT] =
+        (clab_pair){.features = CLAB_NO_FEATURES, .color = CLAB_VACANT};
+    clab_row_set(pairs, CLAB_BLANK_SLOT, CLAB_ROW_DEPTHS, CLAB_NO_DEPTH);
+    clab_row_set(pairs, CLAB_BLANK_SLOT, CLAB_ROW_DEPTHS + 1, CLAB_NO_DEPTH);
+    return CLAB_OK;
+}
+
+static clab_status supply_contacts(clab_solve *solve, clab_error *error) {
+    const clab_problem *problem = solve->problem;
+    const size_t slots = 1 + problem->contact_count;
+    CLAB_TRY(allocate_slots(&solve->pairs, slots, solve->options.execution.precision, error));
+    CLAB_TRY(CLAB_ALLOCATE(solve->system.targets, 2 * slots, error));
+    for (size_t i = 0; i < 2 * slots; i++)
+        solve->system.targets[i] = CLAB_NO_DEPTH;
+    const double *target = problem->targets;
+    for (size_t slot = 1; slot < slots; slot++) {
+        const clab_contact *contact = &problem->contacts[slot - 1];
+        solve->pairs.slots.pairs[slot] = contact->pair;
+        fill_row(&solve->pairs, slot, contact);
+        for (size_t k = 0; k < (size_t)contact->point_count; k++)
+            solve->system.targets[2 * slot + k] = *target++;
+    }
+    return CLAB_OK;
+}
+
+static clab_status supply_joints(clab_solve *solve, clab_error *error) {
+    const clab_problem *problem = solve->problem;
+    CLAB_TRY(clab_frozen_joints_place(&problem->joints, &problem->bodies.view,
+                                      solve->options.execution.precision, &solve->joints, error));
+    clab_frozen_joints_write(&problem->joints, problem->warm_impulses + 2 * problem->cone_count,
+                             &solve->joints);
+    solve->system.joints = &solve->joints;
+    return CLAB_OK;
+}
+
 static clab_status build_system(clab_solve *solve, clab_error *error) {
     const clab_problem *problem = solve->problem;
-    const size_t slots = CLAB_FIRST_SLOT + problem->contact_count;
     solve->system = (clab_system){.bodies = &problem->bodies.view,
                                   .pairs = &solve->pairs,
+                                  .joint_push = problem->joints.push,
                                   .team = &solve->team,
                                   .dt = problem->dt,
                                   .step = problem->step,
                                   .dynamic = problem->bodies.dynamic,
                                   .dynamic_count = problem->bodies.dynamic_count,
                                   .frozen = solve};
-    CLAB_TRY(clab_pairs_create(&solve->pairs, problem->bodies.view.count,
-                               solve->options.execution.precision, 0, error));
-    CLAB_TRY(CLAB_ALLOCATE(solve->system.targets, 2 * slots, error));
-    for (size_t i = 0; i < 2 * slots; i++)
-        solve->system.targets[i] = CLAB_NO_DEPTH;
-
-    const double *target = problem->targets;
-    for (size_t i = 0; i < problem->contact_count; i++) {
-        const clab_contact *contact = &problem->contacts[i];
-        int32_t slot = 0;
-        CLAB_TRY(
-            clab_pairs_insert(&solve->pairs, contact->pair, CLAB_POLYGON_POLYGON, &slot, error));
-        fill_row(&solve->pairs, (size_t)slot, contact);
-        for (int k = 0; k < contact->point_count; k++)
-            solve->system.targets[2 * slot + k] = *target++;
-    }
-    return CLAB_OK;
+    CLAB_TRY(supply_contacts(solve, error));
+    return clab_problem_has_joints(problem) ? supply_joints(solve, error) : CLAB_OK;
 }
 
 const clab_system *clab_solve_system(const clab_solve *solve) {
@@ -126,7 +155,8 @@ bool clab_solve_continue_from_rows(clab_solve *solve) {
     double *impulse = solve->impulses;
     for (size_t i = 0; i < solve->problem->contact_count; i++)
         for (int row = 0; row < 2 * solve->problem->contacts[i].point_count; row++)
-            *impulse++ = clab_row_get(&solve->pairs, CLAB_FIRST_SLOT + i, CLAB_ROW_IMPULSES + row);
+            *impulse++ = clab_row_get(&solve->pairs, 1 + i, CLAB_ROW_IMPULSES + row);
+    clab_frozen_joints_read(&solve->problem->joints, &solve->joints, impulse);
     return clab_solve_continue(solve);
 }
 
@@ -146,7 +176,10 @@ static void release(clab_solve *solve) {
     clab_team_destroy(&solve->team);
     clab_gauge_destroy(&solve->gauge);
     clab_matrix_store_destroy(&solve->matrix);
-    clab_pairs_destroy(&solve->pairs);
+    clab_free(solve->pairs.slots.pairs);
+    clab_free(solve->pairs.slots.carry);
+    clab_free(solve->pairs.slots.rows);
+    clab_joint_store_destroy(&solve->joints);
     clab_free(solve->impulses);
     clab_free(solve->system.targets);
 }
@@ -182,6 +215,8 @@ clab_status clab_problem_solve(const clab_problem *problem, const clab_solver_co
                                const clab_solve_options *options, double *impulses,
                                clab_solve_result *result, clab_error *error) {
     CLAB_TRY(clab_solver_require(solver, CLAB_SOLVES_PROBLEMS, error));
+    if (clab_problem_has_joints(problem))
+        CLAB_TRY(clab_solver_require(solver, CLAB_TAKES_JOINTS, error));
     clab_solve solve = {.problem = problem, .options = CLAB_SOLVE_DEFAULTS};
     if (options)
         memcpy(&solve.options, options, clab_min_size(options->size, sizeof solve.options));

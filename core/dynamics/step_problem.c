@@ -16,6 +16,8 @@ static void hand_back(const clab_problem *problem, const double *impulses, clab_
             world->audit.targets[2 * slot + (size_t)k] = problem->targets[p];
         }
     }
+    clab_frozen_joints_apply(&problem->joints, impulses + 2 * p, bodies, velocities);
+    clab_frozen_joints_write(&problem->joints, impulses + 2 * p, &world->joints);
     for (size_t i = 0; i < bodies->count; i++) {
         bodies->vx[i] = velocities[i].linear.x;
         bodies->vy[i] = velocities[i].linear.y;
@@ -29,6 +31,7 @@ static clab_status solve_step(clab_step *step, const clab_step_rule *rule, clab_
     clab_world *world = step->world;
     if (!step->system.targets)
         CLAB_TRY(clab_step_start_audit(step, error));
+    problem->joints.push = step->system.joint_push;
     CLAB_TRY(clab_capture(problem, step, error));
     const target_rule targets = {1 / problem->dt, rule->slop, rule->max_push,
                                  rule->gravity_correction};
@@ -48,7 +51,7 @@ static clab_status solve_step(clab_step *step, const clab_step_rule *rule, clab_
 }
 
 clab_status clab_step_by_solving(clab_step *step, const clab_step_rule *rule, clab_error *error) {
-    if (step->world->stats.points == 0)
+    if (step->world->stats.points == 0 && !step->system.joints)
         return CLAB_OK;
     clab_problem *problem = NULL;
     CLAB_TRY(CLAB_ALLOCATE(problem, 1, error));

@@ -1,4 +1,4 @@
-/* Bodies and contacts from a file stand for its W and q, so they must prove to be the same. */
+/* Bodies, contacts and joints from a file stand for its W and q, so they must prove the same. */
 #include "common/vec2.h"
 #include "dynamics/problem_internal.h"
 
@@ -97,6 +97,41 @@ static bool gives_q(const clab_contact *contact, int point, const clab_velocity 
     return agree(relative[0] - target, q[0], scale) && agree(relative[1], q[1], scale);
 }
 
+static bool gives_row_q(const clab_frozen_row *row, const clab_velocity *velocities, double q) {
+    const clab_joint_row *jacobian = &row->jacobian;
+    const double scale =
+        fabs(row->target) +
+        speed_bound(&velocities[jacobian->body_a], (clab_vec2){jacobian->lever_a, 0}) +
+        speed_bound(&velocities[jacobian->body_b], (clab_vec2){jacobian->lever_b, 0});
+    return agree(clab_joint_row_velocity(jacobian, velocities) - row->target, q, scale);
+}
+
+/* The row is counted from the joints' first. */
+static clab_status disagree(const clab_problem *problem, size_t row, const char *what,
+                            clab_error *error) {
+    const clab_frozen_row *rows = problem->joints.rows;
+    return CLAB_FAIL(error, CLAB_INVALID, "joint %d disagrees with %s",
+                     rows[rows[row].joint == CLAB_NO_JOINT ? row ^ 1 : row].joint, what);
+}
+
+/* A file has the q and the mu of mixed_form.c. */
+static clab_status check_joints(const clab_problem *problem, const clab_velocity *velocities,
+                                clab_error *error) {
+    for (size_t i = 0; i < problem->joints.row_count; i++) {
+        const size_t row = 2 * problem->cone_count + i;
+        const bool bounded = i < 2 * problem->joints.bounded_count;
+        const clab_stand_in contact =
+            bounded ? clab_problem_stand_in(problem, row / 2) : (clab_stand_in){0, 0};
+        clab_frozen_row expected = problem->joints.rows[i];
+        expected.target += i % 2 == 0 ? expected.diagonal * contact.held : 0;
+        if (!gives_row_q(&expected, velocities, problem->q[row]))
+            return disagree(problem, i, bounded ? "q" : "s", error);
+        if (problem->friction[row / 2] != contact.friction)
+            return disagree(problem, i, "mu", error);
+    }
+    return CLAB_OK;
+}
+
 static clab_status check_q(const clab_problem *problem, clab_error *error) {
     const clab_bodies *bodies = &problem->bodies.view;
     clab_velocity *velocities = NULL;
@@ -109,10 +144,11 @@ static clab_status check_q(const clab_problem *problem, clab_error *error) {
         for (int k = 0; same && k < problem->contacts[i].point_count; k++, p++)
             same = gives_q(&problem->contacts[i], k, velocities, problem->targets[p],
                            problem->q + 2 * p);
+    const clab_status status = same ? check_joints(problem, velocities, error) : CLAB_OK;
     clab_free(velocities);
     if (!same)
         return CLAB_FAIL(error, CLAB_INVALID, "the bodies disagree with q at contact %zu", p - 1);
-    return CLAB_OK;
+    return status;
 }
 
 /* A block that only one matrix has must be zero. No entry exceeds sqrt(Wii Wjj), the scale. */
@@ -122,10 +158,11 @@ static clab_status check_row(void *context, const clab_matrix_row *a, clab_error
     const double *diagonal = problem->diagonal;
     const clab_matrix_row b = clab_matrix_row_of(&problem->matrix.view, a->point);
     bool same = true;
+    size_t column = 0;
     for (size_t next_a = 0, next_b = 0; same && (next_a < a->count || next_b < b.count);) {
         const int32_t in_a = next_a < a->count ? a->columns[next_a] : INT32_MAX;
         const int32_t in_b = next_b < b.count ? b.columns[next_b] : INT32_MAX;
-        const size_t column = (size_t)(in_a < in_b ? in_a : in_b);
+        column = (size_t)(in_a < in_b ? in_a : in_b);
         const double *block_a = in_a <= in_b ? a->blocks + 4 * next_a++ : ZEROS;
         const double *block_b = in_b <= in_a ? b.blocks + 4 * next_b++ : ZEROS;
         for (size_t k = 0; k < 4; k++)
@@ -133,6 +170,9 @@ static clab_status check_row(void *context, const clab_matrix_row *a, clab_error
                 agree(block_a[k], block_b[k],
                       sqrt(diagonal[2 * a->point + k / 2]) * sqrt(diagonal[2 * column + k % 2]));
     }
+    const size_t later = clab_max_size(a->point, column);
+    if (!same && later >= problem->cone_count)
+        return disagree(problem, 2 * (later - problem->cone_count), "W, V or R", error);
     if (!same)
         return CLAB_FAIL(error, CLAB_INVALID, "the bodies disagree with W at contact %zu",
                          a->point);

@@ -72,6 +72,12 @@ static const char *fault_of(const clab_joint *joint) {
     return NULL;
 }
 
+clab_status clab_joint_check(const clab_joint *joint, clab_error *error) {
+    CLAB_TRY(check_numbers(joint, error));
+    const char *fault = fault_of(joint);
+    return fault ? CLAB_FAIL(error, CLAB_INVALID, "%s", fault) : CLAB_OK;
+}
+
 clab_status clab_scene_add_joint(clab_scene *scene, const clab_joint *joint, clab_error *error) {
     clab_joint made = CLAB_JOINT_DEFAULTS;
     memcpy(&made, joint, clab_min_size(joint->size, sizeof made));
@@ -80,9 +86,7 @@ clab_status clab_scene_add_joint(clab_scene *scene, const clab_joint *joint, cla
         return CLAB_FAIL(error, CLAB_LIMIT, "the scene is past the limit of %d joints",
                          CLAB_MAX_JOINTS);
     CLAB_TRY(check_bodies(scene, &made, error));
-    CLAB_TRY(check_numbers(&made, error));
-    if (fault_of(&made))
-        return CLAB_FAIL(error, CLAB_INVALID, "%s", fault_of(&made));
+    CLAB_TRY(clab_joint_check(&made, error));
     const double length = vec2_length(made.axis);
     if (length > 0)
         made.axis = (clab_vec2){made.axis.x / length, made.axis.y / length};

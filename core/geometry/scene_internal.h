@@ -28,4 +28,7 @@ static inline uint64_t clab_bodies_key(int32_t a, int32_t b) {
     return (uint64_t)(a < b ? a : b) << 32 | (uint64_t)(a < b ? b : a);
 }
 
+/* Checks all of a joint but its bodies. */
+clab_status clab_joint_check(const clab_joint *joint, clab_error *error);
+
 #endif

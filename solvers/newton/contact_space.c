@@ -11,7 +11,7 @@ static void evaluate(const clab_space *space, double *state, double *velocities)
 
 static void sweep(const clab_space *space, double *state) {
     const clab_matrix *matrix = &space->problem->matrix.view;
-    const clab_point_rule *rules = space->points;
+    const clab_sweep_rule *rules = space->points;
     for (size_t p = 0; p < matrix->point_count; p++) {
         double velocity[2] = {space->problem->q[2 * p], space->problem->q[2 * p + 1]};
         for (size_t k = matrix->first_block[p]; k < matrix->first_block[p + 1]; k++) {
@@ -21,7 +21,7 @@ static void sweep(const clab_space *space, double *state) {
             velocity[1] += block[2] * impulse[0] + block[3] * impulse[1];
         }
         double change[2];
-        clab_relax_point(&rules[p], velocity, state + 2 * p, change);
+        clab_relax_block(&rules[p], velocity, state + 2 * p, change);
     }
 }
 
@@ -62,11 +62,12 @@ static clab_status solve_laws(const clab_space *space, const clab_linear_law *la
 
 clab_status clab_open_contact_space(clab_space *space, const clab_problem *problem,
                                     clab_error *error) {
-    clab_point_rule *rules = NULL;
+    clab_sweep_rule *rules = NULL;
     CLAB_TRY(CLAB_ALLOCATE(rules, problem->point_count, error));
-    for (size_t p = 0; p < problem->point_count; p++)
-        rules[p] =
-            clab_point_rule_of(problem, p, clab_matrix_diagonal(&problem->matrix.view, p)[2]);
+    for (size_t p = 0; p < problem->point_count; p++) {
+        const clab_block_law law = clab_problem_law(problem, p);
+        rules[p] = clab_law_sweep_rule(&law, clab_matrix_diagonal(&problem->matrix.view, p)[2]);
+    }
     *space = (clab_space){problem, 2 * problem->point_count, rules, evaluate, sweep, solve_laws};
     return CLAB_OK;
 }

@@ -24,17 +24,38 @@ KERNEL rigid_point point_of_block(response w, lanes friction) {
     return invert_point(w, w.normal * w.tangent - w.cross * w.cross, friction, splat(0));
 }
 
+/* Two rows of joints, in the places of a point's normal and tangent. */
+typedef struct box_point {
+    axes lower, upper;
+    axes mass;      /* 1 / W_ii */
+    lanes coupling; /* the entry of W below the diagonal */
+} box_point;
+
+KERNEL box_point box_of_block(const lanes block[4], axes lower, axes upper) {
+    return (box_point){lower, upper, {reciprocal(block[0]), reciprocal(block[3])}, block[2]};
+}
+
+/* Projected Gauss-Seidel on one row and then the other, over-relaxed by omega. */
+KERNEL axes boxed_impulse(const box_point *p, real omega, axes old, axes velocity) {
+    const lanes first = clamp(old.normal - omega * p->mass.normal * velocity.normal,
+                              p->lower.normal, p->upper.normal);
+    const lanes miss = velocity.tangent + p->coupling * (first - old.normal);
+    return (axes){first, clamp(old.tangent - omega * p->mass.tangent * miss, p->lower.tangent,
+                               p->upper.tangent)};
+}
+
 #if CLAB_PRIMARY_VARIANT
 
 typedef struct clab_bare {
     clab_solve *solve;
     const double *values; /* the solver's parameters */
     clab_matrix matrix;
-    size_t point_count;
+    size_t point_count; /* of the contacts. The rest of the matrix is the boxes of joints */
     const double *q, *friction;
     double *impulses; /* the solve's own */
     rigid_point *points;
     response *diagonal;
+    box_point *boxes;
     void *own; /* the solver's, and zeros at first */
 } clab_bare;
 
@@ -42,7 +63,7 @@ typedef struct clab_bare {
 clab_status clab_bare_solve(clab_solve *solve, clab_matrix_form form, const double *values,
                             clab_error *error);
 
-/* A Gauss-Seidel sweep that solves each point exactly. */
+/* A Gauss-Seidel sweep that solves each contact point exactly, and the joints row by row. */
 void clab_bare_sweep(const clab_bare *bare);
 
 /* A sweep of single rows, over-relaxed by omega. */

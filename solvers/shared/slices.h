@@ -27,9 +27,17 @@ typedef struct slice {
     int32_t piece_count, sum_part;
 } slice;
 
+/* What a slice has besides, in a problem with joints. */
+typedef struct slice_boxes {
+    box_point point;
+    lanes boxed; /* 1 in the lanes that are no contacts */
+} slice_boxes;
+
 typedef struct slices {
     size_t count, point_count;
+    bool has_joints;
     slice *items;
+    slice_boxes *boxes;
     piece *pieces;
     axes *impulses;
     void *own; /* the solver's, and zeros at first */
@@ -76,6 +84,7 @@ KERNEL void find_places(slices *self, const clab_matrix *w) {
 KERNEL size_t carve_slices(slices *self, void *memory, size_t slice_bytes) {
     clab_carver carver = {memory, 0};
     CLAB_CARVE(carver, self->items, self->count);
+    CLAB_CARVE(carver, self->boxes, self->has_joints ? self->count : 0);
     CLAB_CARVE(carver, self->pieces, self->piece_count);
     CLAB_CARVE(carver, self->impulses, self->count);
     self->own = clab_carve(&carver, self->count * slice_bytes);
@@ -134,12 +143,32 @@ KERNEL void fill_slices(const slices *self, const clab_matrix *w, const clab_pro
         item->point = point_of_block(definite_block(item->own), item->friction);
 }
 
+KERNEL void fill_boxes(const slices *self, const clab_problem *problem) {
+    const double *bounds = clab_problem_bounds(problem);
+    for (size_t point = clab_problem_contact_point_count(problem); point < self->point_count;
+         point++, bounds += 4) {
+        slice_boxes *own = &self->boxes[(size_t)self->places[point] / LANES];
+        const size_t lane = (size_t)self->places[point] % LANES;
+        LANE(own->boxed, lane) = 1;
+        LANE(own->point.lower.normal, lane) = bounds[0];
+        LANE(own->point.upper.normal, lane) = bounds[1];
+        LANE(own->point.lower.tangent, lane) = bounds[2];
+        LANE(own->point.upper.tangent, lane) = bounds[3];
+    }
+    for (size_t at = 0; at < self->count; at++) {
+        box_point *point = &self->boxes[at].point;
+        *point = box_of_block(self->items[at].own, point->lower, point->upper);
+    }
+}
+
 /* `self` starts as zeros. Close it even if this fails. */
 static inline clab_status open_slices(slices *self, clab_solve *solve, bool warm,
                                       size_t slice_bytes, clab_error *error) {
     const clab_matrix *w = NULL;
     CLAB_TRY(clab_solve_matrix(solve, &w, error));
+    const clab_problem *problem = clab_solve_problem(solve);
     self->point_count = w->point_count;
+    self->has_joints = clab_problem_contact_point_count(problem) < w->point_count;
     CLAB_TRY(CLAB_ALLOCATE(self->places, 3 * w->point_count + 1, error));
     self->next = self->places + w->point_count;
     self->widths = self->next + w->point_count;
@@ -148,7 +177,9 @@ static inline clab_status open_slices(slices *self, clab_solve *solve, bool warm
     CLAB_TRY(CLAB_ALLOCATE(self->memory, carve_slices(self, NULL, slice_bytes), error));
     carve_slices(self, self->memory, slice_bytes);
     number_slices(self);
-    fill_slices(self, w, clab_solve_problem(solve), warm);
+    fill_slices(self, w, problem, warm);
+    if (self->has_joints)
+        fill_boxes(self, problem);
     return CLAB_OK;
 }
 
@@ -191,8 +222,21 @@ KERNEL axes impulses_at(const real *impulses, const int32_t columns[LANES]) {
     return (axes){pick(impulses, columns), pick(impulses + LANES, columns)};
 }
 
-/* Solves each point exactly, in turn. `changes` gets the changes of each slice's impulses, and the
- * result is the sum of their change_size. */
+/* Puts the impulses of a slice's boxes in the place of those that cones would have. Returns the
+ * size of each lane's change, in which each row of a box has its own diagonal. */
+KERNEL lanes solve_boxes(const slices *self, size_t at, axes old, axes velocity, axes *impulse) {
+    const slice *item = &self->items[at];
+    const mask boxed = self->boxes[at].boxed > 0;
+    const axes held = boxed_impulse(&self->boxes[at].point, 1, old, velocity);
+    *impulse = (axes){choose(boxed, held.normal, impulse->normal),
+                      choose(boxed, held.tangent, impulse->tangent)};
+    const axes change = axes_less(*impulse, old);
+    const axes weighted = {item->own[0] * change.normal, item->own[3] * change.tangent};
+    return choose(boxed, axes_dot(weighted, change), change_size(&item->point, change));
+}
+
+/* Solves each contact point exactly, in turn. `changes` gets the changes of each slice's impulses,
+ * and the result is the sum of their change_size. */
 KERNEL double sweep_slices(const slices *self, axes *changes) {
     lanes sums[SUM_PARTS / LANES] = {0};
     axes *impulses = self->impulses;
@@ -205,8 +249,10 @@ KERNEL double sweep_slices(const slices *self, axes *changes) {
             velocity = add_product(velocity, next->entries,
                                    impulses_at((const real *)impulses, next->columns));
         impulses[at] = coupled_impulse(&item->point, item->friction, old, velocity);
+        sums[item->sum_part] += self->has_joints
+                                    ? solve_boxes(self, at, old, velocity, &impulses[at])
+                                    : change_size(&item->point, axes_less(impulses[at], old));
         changes[at] = axes_less(impulses[at], old);
-        sums[item->sum_part] += change_size(&item->point, changes[at]);
     }
     double sum = 0;
     for (size_t part = 0; part < SUM_PARTS; part++)

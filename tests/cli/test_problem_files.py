@@ -23,6 +23,21 @@ class ProblemFiles(ProgramTest):
             self.assertEqual(histories(self.document("converge", "p.hdf5")),
                              histories(self.document("converge", *STACK, *flags)))
 
+    def test_a_file_keeps_the_joints_and_a_solver_without_them_is_refused(self):
+        scene = self.scene(
+            bodies=[{"type": "static", "shapes": [{"circle": 0.1}]},
+                    {"position": [1, 0], "shapes": [{"circle": 0.1}]}],
+            joints=[{"type": "revolute", "a": 0, "b": 1, "anchor": [0, 0], "limits": [-0.1, 1]}])
+        frozen = self.document("freeze", scene, "--at=20", "--out", "p.hdf5")
+        self.assertEqual((frozen["contacts"], frozen["joint_rows"]), (0, 4))
+        self.assertEqual(histories(self.document("converge", "p.hdf5", "--solver=si-cold")),
+                         histories(self.document("converge", scene, "--at=20", "--solver=si-cold")))
+        self.assertIn("4 rows of joints", self.call("solve", "p.hdf5", "--out", "s.hdf5").stdout)
+        self.assert_refused(["solve", "s.hdf5", "--solver=lemke"], "lemke does not take joints")
+        both = self.call("converge", "p.hdf5", "--solver=lemke", "--solver=si", "--json", code=2)
+        self.assertEqual([row["status"] for row in json.loads(both.stdout)["solvers"]],
+                         ["refused", "ok"])
+
     def test_solver_names_the_history_too(self):
         self.assertEqual(self.frozen("--solver", "si-cold"), self.frozen("--history", "si-cold"))
         self.assertNotEqual(self.frozen("--solver", "si-cold"), self.frozen())

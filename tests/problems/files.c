@@ -144,6 +144,37 @@ void write_global(const example *self, storage kind) {
     put("/fclib_global/vectors/mu", H5T_IEEE_F64LE, self->friction, POINTS);
 }
 
+/* The m by n entries from `first` on, of a matrix that is ROWS wide. */
+static void put_part(const char *group, const double *first, int m, int n, storage kind) {
+    double dense[FREEDOMS * ROWS] = {0};
+    for (int i = 0; i < m * n; i++)
+        dense[i] = first[i / n * ROWS + i % n];
+    put_matrix(group, dense, m, n, kind);
+}
+
+void write_mixed_local(const example *self, int contacts, int equalities, storage kind) {
+    const int rows = 2 * contacts, corner = rows * ROWS + rows;
+    start_file("/fclib_local");
+    put_part("/fclib_local/W", self->delassus, rows, rows, kind);
+    put_part("/fclib_local/V", self->delassus + rows, rows, equalities, kind);
+    put_part("/fclib_local/R", self->delassus + corner, equalities, equalities, kind);
+    put("/fclib_local/vectors/q", H5T_IEEE_F64LE, self->q, (size_t)rows);
+    put("/fclib_local/vectors/s", H5T_IEEE_F64LE, self->q + rows, (size_t)equalities);
+    put("/fclib_local/vectors/mu", H5T_IEEE_F64LE, self->friction, (size_t)contacts);
+}
+
+void write_mixed_global(const example *self, int contacts, int equalities, storage kind) {
+    const int rows = 2 * contacts;
+    start_file("/fclib_global");
+    put_matrix("/fclib_global/M", self->mass, FREEDOMS, FREEDOMS, kind);
+    put_part("/fclib_global/H", self->jacobian, FREEDOMS, rows, kind);
+    put_part("/fclib_global/G", self->jacobian + rows, FREEDOMS, equalities, kind);
+    put("/fclib_global/vectors/f", H5T_IEEE_F64LE, self->f, FREEDOMS);
+    put("/fclib_global/vectors/w", H5T_IEEE_F64LE, self->w, (size_t)rows);
+    put("/fclib_global/vectors/b", H5T_IEEE_F64LE, self->w + rows, (size_t)equalities);
+    put("/fclib_global/vectors/mu", H5T_IEEE_F64LE, self->friction, (size_t)contacts);
+}
+
 clab_problem *write_frozen(setup wanted, int steps, bool push_out) {
     simulation run = start(wanted);
     advance(&run, steps);
@@ -159,17 +190,26 @@ clab_problem *read_back(void) {
     return problem;
 }
 
-void assert_reads_as(const example *self) {
+void assert_reads_as_mixed(const example *self, int contacts, int equalities) {
+    const int rows = 2 * contacts + equalities;
     clab_problem *problem = read_back();
-    assert_int_equal(clab_problem_point_count(problem), POINTS);
-    assert_memory_equal(clab_problem_friction(problem), self->friction, sizeof self->friction);
-    for (int column = 0; column < ROWS; column++) {
+    assert_int_equal(clab_problem_contact_point_count(problem), contacts);
+    assert_int_equal(clab_problem_point_count(problem), (rows + 1) / 2);
+    assert_memory_equal(clab_problem_friction(problem), self->friction,
+                        (size_t)contacts * sizeof(double));
+    for (int bound = 0; bound < 2 * equalities; bound++)
+        assert_true(clab_problem_bounds(problem)[bound] == (bound % 2 ? INFINITY : -INFINITY));
+    for (int column = 0; column < rows; column++) {
         double unit[ROWS] = {0}, velocities[ROWS];
         unit[column] = 1;
         assert_ok(clab_problem_velocities(problem, unit, velocities, &error));
         assert_near(clab_problem_q(problem)[column], self->q[column], 1e-12);
-        for (int row = 0; row < ROWS; row++)
+        for (int row = 0; row < rows; row++)
             assert_near(velocities[row], self->delassus[row * ROWS + column] + self->q[row], 1e-12);
     }
     clab_problem_destroy(problem);
+}
+
+void assert_reads_as(const example *self) {
+    assert_reads_as_mixed(self, POINTS, 0);
 }

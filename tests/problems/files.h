@@ -28,6 +28,11 @@ example make_example(int block_size, uint64_t seed);
 void write_local(const example *self, storage kind);
 void write_global(const example *self, storage kind);
 
+/* The same rows, of which those after `contacts` points are written as bilateral ones. With
+ * `equalities` odd, the last row is left out. */
+void write_mixed_local(const example *self, int contacts, int equalities, storage kind);
+void write_mixed_global(const example *self, int contacts, int equalities, storage kind);
+
 /* Returns the problem that it wrote. */
 clab_problem *write_frozen(setup wanted, int steps, bool push_out);
 
@@ -41,5 +46,6 @@ void set(const char *name, size_t index, double value);
 
 clab_problem *read_back(void);
 void assert_reads_as(const example *self);
+void assert_reads_as_mixed(const example *self, int contacts, int equalities);
 
 #endif

@@ -25,6 +25,23 @@ TEST(the_global_form_is_read_in_each_storage_with_any_pattern_of_mass) {
     }
 }
 
+TEST(bilateral_rows_are_read_in_both_forms_also_without_contacts) {
+    static const int sizes[][2] = {{2, 1}, {1, 3}, {1, 4}, {0, 5}};
+    const example made = make_example(3, 1);
+    for (size_t i = 0; i < CLAB_COUNT_OF(sizes); i++) {
+        for (storage kind = 0; kind <= TRIPLETS; kind++) {
+            write_mixed_local(&made, sizes[i][0], sizes[i][1], kind);
+            assert_reads_as_mixed(&made, sizes[i][0], sizes[i][1]);
+            write_mixed_global(&made, sizes[i][0], sizes[i][1], kind);
+            assert_reads_as_mixed(&made, sizes[i][0], sizes[i][1]);
+        }
+        clab_problem *problem = read_back();
+        assert_ok(problem_file_write(PROBLEM, problem, "again", NULL, &error));
+        assert_reads_as_mixed(&made, sizes[i][0], sizes[i][1]);
+        clab_problem_destroy(problem);
+    }
+}
+
 TEST(numbers_may_have_any_standard_type) {
     example made = make_example(3, 1);
     made.friction[1] = 0.25;
@@ -76,6 +93,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_local_form_is_read_in_each_storage_with_repeats_summed),
         scratch_test(the_global_form_is_read_in_each_storage_with_any_pattern_of_mass),
+        scratch_test(bilateral_rows_are_read_in_both_forms_also_without_contacts),
         scratch_test(numbers_may_have_any_standard_type),
         scratch_test(a_problem_file_is_known_by_its_name_or_its_content),
         cmocka_unit_test(the_problems_of_siconos_are_read_unless_they_are_3d),

@@ -1,5 +1,6 @@
 /* Bad problem files. */
 #include "problems/files.h"
+#include "solvers/linkages.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -104,6 +105,69 @@ TEST(a_wrong_number_in_our_group_is_named) {
     refuse_each(frozen_stack, flaws, CLAB_COUNT_OF(flaws));
 }
 
+static void mixed_local(void) {
+    const example made = make_example(3, 1);
+    write_mixed_local(&made, 1, 3, COLUMNS);
+}
+
+static void mixed_global(void) {
+    const example made = make_example(3, 1);
+    write_mixed_global(&made, 1, 3, COLUMNS);
+}
+
+TEST(a_fault_in_the_bilateral_rows_is_named) {
+    static const flaw local[] = {
+        {LOCAL "V/n", 0, 2, "V is 2 by 2, but the vectors need 2 by 3"},
+        {LOCAL "R/m", 0, 4, "R is 4 by 3"},
+        {LOCAL "R/x", 5, -1e6, "diagonal of R is not positive at bilateral row 0"},
+        {LOCAL "vectors/s", 2, NAN, "s is not finite"},
+    };
+    static const flaw global[] = {{GLOBAL "G/n", 0, 2, "G is 9 by 2"},
+                                  {GLOBAL "vectors/b", 0, NAN, "b is not finite"}};
+    refuse_each(mixed_local, local, CLAB_COUNT_OF(local));
+    refuse_each(mixed_global, global, CLAB_COUNT_OF(global));
+    static const char *const parts[] = {LOCAL "V", LOCAL "R", LOCAL "vectors/s", GLOBAL "G",
+                                        GLOBAL "vectors/b"};
+    for (size_t i = 0; i < CLAB_COUNT_OF(parts); i++) {
+        (i < 3 ? mixed_local : mixed_global)();
+        remove_entry(parts[i]);
+        refused(CLAB_INVALID, "is missing");
+    }
+}
+
+/* Its first step has four contact points. Joint 0 has a motor and two limits, which come next. */
+static void frozen_machine(void) {
+    clab_problem_destroy(write_frozen((setup){.build = build_machine}, 0, false));
+}
+
+TEST(joints_that_are_unsound_or_disagree_with_the_problem_are_named) {
+    static const flaw flaws[] = {
+        {OURS "joints", 0, 5, "joint 0: the type, 5, is out of range"},
+        {OURS "joints", 4 + 2, 8, "joint 1: the body, 8,"},
+        {OURS "joints", 2, 1, "to itself"},
+        {OURS "joints", 3, 0, "joints 6 limits and motors, but mu has 12"},
+        {OURS "joints", 4, CLAB_JOINT_REVOLUTE, "counts 8 bilateral rows"},
+        {OURS "joint_settings", 0, 0.3, "disagrees with W, V or R"},
+        {OURS "joint_settings", 8, 1, "limits are crossed"},
+        {OURS "joint_settings", 9, 0.6, "joint 0 disagrees with q"},
+        {OURS "joint_settings", 11, 0.4, "joint 0 disagrees with q"},
+        {OURS "joint_settings", 2 * 15 + 4, 1, "joint 2: its axis is not of length 1"},
+        {OURS "joint_push", 0, 2, "from 0 to 1"},
+        {OURS "bodies", 11 + 2, 1e300, "past the limits"},
+        {LOCAL "vectors/mu", 4, 0.5, "joint 0 disagrees with mu"},
+        {LOCAL "vectors/s", 2, 7, "joint 1 disagrees with s"},
+        {LOCAL "V/x", 0, 7, "disagrees with W, V or R"},
+        {LOCAL "R/x", 1, 7, "joint 0 disagrees with W, V or R"},
+    };
+    refuse_each(frozen_machine, flaws, CLAB_COUNT_OF(flaws));
+    frozen_machine();
+    set(OURS "joint_settings", 2 * 15 + 12, -1);
+    refused(CLAB_LIMIT, "joint 2: the spring's hertz");
+    frozen_machine();
+    remove_entry(OURS "joint_settings");
+    refused(CLAB_INVALID, "joint_settings is missing");
+}
+
 TEST(a_slight_edit_of_w_or_q_is_not_hidden_by_the_bodies) {
     frozen_stack();
     add_to(LOCAL "W/x", 5, 1e-9);
@@ -148,7 +212,7 @@ TEST(a_wrong_length_or_type_is_refused_before_it_is_read) {
         {OURS "points", H5T_IEEE_F64LE, zeros, ROWS, CLAB_INVALID, "must be a table"},
         {OURS "version", H5T_STD_I32LE, &(double){2}, 1, CLAB_UNSUPPORTED, "version 2"},
         {LOCAL "spacedim", H5T_STD_I32LE, &(double){3}, 1, CLAB_UNSUPPORTED, "3D"},
-        {LOCAL "V/m", H5T_STD_I32LE, zeros, 1, CLAB_UNSUPPORTED, "bilateral"},
+        {LOCAL "V/m", H5T_STD_I32LE, zeros, 1, CLAB_INVALID, "bilateral"},
     };
     for (size_t i = 0; i < CLAB_COUNT_OF(cases); i++) {
         frozen_stack();
@@ -157,7 +221,7 @@ TEST(a_wrong_length_or_type_is_refused_before_it_is_read) {
     }
     global_triplets();
     put(GLOBAL "G/m", H5T_STD_I32LE, zeros, 1);
-    refused(CLAB_UNSUPPORTED, "bilateral");
+    refused(CLAB_INVALID, "bilateral");
 }
 
 /* One degree of freedom under every contact makes W dense. */
@@ -233,6 +297,8 @@ int main(void) {
         scratch_test(a_wrong_number_in_the_local_form_is_named),
         scratch_test(a_wrong_number_in_the_global_form_is_named),
         scratch_test(a_wrong_number_in_our_group_is_named),
+        scratch_test(a_fault_in_the_bilateral_rows_is_named),
+        scratch_test(joints_that_are_unsound_or_disagree_with_the_problem_are_named),
         scratch_test(a_slight_edit_of_w_or_q_is_not_hidden_by_the_bodies),
         scratch_test(a_missing_part_is_named),
         scratch_test(a_wrong_length_or_type_is_refused_before_it_is_read),

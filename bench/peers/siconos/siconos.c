@@ -193,6 +193,7 @@ static const clab_solver SOLVER = {
     .create = create,
     .destroy = free,
     .solve = solve_problem,
+    .why_no_joints = "its 2D solvers take contacts only, and no bilateral rows",
 };
 
 EXPORT_SOLVER(SOLVER)

@@ -1,6 +1,10 @@
 /* A frozen problem is one step's frictional contact problem as a value: find impulses r such that
  * v = W r + q and r obey Signorini's condition and Coulomb's law at every point. Vectors hold the
- * normal and the tangent entry of each point in turn. Threads may share a problem. */
+ * normal and the tangent entry of each point in turn. Threads may share a problem.
+ *
+ * The rows of joints come after those of the contacts, and every two of them count as one more
+ * point. Each has bounds on its impulse in place of a friction cone: v = 0 between them, v >= 0 at
+ * the lower one and v <= 0 at the upper. A spring's compliance is on the diagonal of W. */
 #ifndef CONTACTLAB_PROBLEM_H
 #define CONTACTLAB_PROBLEM_H
 
@@ -23,7 +27,8 @@ CLAB_API clab_status clab_problem_create(const clab_matrix *matrix, const double
                                          clab_problem **problem, clab_error *error);
 
 /* Takes the world's next step and keeps that step's problem. Pushing overlap out can make a
- * problem unsolvable, so the targets leave it out; with `push_out` they are the solver's own. */
+ * problem unsolvable, so the targets leave it out, and the joints' errors too; with `push_out` they
+ * are the solver's own. */
 CLAB_API clab_status clab_world_freeze(clab_world *world, double dt, bool push_out,
                                        clab_problem **problem, clab_error *error);
 CLAB_API void clab_problem_destroy(clab_problem *problem);
@@ -32,6 +37,13 @@ CLAB_API size_t clab_problem_point_count(const clab_problem *problem);
 CLAB_API const double *clab_problem_q(const clab_problem *problem);
 CLAB_API const double *clab_problem_friction(const clab_problem *problem); /* one for each point */
 
+/* The first so many points are contacts. Without joints, all are. */
+CLAB_API size_t clab_problem_contact_point_count(const clab_problem *problem);
+
+/* The lower and the upper bound of each row after those of the contacts. They are infinite for an
+ * equality. A row that only fills its point up is coupled with none, and has both at 0. */
+CLAB_API const double *clab_problem_bounds(const clab_problem *problem);
+
 /* The impulses that the step before left, for a warm start. */
 CLAB_API const double *clab_problem_warm_impulses(const clab_problem *problem);
 
@@ -39,12 +51,14 @@ CLAB_API const double *clab_problem_warm_impulses(const clab_problem *problem);
 CLAB_API clab_status clab_problem_velocities(const clab_problem *problem, const double *impulses,
                                              double *velocities, clab_error *error);
 
-/* The largest violation of the contact law at any point, in m/s; NaN if any input is. */
+/* The largest violation of the law at any point, in m/s, or in rad/s for a joint's angle; NaN if
+ * any input is. */
 CLAB_API clab_status clab_problem_residual(const clab_problem *problem, const double *impulses,
                                            double *residual, clab_error *error);
 
 /* FCLIB's measure: |r - P(r - v')| / |q|, with v' = (vn + mu |vt|, vt) and P the projection on the
- * friction cones. If q is zero it is not divided. */
+ * friction cones; in a joint's row v' = v, and P holds to the bounds. If q is zero it is not
+ * divided. */
 CLAB_API clab_status clab_problem_fclib_error(const clab_problem *problem, const double *impulses,
                                               double *fclib_error, clab_error *error);
 
@@ -86,7 +100,7 @@ typedef struct clab_solve_result {
 
 /* Iterates until the tolerance, max_iterations or a non-finite residual; none of them is a
  * failure. `impulses` gets the last iterate, and may be NULL. Fails with CLAB_UNSUPPORTED if the
- * solver takes no frozen problems. */
+ * solver takes no frozen problems, or if there are joints and it lacks CLAB_TAKES_JOINTS. */
 CLAB_API clab_status clab_problem_solve(const clab_problem *problem,
                                         const clab_solver_config *solver,
                                         const clab_solve_options *options, double *impulses,
