@@ -40,6 +40,8 @@ set_target_properties(clab_static PROPERTIES EXPORT_NAME static)
 install(TARGETS clab_shared clab_static EXPORT contactlab-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ../core/include/ ../solvers/include/ TYPE INCLUDE FILES_MATCHING PATTERN "*.h")
+# Not in contactlab/: they need Box2D, and nothing of the library.
+install(FILES ../bench/exporters/box2d3_export.h ../bench/exporters/box2d2_export.h TYPE INCLUDE)
 
 set(made ${CMAKE_CURRENT_BINARY_DIR})
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/contactlab)

@@ -24,10 +24,13 @@ LONG_PATIENCE = 600  # s, for a command that makes hundreds of small runs
 
 
 class Bench:
-    def __init__(self, program: Path, rounds: int, problems: Optional[Path]) -> None:
+    def __init__(self, program: Path, rounds: int, problems: Optional[Path],
+                 scenes: Sequence[str], steps: int) -> None:
         self.program = program
         self.rounds = rounds
         self.problems = problems
+        self.scenes = scenes
+        self.steps = steps
 
     def attempt(self, words: Sequence[Any], seconds: float) -> Optional[Record]:
         """None if the command is refused, or takes longer than `seconds`."""
@@ -40,11 +43,11 @@ class Bench:
             return None
         return json.loads(done.stdout) if done.returncode == 0 else None
 
-    def run(self, arguments: str) -> Record:
-        done = subprocess.run([str(self.program), "run", *arguments.split(), "--json"],
+    def run(self, arguments: str, *paths: str) -> Record:
+        done = subprocess.run([str(self.program), "run", *paths, *arguments.split(), "--json"],
                               stdout=subprocess.PIPE, check=False)
         if done.returncode not in (0, 3):  # 3 is a diverged run, which still has a record
-            sys.exit(f"measure: failed: contactlab run {arguments}")
+            sys.exit(f"measure: failed: contactlab run {' '.join([*paths, arguments])}")
         record: Record = json.loads(done.stdout)
         return record
 
@@ -136,6 +139,25 @@ def box2d(bench: Bench) -> None:
                 *(f"{scene} --solver {name} --threads {count}" for name in ("soft", "box2d3")))
             speed.append([f"`{scene}`", count, median(ours), median(theirs), ratio(theirs, ours)])
     table(["scene", "threads", "`soft`, ms", "Box2D, ms", "speed-up"], speed)
+
+
+def levels(bench: Bench) -> None:
+    """soft against Box2D 3 on the given scenes, both at their defaults. The last two columns are
+    means in mm, of soft and then of Box2D."""
+    def both(key: str, *series: Series) -> str:
+        values = [runs[0][key] for runs in series]
+        return ", ".join("-" if value is None else f"{1e3 * value:.3g}" for value in values)
+
+    rows = []
+    for scene in bench.scenes:
+        ours, theirs = bench.interleave(
+            *(partial(bench.run, f"--solver {name} --steps {bench.steps}", scene)
+              for name in ("soft", "box2d3")))
+        rows.append([f"`{Path(scene).stem}`", ours[0]["bodies"], ours[0]["joints"], median(ours),
+                     median(theirs), ratio(theirs, ours), both("penetration_mean", ours, theirs),
+                     both("joint_gap_mean", ours, theirs)])
+    table(["scene", "bodies", "joints", "`soft`, ms", "Box2D, ms", "speed-up", "penetration",
+           "joint gap"], rows)
 
 
 # The second has the contacts of Box2D's defaults.
@@ -330,7 +352,7 @@ def choice(bench: Bench) -> None:
 
 
 MEASUREMENTS = {measure.__name__: measure for measure in
-                [choice, box2d, accuracy, families, stiff, keep, vector, threads, siconos]}
+                [choice, box2d, levels, accuracy, families, stiff, keep, vector, threads, siconos]}
 
 
 def main() -> None:
@@ -340,23 +362,30 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5, help="default: 5")
     parser.add_argument("--problems", type=Path, metavar="FOLDER",
                         help="FCLIB files for siconos, which without them is left out of all")
+    parser.add_argument("--scenes", nargs="+", default=[], metavar="SCENE",
+                        help="for levels, which without them is left out of all")
+    parser.add_argument("--steps", type=int, default=600, help="of a run of levels; default: 600")
     parser.add_argument("--program", type=Path,
                         default=Path(__file__).resolve().parent.parent / "build" / "contactlab")
     options = parser.parse_args()
     for name in options.names:
         if name not in MEASUREMENTS:
             parser.error(f"unknown measurement {name!r}; there are {', '.join(MEASUREMENTS)}")
+    if "levels" in options.names and not options.scenes:
+        parser.error("levels needs --scenes")
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
     if not options.program.is_file():
         parser.error(f"{options.program} is missing; scripts/demo builds it")
 
-    bench = Bench(options.program.resolve(), options.rounds, options.problems)
+    bench = Bench(options.program.resolve(), options.rounds, options.problems, options.scenes,
+                  options.steps)
     probe = bench.run("stack:1 --steps 1")
     machine = probe["machine"]
     print(f"{machine['cpu']}, {machine['cores']} cores, {probe['isa']}, {machine['compiler']}; "
           f"{options.rounds} rounds\n")
-    possible = [name for name in MEASUREMENTS if name != "siconos" or options.problems]
+    needs = {"siconos": options.problems, "levels": options.scenes}
+    possible = [name for name in MEASUREMENTS if needs.get(name, True)]
     for name in options.names or possible:
         print(*str(MEASUREMENTS[name].__doc__).split(), end="\n\n")
         MEASUREMENTS[name](bench)

@@ -79,6 +79,11 @@ class Interface(InstalledTest):
             self.call("cc", "-x", language, f"-std={standard}", *STRICT,
                       f"-I{self.prefix}/include", *sources)
 
+    def test_the_exporters_are_installed_and_need_nothing_of_the_library(self):
+        for name in ("box2d3_export.h", "box2d2_export.h"):
+            self.assertNotRegex((self.prefix / "include" / name).read_text(),
+                                r'#include ("|<contactlab)')
+
     def test_one_header_includes_all(self):
         included = self.call("cc", "-M", f"-I{self.prefix}/include", HERE / "hashes.c")
         for header in self.headers():

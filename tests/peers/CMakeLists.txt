@@ -43,6 +43,22 @@ if(Python3_FOUND AND NOT CMAKE_BUILD_TYPE STREQUAL "Sanitize")
     "CMAKE=${CMAKE_COMMAND};CHIPMUNK_INCLUDE_DIR=${CHIPMUNK_INCLUDE_DIR};SICONOS_INCLUDE_DIR=${SICONOS_INCLUDE_DIR}")
 endif()
 
+# A round trip through each Box2D. Each is found in a folder of its own, as its peer is.
+function(clab_test_exporter peer source)
+  add_executable(${peer}_game ${source})
+  target_include_directories(${peer}_game PRIVATE ${PROJECT_SOURCE_DIR}/bench/exporters)
+  target_link_libraries(${peer}_game PRIVATE box2d::box2d m)
+  add_test(NAME exporter_${peer} COMMAND Python3::Interpreter -B -m unittest test_exporters.${peer}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests/peers)
+  set_tests_properties(exporter_${peer} PROPERTIES ENVIRONMENT
+    "CONTACTLAB=$<TARGET_FILE:contactlab_program>;GAME=$<TARGET_FILE:${peer}_game>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endfunction()
+foreach(peer box2d3 box2d2)
+  if(Python3_FOUND AND TARGET ${peer})
+    add_subdirectory(${peer})
+  endif()
+endforeach()
+
 # The examples get the project's warnings and linters this way.
 foreach(name plugin plugin_engine plugin_narrowphase)
   clab_add_module(example_${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
