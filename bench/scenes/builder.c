@@ -33,6 +33,11 @@ static clab_vec2 draw_in_unit_disc(clab_random *random) {
 
 void builder_add_compound(scene_builder *builder, clab_body_def body, const clab_shape_def *shapes,
                           size_t shape_count) {
+    builder_add_with_mass(builder, body, shapes, shape_count, NULL);
+}
+
+void builder_add_with_mass(scene_builder *builder, clab_body_def body, const clab_shape_def *shapes,
+                           size_t shape_count, const clab_mass_data *mass) {
     if (builder->status != CLAB_OK)
         return;
     body.position = vec2_add(body.position, (clab_vec2){builder->shift, builder->shift});
@@ -40,8 +45,8 @@ void builder_add_compound(scene_builder *builder, clab_body_def body, const clab
         const clab_vec2 nudge = vec2_scale(NUDGE_SPEED, draw_in_unit_disc(&builder->random));
         body.velocity = vec2_add(body.velocity, nudge);
     }
-    builder->status =
-        clab_scene_add_body(builder->target->scene, &body, shapes, shape_count, builder->error);
+    builder->status = clab_scene_add_body_with_mass(builder->target->scene, &body, shapes,
+                                                    shape_count, mass, builder->error);
 }
 
 void builder_add(scene_builder *builder, clab_body_def body, clab_shape_def shape) {

@@ -6,6 +6,8 @@
 #include "common/random.h"
 #include "scenes/scenario.h"
 
+#include <contactlab/mass.h>
+
 typedef struct scene_builder {
     scenario *target;
     double shift; /* m, in x and in y */
@@ -21,6 +23,9 @@ scene_builder builder_start(scenario *target, double shift, uint64_t seed, clab_
 void builder_set_gravity(scene_builder *builder, clab_vec2 gravity);
 void builder_add_compound(scene_builder *builder, clab_body_def body, const clab_shape_def *shapes,
                           size_t shape_count);
+/* The same, with a mass in place of that of the shapes, unless it is NULL. */
+void builder_add_with_mass(scene_builder *builder, clab_body_def body, const clab_shape_def *shapes,
+                           size_t shape_count, const clab_mass_data *mass);
 void builder_add(scene_builder *builder, clab_body_def body, clab_shape_def shape);
 
 /* An upright body at rest. */

@@ -13,10 +13,10 @@ static const char *const scene_keys[SCENE_KEYS + 1] = {"format", "gravity", "sta
 
 /* clang-format off */
 enum { TYPE, POSITION, ANGLE, VELOCITY, ANGULAR_VELOCITY, FORCE, TORQUE, SHAPES,
-       NAME, LINEAR_DAMPING, ANGULAR_DAMPING, GRAVITY_SCALE, FIXED_ROTATION, BODY_KEYS };
+       NAME, LINEAR_DAMPING, ANGULAR_DAMPING, GRAVITY_SCALE, FIXED_ROTATION, MASS_DATA, BODY_KEYS };
 static const char *const body_keys[BODY_KEYS + 1] = {
     "type", "position", "angle", "velocity", "angular_velocity", "force", "torque", "shapes",
-    "name", "linear_damping", "angular_damping", "gravity_scale", "fixed_rotation"};
+    "name", "linear_damping", "angular_damping", "gravity_scale", "fixed_rotation", "mass_data"};
 /* clang-format on */
 
 static const char *const body_types[] = {[CLAB_BODY_DYNAMIC] = "dynamic",
@@ -80,6 +80,18 @@ static clab_status read_traits(scene_reader *self, const yaml_value *map, const 
     return name ? yaml_locate(name, body_names_add(&self->names, body, error), error) : CLAB_OK;
 }
 
+static clab_status read_mass(yaml_field map, clab_mass_data *mass, clab_error *error) {
+    enum { MASS, INERTIA, CENTER, MASS_KEYS };
+    static const char *const keys[MASS_KEYS + 1] = {"mass", "inertia", "center"};
+    yaml_field fields[MASS_KEYS];
+    CLAB_TRY(yaml_get_fields(map, keys, fields, error));
+    if (map.value && !(fields[MASS].value && fields[INERTIA].value))
+        return YAML_FAIL(map.value, error, "mass_data needs 'mass' and 'inertia'");
+    CLAB_TRY(yaml_get_number(fields[MASS], &mass->mass, error));
+    CLAB_TRY(yaml_get_number(fields[INERTIA], &mass->inertia, error));
+    return yaml_get_vector(fields[CENTER], &mass->center, error);
+}
+
 static clab_status read_body(scene_reader *self, const yaml_value *map, clab_error *error) {
     yaml_field fields[BODY_KEYS];
     clab_body_def body;
@@ -90,7 +102,10 @@ static clab_status read_body(scene_reader *self, const yaml_value *map, clab_err
     if (!shapes || shapes->count == 0)
         return YAML_FAIL(map, error, "a body needs shapes, as in 'shapes: [{box: [1, 1]}]'");
     CLAB_TRY(file_shapes_read(&self->shapes, shapes, error));
-    builder_add_compound(self->builder, body, self->shapes.defs, self->shapes.count);
+    clab_mass_data mass = {0};
+    CLAB_TRY(read_mass(fields[MASS_DATA], &mass, error));
+    builder_add_with_mass(self->builder, body, self->shapes.defs, self->shapes.count,
+                          fields[MASS_DATA].value ? &mass : NULL);
     CLAB_TRY(yaml_locate(map, self->builder->status, error));
     CLAB_TRY(file_shapes_set_filters(&self->shapes, self->builder->target->scene, error));
     CLAB_TRY(read_traits(self, map, fields, error));

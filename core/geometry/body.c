@@ -60,12 +60,26 @@ static clab_status check_mass(const clab_mass *total, clab_error *error) {
     return clab_check_limits("the body's inertia", total->inertia, MIN_INERTIA, MAX_INERTIA, error);
 }
 
+static clab_status take_stated_mass(const clab_body_def *def, const clab_mass_data *stated,
+                                    clab_mass *total, clab_error *error) {
+    if (def->type != CLAB_BODY_DYNAMIC)
+        return CLAB_FAIL(error, CLAB_INVALID, "only a dynamic body has a mass");
+    if (stated->mass <= 0 || stated->inertia <= 0)
+        return CLAB_FAIL(error, CLAB_INVALID, "a body's stated mass and inertia must be positive");
+    *total =
+        (clab_mass){.mass = stated->mass, .inertia = stated->inertia, .center = stated->center};
+    return clab_check_vector("the centre of mass", stated->center, CLAB_MAX_COORDINATE, error);
+}
+
 clab_status clab_body_from_def(const clab_body_def *def, const clab_shape_def *shapes,
-                               size_t shape_count, clab_body *body, clab_error *error) {
+                               size_t shape_count, const clab_mass_data *stated, clab_body *body,
+                               clab_error *error) {
     CLAB_TRY(check_motion(def, error));
     clab_mass total = {0};
     CLAB_TRY(sum_shapes(shapes, shape_count, &total, error));
-    if (def->type == CLAB_BODY_DYNAMIC && !has_area(shapes, shape_count))
+    if (stated)
+        CLAB_TRY(take_stated_mass(def, stated, &total, error));
+    else if (def->type == CLAB_BODY_DYNAMIC && !has_area(shapes, shape_count))
         return CLAB_FAIL(
             error, CLAB_INVALID,
             "a dynamic body has no mass: segments and chains have none, so add another "

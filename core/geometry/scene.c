@@ -97,11 +97,17 @@ static clab_status place_shape(clab_scene *scene, const clab_shape_def *def, siz
 clab_status clab_scene_add_body(clab_scene *scene, const clab_body_def *body,
                                 const clab_shape_def *shapes, size_t shape_count,
                                 clab_error *error) {
+    return clab_scene_add_body_with_mass(scene, body, shapes, shape_count, NULL, error);
+}
+
+clab_status clab_scene_add_body_with_mass(clab_scene *scene, const clab_body_def *body,
+                                          const clab_shape_def *shapes, size_t shape_count,
+                                          const clab_mass_data *mass, clab_error *error) {
     CLAB_TRY(check_room(scene, shape_count, error));
     const size_t parts = count_parts(shapes, shape_count);
     CLAB_TRY(check_room(scene, parts, error));
     clab_body made;
-    CLAB_TRY(clab_body_from_def(body, shapes, shape_count, &made, error));
+    CLAB_TRY(clab_body_from_def(body, shapes, shape_count, mass, &made, error));
     CLAB_TRY(CLAB_RESERVE(scene->bodies, scene->body_count + 1, error));
     CLAB_TRY(CLAB_RESERVE(scene->shapes, scene->shape_count + parts, error));
     clab_shape *placed = scene->shapes + scene->shape_count;
@@ -112,6 +118,7 @@ clab_status clab_scene_add_body(clab_scene *scene, const clab_body_def *body,
     made.first_shape = (int32_t)scene->shape_count;
     made.shape_count = (int32_t)parts;
     scene->bodies[scene->body_count++] = made;
+    scene->states_masses |= mass != NULL;
     for (size_t i = 0; i < parts; i++)
         if (clab_shape_is_round(&scene->shapes[scene->shape_count++]))
             scene->demands |= CLAB_TAKES_ROUND_SHAPES;

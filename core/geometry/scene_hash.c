@@ -4,6 +4,7 @@
 #include "common/memory.h"
 #include "common/random.h"
 #include "geometry/kinds.h"
+#include "geometry/scene_internal.h"
 
 static uint64_t hash_vector(uint64_t hash, clab_vec2 vector) {
     return clab_hash_double(clab_hash_double(hash, vector.x), vector.y);
@@ -75,6 +76,9 @@ uint64_t clab_scene_hash(const clab_scene *scene) {
         hash = hash_body(hash, clab_scene_body(scene, i));
     for (size_t i = 0; i < clab_scene_shape_count(scene); i++)
         hash = hash_shape(hash, clab_scene_shape(scene, i));
+    for (size_t i = 0; scene->states_masses && i < clab_scene_body_count(scene); i++)
+        hash = clab_hash_double(clab_hash_double(hash, scene->bodies[i].mass),
+                                scene->bodies[i].inertia);
     for (size_t i = 0; i < clab_scene_joint_count(scene); i++)
         hash = hash_joint(hash, clab_scene_joint(scene, i));
     return clab_scene_demands(scene) & CLAB_TAKES_TRAITS ? hash_traits(hash, scene) : hash;

@@ -15,6 +15,7 @@ struct clab_scene {
     size_t body_count, shape_count, joint_count;
     clab_vertex_pool vertices;
     uint64_t demands;
+    bool states_masses; /* whether a body has another mass than its shapes give */
 
     /* Up to the last body or shape that was given any, so that a scene without pays nothing. */
     clab_body_traits *traits;

@@ -139,8 +139,32 @@ TEST(the_examples_open) {
     assert_int_not_equal(hash_of(EXAMPLES "/crane.yaml", 1), 0);
 }
 
+static void mass_data_stands_in_for_the_densities(void **state) {
+    (void)state;
+    scenario opened =
+        open_seeded(file_of("bodies: [{position: [1, 0], shapes: [{segment: [[0, 0], [4, 0]]}],\n"
+                            "  mass_data: {mass: 7, inertia: 2, center: [0.5, 0]}}]"),
+                    1);
+    const clab_body *body = clab_scene_body(opened.scene, 0);
+    assert_near(body->mass, 7, 0);
+    assert_near(body->inertia, 2, 0);
+    assert_near(body->center.x, 1.5, 0);
+    assert_near(clab_scene_shape(opened.scene, 0)->center.x, 1.5, 0);
+    scenario_close(&opened);
+
+#define DISC_WITH(keys) file_of("bodies: [{shapes: [{circle: 1}], " keys "}]")
+    const uint64_t hash = hash_of(DISC_WITH("mass_data: {mass: 7, inertia: 2}"), 1);
+    assert_int_not_equal(hash, hash_of(DISC_WITH("mass_data: {mass: 8, inertia: 2}"), 1));
+    assert_int_not_equal(hash, hash_of(DISC_WITH("mass_data: {mass: 7, inertia: 3}"), 1));
+    assert_spec_refused(DISC_WITH("mass_data: {mass: 7}"), CLAB_INVALID, "'inertia'");
+    assert_spec_refused(DISC_WITH("mass_data: {mass: 0, inertia: 2}"), CLAB_INVALID, "positive");
+    assert_spec_refused(DISC_WITH("type: static, mass_data: {mass: 7, inertia: 2}"), CLAB_INVALID,
+                        "only a dynamic body");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mass_data_stands_in_for_the_densities),
         cmocka_unit_test(every_key_reaches_the_scene),
         cmocka_unit_test(other_ways_to_write_a_scene_give_the_same_scene),
         cmocka_unit_test(utf16_of_either_byte_order_gives_the_same_scene),

@@ -2,6 +2,7 @@
 #ifndef CONTACTLAB_CONTACTLAB_H
 #define CONTACTLAB_CONTACTLAB_H
 
+#include <contactlab/mass.h>
 #include <contactlab/plugin.h>
 #include <contactlab/problem.h>
 #include <contactlab/registry.h>
