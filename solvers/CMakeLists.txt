@@ -1,4 +1,10 @@
 add_library(clab_solvers STATIC
+  direct/analysis.c
+  direct/drives.c
+  direct/equations.c
+  direct/factor.c
+  direct/mechanism.c
+  direct/ordering.c
   lemke.c
   registry.c
   shared/bare.c
@@ -10,5 +16,5 @@ add_library(clab_solvers STATIC
 )
 target_include_directories(clab_solvers PUBLIC include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(clab_solvers PUBLIC clab_core)
-clab_add_kernels(clab_solvers apgd.c avbd.c jacobi.c ngs.c nncg.c pgs.c si.c soft.c xpbd.c)
+clab_add_kernels(clab_solvers apgd.c avbd.c direct.c jacobi.c ngs.c nncg.c pgs.c si.c soft.c xpbd.c)
 add_subdirectory(newton)

@@ -8,105 +8,15 @@
  *
  * If beta > 1 it restarts, with p = 0. An iterate is what a sweep leaves, so it lies in the
  * friction cones. The step and the targets are those of si. */
-#include "shared/rigid.h"
+#include "shared/conjugate.h"
 #include "shared/slices.h"
-#include "shared/total.h"
 
 enum { JOINT_PUSH = RIGID_PARAMETER_COUNT };
-
-/* What to do between two sweeps. It starts as zeros. */
-typedef struct conjugation {
-    double size; /* |d|^2 */
-    real beta;
-    real fresh; /* the share of d in the new direction: 0 in a restart, and otherwise 1 */
-} conjugation;
-
-KERNEL conjugation conjugate(conjugation last, double size) {
-    if (last.size == 0)
-        return (conjugation){size, 0, 1};
-    return size <= last.size ? (conjugation){size, (real)(size / last.size), 1}
-                             : (conjugation){size, 0, 0};
-}
-
-KERNEL axes extrapolate(const conjugation *rule, axes impulse, axes change, axes *direction) {
-    const axes step = {rule->beta * direction->normal, rule->beta * direction->tangent};
-    *direction = axes_along(step, splat(rule->fresh), change);
-    return (axes){impulse.normal + step.normal, impulse.tangent + step.tangent};
-}
-
-/* Velocities are linear in the impulses, so the bodies follow the same recurrence by themselves. */
-enum { START_VELOCITIES, DIRECTIONS, TABLES };
-
-typedef struct nncg_block {
-    rigid_block rigid;
-    axes changes[2], directions[2];
-} nncg_block;
 
 typedef struct nncg_joint {
     joint_block joint;
     axes changes[CLAB_JOINT_IMPULSES / 2], directions[CLAB_JOINT_IMPULSES / 2]; /* two rows each */
 } nncg_joint;
-
-/* Of one thread. */
-typedef struct nncg_work {
-    conjugation rule;
-    total size;
-} nncg_work;
-
-KERNEL nncg_block *block_at(const group *g, size_t block) {
-    return (nncg_block *)g->blocks + block;
-}
-
-KERNEL void load_resting_body(const group *g, size_t local, size_t body) {
-    clear_row(g, TABLES, local);
-    load_body(g, local, body);
-}
-
-KERNEL void prepare(const group *g, size_t block) {
-    nncg_block *self = block_at(g, block);
-    lanes targets[2];
-    self->rigid.point_count = load_rigid(g, block, &self->rigid.manifold, targets);
-    for (int k = 0; k < self->rigid.point_count; k++) {
-        self->rigid.points[k] = prepare_point(&self->rigid.manifold, k, targets[k]);
-        self->changes[k] = self->directions[k] = (axes){splat(0), splat(0)};
-    }
-}
-
-KERNEL void warm_start(const group *g, size_t block) {
-    apply_impulses(g, block, &block_at(g, block)->rigid.manifold, g->velocities);
-}
-
-KERNEL void extrapolate_velocities(const group *g, size_t vector) {
-    const conjugation *rule = &((const nncg_work *)g->own)->rule;
-    lanes *velocity = (lanes *)g->velocities + vector;
-    lanes *start = (lanes *)table_of(g, START_VELOCITIES) + vector;
-    lanes *direction = (lanes *)table_of(g, DIRECTIONS) + vector;
-    const lanes step = rule->beta * *direction;
-    *direction = step + rule->fresh * (*velocity - *start);
-    *start = *velocity += step;
-}
-
-/* The point's impulse catches up with the bodies first. Returns its term of |d|^2. */
-KERNEL lanes solve_point(nncg_block *self, motion *v, int point, const conjugation *rule) {
-    manifold *m = &self->rigid.manifold;
-    const axes start =
-        extrapolate(rule, m->impulses[point], self->changes[point], &self->directions[point]);
-    m->impulses[point] = start;
-    solve_coupled(v, m, point, &self->rigid.points[point]);
-    self->changes[point] = axes_less(m->impulses[point], start);
-    return change_size(&self->rigid.points[point], self->changes[point]);
-}
-
-KERNEL void iterate(const group *g, size_t block) {
-    nncg_block *self = block_at(g, block);
-    const nncg_work *work = g->own;
-    motion v = begin_motion(g, block, &self->rigid.manifold, g->velocities);
-    lanes size = solve_point(self, &v, 0, &work->rule);
-    if (self->rigid.point_count == 2)
-        size += solve_point(self, &v, 1, &work->rule);
-    end_motion(g, block, &self->rigid.manifold, &v, g->velocities);
-    work->size.terms[block] = size;
-}
 
 static void reset_joint(const group *joints, size_t block) {
     nncg_joint *self = (nncg_joint *)joint_at(joints, block);
@@ -136,10 +46,6 @@ static void iterate_conjugate_joint(const group *joints, size_t block) {
         (joint->inverse_mass_a + joint->inverse_mass_b) * dot2(w.linear, w.linear) +
         joint->inverse_inertia_a * w.angular_a * w.angular_a +
         joint->inverse_inertia_b * w.angular_b * w.angular_b;
-}
-
-KERNEL void store(const group *g, size_t block) {
-    store_impulses(g, block, block_at(g, block)->rigid.manifold.impulses);
 }
 
 static clab_status solve_group(const void *host, const clab_crew *crew) {

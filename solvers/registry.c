@@ -26,6 +26,7 @@
     each(ngs) \
     each(xpbd) \
     each(avbd) \
+    each(direct) \
     WITH_SUITESPARSE(each(newton)) \
     each(lemke) \
     /* end */

@@ -8,7 +8,7 @@ _Static_assert(CLAB_MAX_JOINTS <= 1 << CLAB_SHAPE_BITS, "a key holds a joint's n
 enum { PLACING_GRAIN = 1024 };
 
 /* This is all that tells the types of joint apart. */
-static uint32_t features_of(const clab_joint *joint) {
+uint32_t clab_joint_features(const clab_joint *joint) {
     const uint32_t drives = (joint->hertz > 0 ? CLAB_HAS_SPRING : 0) |
                             (joint->motor_max > 0 ? CLAB_HAS_MOTOR : 0) |
                             (joint->limited ? CLAB_HAS_LIMITS : 0);
@@ -58,8 +58,8 @@ clab_status clab_joint_store_create(clab_joint_store *store, const clab_joint *d
     for (size_t i = 0; i < count; i++) {
         const clab_joint *joint = &definitions[i];
         clab_edge *edge = &store->edges[1 + i];
-        *edge = (clab_edge){0,         (int32_t)i, joint->body_a, joint->body_b, features_of(joint),
-                            CLAB_APART};
+        *edge = (clab_edge){
+            0, (int32_t)i, joint->body_a, joint->body_b, clab_joint_features(joint), CLAB_APART};
         (void)clab_take_color(taken, edge, bodies->inverse_mass,
                               clab_choose_color(taken, edge, bodies->inverse_mass));
         fill_constants(store, i);

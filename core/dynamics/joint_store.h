@@ -58,6 +58,8 @@ typedef struct clab_joint_store {
     size_t carry_bytes;
 } clab_joint_store;
 
+uint32_t clab_joint_features(const clab_joint *joint);
+
 /* Colours the joints. Their impulses are zeros, and they are not yet placed. */
 clab_status clab_joint_store_create(clab_joint_store *store, const clab_joint *definitions,
                                     size_t count, const clab_bodies *bodies,
