@@ -168,7 +168,7 @@ static const clab_parameter parameters[] = {
                 "most passes that follow the joints' arcs, and that close their gaps", NULL},
     [TOLERANCE] = {"joint_tolerance", CLAB_PARAMETER_REAL, 1e-5, 0, 1,
                    "error of a joint that needs no further pass, m or rad", NULL},
-    [DAMPING] = {"joint_damping", CLAB_PARAMETER_REAL, 0.5, 0, 1,
+    [DAMPING] = {"joint_damping", CLAB_PARAMETER_REAL, 0.2, 0, 1,
                  "share of the geometric stiffness that damps; the rest is inertia", NULL},
     [MAX_FACTOR] = {"max_factor", CLAB_PARAMETER_REAL, 25, 0, 1000,
                     "largest factor that is not refused, in millions of blocks", NULL},
@@ -179,7 +179,7 @@ static const clab_tunable tunables[] = {
     TUNE_KEEP,
     {"joint_passes", 1, 8, CLAB_SCALE_LOG},
     {"joint_tolerance", 1e-8, 1e-3, CLAB_SCALE_LOG},
-    {"joint_damping", 0.1, 1, CLAB_SCALE_LOG},
+    {"joint_damping", 0.05, 1, CLAB_SCALE_LOG},
 };
 
 static void destroy(void *state) {
@@ -197,7 +197,7 @@ static clab_status build(direct_state *self, const clab_solver_setup *setup,
     CLAB_TRY(create_rigid(setup, &method, needs, &host, error));
     self->host = host;
     needs->rigid = false; /* geometric stiffness is in no impulse, so a residual would mislead */
-    needs->joint_carry = sizeof(clab_joint_forces);
+    needs->joint_carry = sizeof(clab_joint_memory);
     return clab_mechanisms_create(&self->mechanisms, setup->scene, 1e6 * setup->values[MAX_FACTOR],
                                   error);
 }

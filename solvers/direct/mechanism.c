@@ -10,6 +10,7 @@
  * Teichmann and Kry, "Geometric stiffness for real-time constrained multibody dynamics", 2017). The
  * forces are the last step's, unless this step's prove much larger: then it factorises again. */
 #include "common/rotation.h"
+#include "common/vec2.h"
 #include "direct/drives.h"
 
 #include <math.h>
@@ -21,7 +22,7 @@ enum { MOST_STIFFENINGS = 4, MOST_RELEASE_ROUNDS = 8 };
 #define STIFFNESS_ALLOWANCE 2
 
 /* With an error e, redundant rows differ by about e, and then brake the mechanism unless e^2 is far
- * below the regularity. So loops close their gaps to this share of the tolerance. */
+ * below the regularity. So loops work to this share of the tolerance. */
 #define LOOP_TOLERANCE 1e-3
 
 /* m. The stiffness f / length of a distance joint stops growing here. */
@@ -29,6 +30,12 @@ enum { MOST_STIFFENINGS = 4, MOST_RELEASE_ROUNDS = 8 };
 
 /* rad. No link turns farther in one pass of Newton's method, whose tangent would not hold. */
 #define LONGEST_TURN 0.5
+
+/* rad. Up to here, rotation_by's series is out by under 1e-16. */
+#define SMALL_TURN 0.06
+
+/* m/s. What an arc may be out by at most, however short the step. */
+#define NEGLIGIBLE_SPEED 1e-3
 
 /* Of a joint whose links have been placed. */
 KERNEL joint_frame frame_at(const clab_mechanism *self, const clab_coupling *c) {
@@ -64,12 +71,27 @@ KERNEL void linearize(const clab_mechanism *self, clab_coupling *c) {
     take_position(c, &frame);
 }
 
+/* Cosine and sine. A link seldom turns far in a step, and then a short series is exact. */
+KERNEL lanes2 rotation_by(double angle) {
+    lanes2 turn;
+    const double z = angle * angle;
+    if (z > SMALL_TURN * SMALL_TURN) {
+        clab_sine_cosine(angle, &turn.y, &turn.x);
+        return turn;
+    }
+    turn.x = 1 + z * (-1.0 / 2 + z * (1.0 / 24)) + (z * z * z) * (-1.0 / 720 + z * (1.0 / 40320));
+    turn.y = angle + (angle * z) * (-1.0 / 6 + z * (1.0 / 120) - (z * z) * (1.0 / 5040));
+    return turn;
+}
+
 /* Where the links get to from their shifts in this time. */
 static void place_links(const clab_mechanism *self, double seconds) {
     for (clab_link *link = self->links; link < self->links + self->link_count; link++) {
         for (int k = 0; k < 3; k++)
             link->move[k] = link->shift[k] + seconds * link->velocity[k];
-        clab_sine_cosine(link->start_angle + link->move[2], &link->turn.y, &link->turn.x);
+        const lanes2 turn =
+            rotate2((lanes2){link->start_turn.x, link->start_turn.y}, rotation_by(link->move[2]));
+        link->turn = (clab_vec2){turn.x, turn.y};
     }
 }
 
@@ -115,14 +137,24 @@ static bool stiffen_span(const clab_mechanism *self, clab_coupling *c, double im
     return true;
 }
 
+/* A link that is pinned to the world turns about the pin, and so has the inertia m r^2 to spare. */
+KERNEL void add_stiffness(const clab_mechanism *self, const clab_coupling *c, int side,
+                          const double p[CLAB_COORDINATES]) {
+    clab_link *link = &self->links[c->links[side]];
+    const clab_vec2 lever = c->levers[side];
+    double own = absolute(lever.y * p[CLAB_ALONG] - lever.x * p[CLAB_ACROSS]);
+    if (c->links[1 - side] >= self->dynamic_count && !has_axis(c->features))
+        own = maximum(own - vec2_dot(lever, lever) / (self->h * link->inverse_mass), 0);
+    link->stiffness += own;
+}
+
 static bool stiffen(clab_mechanism *self, double allowance, double kept) {
     bool raised = false;
     for (clab_coupling *c = self->couplings; c < couplings_end(self); c++) {
         double p[CLAB_COORDINATES];
         sum_impulses(c, p);
-        for (int side = 0; side < 2; side++)
-            self->links[c->links[side]].stiffness +=
-                absolute(c->levers[side].y * p[CLAB_ALONG] - c->levers[side].x * p[CLAB_ACROSS]);
+        add_stiffness(self, c, 0, p);
+        add_stiffness(self, c, 1, p);
         if (c->features & CLAB_SPANS)
             raised |= stiffen_span(self, c, p[CLAB_ALONG], allowance, kept);
     }
@@ -163,7 +195,10 @@ static void load_link(const clab_bodies *bodies, clab_link *link) {
     link->inverse_inertia = bodies->inverse_inertia[i];
     link->start = (clab_vec2){bodies->x[i], bodies->y[i]};
     link->start_angle = bodies->angle[i];
-    link->shift[0] = link->shift[1] = link->shift[2] = 0;
+    clab_sine_cosine(link->start_angle, &link->start_turn.y, &link->start_turn.x);
+    link->turn = link->start_turn;
+    for (int k = 0; k < 3; k++)
+        link->shift[k] = link->move[k] = 0;
 }
 
 static void own_locks(const clab_mechanism *self, clab_coupling *c) {
@@ -174,15 +209,34 @@ static void own_locks(const clab_mechanism *self, clab_coupling *c) {
     c->owners[CLAB_ANGLE] = turns ? CLAB_ANGLE : CLAB_NO_OWNER;
 }
 
+/* m. An arc that is out by less needs no further solve. */
+static double arc_tolerance(const clab_mechanism *self) {
+    return minimum(self->rule.tolerance, NEGLIGIBLE_SPEED * self->h);
+}
+
+/* The gap that the last step's arc left counts as part of this one, so that gaps do not add up
+ * until Newton's method is needed. Not so in a loop, whose gaps may contradict each other. */
+KERNEL void guess_arc(const clab_mechanism *self, clab_coupling *c, int coordinate, double bend) {
+    clab_coordinate *row = &c->coordinates[coordinate];
+    const bool small = !self->loops && absolute(row->position) <= arc_tolerance(self);
+    row->absorbed = small && is_locked(c, coordinate) ? row->position / self->h : 0;
+    row->start = row->absorbed != 0 ? 0 : row->position;
+    row->arc = bend * self->h + row->absorbed;
+    row->target = -row->arc;
+}
+
 static void load_coupling(clab_mechanism *self, clab_coupling *c) {
     linearize(self, c);
     own_locks(self, c);
     for (clab_coordinate *row = c->coordinates; row < c->coordinates + CLAB_COORDINATES; row++)
         *row = (clab_coordinate){.position = row->position, .start = row->position};
-    memcpy(c->impulses, clab_joint_carry(self->rule.system->joints, (size_t)c->joint),
-           sizeof(clab_joint_forces));
+    clab_joint_memory last = {0};
+    if (self->rule.warm_start)
+        memcpy(&last, clab_joint_carry(self->rule.system->joints, (size_t)c->joint), sizeof last);
     for (int i = 0; i < CLAB_JOINT_IMPULSES; i++)
-        c->impulses[i] *= self->rule.warm_start ? self->h : 0;
+        c->impulses[i] = self->h * last.forces[i];
+    for (int k = CLAB_ALONG; k <= CLAB_ACROSS; k++)
+        guess_arc(self, c, k, last.bends[k]);
     if (c->features & CLAB_HAS_DRIVES)
         clab_drives_begin(self, c);
 }
@@ -190,12 +244,12 @@ static void load_coupling(clab_mechanism *self, clab_coupling *c) {
 void clab_mechanism_begin(clab_mechanism *self, const clab_mechanism_rule *rule) {
     const clab_bodies *bodies = rule->system->bodies;
     self->rule = *rule;
+    self->rule.tolerance *= self->loops ? LOOP_TOLERANCE : 1;
     self->h = rule->system->dt;
     self->stale = self->disturbed = self->fresh = true;
     self->closing = false;
     for (clab_link *link = self->links; link < self->links + self->link_count; link++)
         load_link(bodies, link);
-    place_links(self, 0);
     for (clab_coupling *c = self->couplings; c < couplings_end(self); c++)
         load_coupling(self, c);
     stiffen(self, 1, 1 - rule->damping);
@@ -254,7 +308,7 @@ void clab_mechanism_follow_arcs(clab_mechanism *self) {
         place(self, self->h);
         self->arcs_known = true;
         const double change = find_arcs(self, false, 1);
-        if (last < 0 || change <= self->rule.tolerance ||
+        if (last < 0 || change <= arc_tolerance(self) ||
             (pass == self->rule.passes && change < last))
             return;
         const bool converging = change < last;
@@ -273,14 +327,19 @@ static void store(const clab_mechanism *self) {
     }
     const double inverse_h = 1 / self->h;
     for (clab_coupling *c = self->couplings; c < couplings_end(self); c++) {
-        clab_joint_forces forces;
+        clab_joint_memory kept;
         if (c->features & CLAB_SPANS)
             c->impulses[CLAB_ACROSS] = 0;
         for (int i = 0; i < CLAB_JOINT_IMPULSES; i++) {
             clab_joint_set(system->joints, (size_t)c->joint, clab_impulse_field(i), c->impulses[i]);
-            forces[i] = inverse_h * c->impulses[i] + 0;
+            kept.forces[i] = inverse_h * c->impulses[i] + 0;
         }
-        memcpy(clab_joint_carry(system->joints, (size_t)c->joint), forces, sizeof forces);
+        for (int k = CLAB_ALONG; k <= CLAB_ACROSS; k++)
+            kept.bends[k] =
+                c->coordinates[k].arc == 0
+                    ? 0
+                    : inverse_h * (c->coordinates[k].arc - c->coordinates[k].absorbed) + 0;
+        memcpy(clab_joint_carry(system->joints, (size_t)c->joint), &kept, sizeof kept);
     }
 }
 
@@ -377,11 +436,10 @@ static bool close_gaps(clab_mechanism *self, double left, errors *found) {
 
 void clab_mechanism_finish(clab_mechanism *self) {
     const clab_bodies *bodies = self->rule.system->bodies;
-    const double tolerance = self->rule.tolerance * (self->loops ? LOOP_TOLERANCE : 1);
     store(self);
     const double left = share_left(self);
     errors found = measure(self, left);
-    for (int pass = 0; pass < self->rule.passes && found.largest > tolerance; pass++)
+    for (int pass = 0; pass < self->rule.passes && found.largest > self->rule.tolerance; pass++)
         if (!close_gaps(self, left, &found))
             break;
     for (clab_link *link = self->links; link < self->links + self->dynamic_count; link++) {

@@ -14,8 +14,9 @@ typedef struct clab_link {
     double inverse_mass;
     double inverse_inertia; /* with the geometric stiffness */
     double shown_inverse_inertia;
-    double stiffness;      /* h^2 sum |r.f|, as an inertia */
+    double stiffness;      /* h sum |r.f|, while it is summed */
     clab_vec2 start, turn; /* its centre when the step began; cosine and sine where last placed */
+    clab_vec2 start_turn;
     double start_angle;
     double shift[3], move[3]; /* since the step began: so far, and to where it was last placed */
     int32_t body, local;      /* in the scene, and in the contacts' tables */
@@ -26,8 +27,9 @@ typedef struct clab_link {
 typedef struct clab_coordinate {
     double target, compliance;
     double position;
-    double arc;   /* by how much it grows faster than J v over the step, as the bodies turn */
-    double start; /* its position when the step began */
+    double arc;      /* by how much it grows faster than J v over the step, as the bodies turn */
+    double start;    /* its position when the step began, unless that is absorbed */
+    double absorbed; /* the part of the arc that closes a small gap */
 } clab_coordinate;
 
 typedef struct clab_coupling {
@@ -82,8 +84,10 @@ typedef struct clab_mechanism {
     bool closing;    /* the velocities are moves that close gaps */
 } clab_mechanism;
 
-/* What a joint carries from step to step. Forces suit any next dt. */
-typedef double clab_joint_forces[CLAB_JOINT_IMPULSES];
+/* What a joint carries from step to step: its impulses and arcs over dt, which suit any next dt. */
+typedef struct clab_joint_memory {
+    double forces[CLAB_JOINT_IMPULSES], bends[2];
+} clab_joint_memory;
 
 /* Reads the bodies, and adds their accelerations and the last step's impulses. */
 void clab_mechanism_begin(clab_mechanism *self, const clab_mechanism_rule *rule);

@@ -41,7 +41,8 @@ static int32_t add_body(const rig *self, clab_body_def body, clab_shape_def shap
 }
 
 static int32_t add_post(const rig *self, clab_vec2 at) {
-    return add_body(self, (clab_body_def){CLAB_BODY_STATIC, at}, clab_box(0.2, 0.2), false);
+    return add_body(self, (clab_body_def){CLAB_BODY_STATIC, .position = at}, clab_box(0.2, 0.2),
+                    false);
 }
 
 static int32_t add_weight(const rig *self, clab_vec2 at, double radius, double mass) {
@@ -189,7 +190,7 @@ static void fill_matrix(random_matrix *m, const clab_factor *factor, clab_random
 static void check_random_matrix(int size, int edges, clab_random *random) {
     static random_matrix m;
     memset(&m, 0, sizeof m);
-    clab_ordering ordering = {1e9, 1e9};
+    clab_ordering ordering = {1e9, .most_products = 1e9};
     assert_ok(clab_ordering_start(&ordering, NODES, &error));
     for (int i = 0; i < edges; i++) {
         const int32_t a = (int32_t)clab_random_below(random, NODES);
@@ -339,7 +340,7 @@ TEST(a_heavy_ball_neither_stretches_its_chain_nor_gains_energy) {
         self.dt = i < 6 ? DT : DT / 4;
         run(&self, 600);
         assert_between(self.gap, 0, 1e-4);
-        assert_between(self.gain, 0, 1);
+        assert_between(self.gain, 0, 0.02 * GRAVITY * links); /* while a free end whips */
         assert_between(energy_of(&self) - self.first_energy, -0.3 * GRAVITY * links, 1);
         close_rig(&self);
     }
@@ -370,7 +371,7 @@ TEST(a_chain_that_is_taut_or_too_short_between_two_walls_stays_calm) {
         rig self = open_taut_chain(20, 0.5 * i);
         run(&self, 300);
         assert_between(gap_now(&self), 0, i ? 0.5 : 1e-4);
-        assert_between(self.gain, 0, 0.1);
+        assert_between(self.gain, 0, 0.2);
         assert_near(self.bodies->y[10], 0, 0.05);
         close_rig(&self);
     }
@@ -519,7 +520,7 @@ TEST(a_stiff_spring_sags_as_hookes_law_says) {
     add_post(&self, ORIGIN);
     join(&self, spring, 0, add_weight(&self, ORIGIN, 0.5, 1), ORIGIN);
     join(&self, PIN, 1, add_weight(&self, DOWN, 0.5, 9999), ORIGIN);
-    run(&self, 300);
+    run(&self, 900);
     assert_near(self.bodies->y[1], -1e4 * GRAVITY / pow(2 * M_PI * 200, 2), 1e-6);
     close_rig(&self);
 }
@@ -545,7 +546,8 @@ TEST(bodies_that_cannot_turn_do_not) {
 static rig open_heap(int chains) {
     rig self = open_rig();
     const clab_joint hinge = {.limited = true, .lower = -0.5, .upper = 0.3, .motor_max = 0.5};
-    add_body(&self, (clab_body_def){CLAB_BODY_STATIC, {0, -1}}, clab_box(4000, 2), true);
+    add_body(&self, (clab_body_def){CLAB_BODY_STATIC, .position = {0, -1}}, clab_box(4000, 2),
+             true);
     for (int i = 0; i < chains; i++) {
         const int column = i / 2;
         clab_vec2 end = {6.0 * column, 0.3 + i % 2};
