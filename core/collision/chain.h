@@ -2,14 +2,17 @@
  *
  * A segment's end has every normal of a half turn, and a body that slides in from the neighbour
  * catches on it. A link has only those that the chain's surface has there: its own, and at a convex
- * joint all up to its neighbour's. Any other gives way to the one of these two that leaves the more room, along which only what lies over the link counts. The idea is that of Erin Catto's "Ghost Collisions" (2020). */
+ * joint all up to its neighbour's. Any other gives way to the one of these two that leaves the more
+ * room, along which only what lies over the link counts. The idea is that of Erin Catto's "Ghost
+ * Collisions" (2020). */
 #ifndef CLAB_COLLISION_CHAIN_H
 #define CLAB_COLLISION_CHAIN_H
 
 #include "collision/clip_round.h"
 
-/* Angles between unit vectors, as their squared distance. A joint of more than 45 degrees leaves its limit to the neighbour. A normal that gave way by 0.01 rad or more takes no margin: the gap along
- * it may never close, and a point there would be a ghost. */
+/* Angles between unit vectors, as their squared distance. A joint of more than 45 degrees leaves
+ * its limit to the neighbour. A normal that gave way by 0.01 rad or more takes no margin: the gap
+ * along it may never close, and a point there would be a ghost. */
 #define SHARP_JOINT ((real)0.586)
 #define SLIGHT_CHANGE ((real)1e-4)
 
