@@ -2,7 +2,22 @@
 
 #include "dynamics/capture.h"
 
-static void hand_back(const clab_problem *problem, const double *impulses, clab_world *world,
+/* Where joints jam, a solver may drive both ends of a limit to huge impulses that cancel. Only
+ * their difference is stored, so only that may reach the bodies. The ends are in neighbouring
+ * blocks. */
+static void cancel_limits(const clab_frozen_joints *joints, double *impulses) {
+    for (size_t i = 0; i + 2 < 2 * joints->bounded_count; i += 2) {
+        const clab_frozen_row *low = &joints->rows[i], *high = low + 2;
+        if (low->jacobian.role != CLAB_ROLE_LIMIT || high->jacobian.role != CLAB_ROLE_LIMIT ||
+            low->joint != high->joint)
+            continue;
+        const double common = fmin(impulses[i], impulses[i + 2]);
+        impulses[i] -= common;
+        impulses[i + 2] -= common;
+    }
+}
+
+static void hand_back(const clab_problem *problem, double *impulses, clab_world *world,
                       clab_velocity *velocities) {
     const clab_bodies *bodies = &world->bodies.view;
     memcpy(velocities, world->audit.free_velocities, bodies->count * sizeof *velocities);
@@ -16,6 +31,7 @@ static void hand_back(const clab_problem *problem, const double *impulses, clab_
             world->audit.targets[2 * slot + (size_t)k] = problem->targets[p];
         }
     }
+    cancel_limits(&problem->joints, impulses + 2 * p);
     clab_frozen_joints_apply(&problem->joints, impulses + 2 * p, bodies, velocities);
     clab_frozen_joints_write(&problem->joints, impulses + 2 * p, &world->joints);
     for (size_t i = 0; i < bodies->count; i++) {
