@@ -162,9 +162,13 @@ static double time_of(const case_run *run) {
 
 /* Steps until the live value passes the level, and returns when it did, or NaN. */
 static double next_crossing(case_run *run, const double *value, double level) {
-    for (double before = *value - level; case_step(run); before = *value - level)
-        if (before * (*value - level) < 0)
-            return time_of(run) - run->dt * (*value - level) / (*value - level - before);
+    double before = *value - level;
+    while (case_step(run)) {
+        const double now = *value - level;
+        if (before * now < 0)
+            return time_of(run) - run->dt * now / (now - before);
+        before = now;
+    }
     return NAN;
 }
 

@@ -279,7 +279,7 @@ static void write_shapes(const drawing *self, const json_t *shapes, const clab_p
         const json_t *shape = json_array_get(shapes, i);
         outline polygon;
         outline_of(&polygon, shape, self->reader.length_unit, pose, self->shown.pixel);
-        if (json_array_size(shape) == LINK_NUMBERS)
+        if (json_array_size(shape) == LINK_NUMBERS && polygon.count == 2)
             write_hatching(self, polygon.vertices[0], polygon.vertices[1]);
         write_outline(self, &polygon);
     }
