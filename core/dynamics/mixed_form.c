@@ -11,7 +11,7 @@ clab_mixed_size clab_problem_mixed_size(const clab_problem *problem) {
 }
 
 clab_stand_in clab_problem_stand_in(const clab_problem *problem, size_t point) {
-    const clab_row_bounds *box = clab_problem_law(problem, point).box;
+    const clab_row_bounds *box = problem->bounds + 2 * (point - problem->cone_count);
     return box[0].upper == 0 ? (clab_stand_in){1, box[1].upper} : (clab_stand_in){0, 0};
 }
 
