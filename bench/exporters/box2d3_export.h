@@ -617,8 +617,10 @@ static inline void clab3_axis(clab3_writer *out, b2JointId joint) {
 }
 
 static inline void clab3_revolute(clab3_writer *out, b2JointId joint) {
-    const double rest =
-        clab3_on_turn_of(b2RevoluteJoint_GetTargetAngle(joint), clab3_reference(out, joint));
+    /* In 3.1 the spring's target does not count from the reference angle. */
+    const double target = b2RevoluteJoint_GetTargetAngle(joint) -
+                          (CLAB3_HAS_FRAMES ? 0 : clab3_frame_of(joint).reference_angle);
+    const double rest = clab3_on_turn_of(target, clab3_reference(out, joint));
     (void)CLAB3_DRIVES(out, b2RevoluteJoint, joint, Torque, rest);
 }
 

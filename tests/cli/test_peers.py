@@ -191,7 +191,8 @@ class AnyPeer:
         for key, value in (("vx", 2 / math.e), ("omega", 3 / math.e ** 2), ("vy", 5 - 5 / math.e)):
             self.assertAlmostEqual(state[key] / value, 1, delta=0.04)
         tilted = {**BOX, "position": [0, 1], "angle": 0.3, "fixed_rotation": True}
-        self.assertAlmostEqual(self.last_state(self.scene(bodies=[GROUND, tilted]))["angle"], 0.3, 5)
+        state = self.last_state(self.scene(bodies=[GROUND, tilted]))
+        self.assertAlmostEqual(state["angle"], 0.3, 5)
 
     def test_the_record_has_null_for_what_does_not_apply(self):
         record = self.record("stack:3", "--steps", "60", "--threads", "2")
@@ -241,20 +242,22 @@ class Box2D3(AnyBox2D, ProgramTest):
     def test_every_listed_parameter_acts(self):
         changes = {"substeps": 2, "hertz": 10, "damping": 1, "max_push": 0.1, "recycling": 0,
                    "bounce_threshold": 100, "warm_start": "false", "joint_hertz": 20,
-                   "joint_damping": 1}
+                   "joint_damping": 1, "speed_caps": "true"}
         ball = {"position": [5, 0.6], "velocity": [0, -4],
                 "shapes": [{"circle": 0.5, "restitution": 0.5}]}
         scene = self.scene(bodies=[GROUND, {**BOX, "position": [0, 0.2], "angle": 0.1}, ball,
-                                   {**BOX, "position": [0, 9]}],
+                                   {**BOX, "position": [0, 9]},
+                                   {**BOX, "position": [9, 9], "angular_velocity": 99}],
                            joints=[{"type": "revolute", "a": 0, "b": 3, "anchor": [1, 9]}])
         specs = [self.peer, *(f"{self.peer}:{parameter['name']}={changes[parameter['name']]}"
                               for parameter in self.entry["parameters"])]
         hashes = {self.document("run", scene, "--steps=30", "--solver", spec)["state_hash"]
                   for spec in specs}
-        self.assertEqual(len(hashes), 9 if self.is_box2d_3_1 else 10)
+        self.assertEqual(len(hashes), 10 if self.is_box2d_3_1 else 11)
 
     def test_a_joint_that_needs_whole_turns_is_refused(self):
-        for joint in ({"type": "revolute", "limits": [-4, 4]}, {"type": "revolute", "limits": [6, 7]},
+        for joint in ({"type": "revolute", "limits": [-4, 4]},
+                      {"type": "revolute", "limits": [6, 7]},
                       {"type": "revolute", "spring": {"hertz": 1, "rest": 4}},
                       {"type": "weld", "reference_angle": 0}):
             self.assert_refused(["run", self.joined(joint), "--solver", self.peer], "whole turns")

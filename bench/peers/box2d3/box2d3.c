@@ -22,10 +22,11 @@ enum {
     BOUNCE_THRESHOLD,
     WARM_START,
     JOINT_HERTZ,
-    JOINT_DAMPING
+    JOINT_DAMPING,
+    SPEED_CAPS
 };
 
-/* The defaults are Box2D's own. */
+/* The defaults are Box2D's own, but for the caps. */
 static const clab_parameter PARAMETERS[] = {
     [SUBSTEPS] = {"substeps", CLAB_PARAMETER_INTEGER, 4, 1, 1000, "substeps in a step", NULL},
     [HERTZ] = {"hertz", CLAB_PARAMETER_REAL, 30, 0, 1e6,
@@ -45,6 +46,8 @@ static const clab_parameter PARAMETERS[] = {
                      "joint frequency, Hz; Box2D caps it at a quarter of the substep rate", NULL},
     [JOINT_DAMPING] = {"joint_damping", CLAB_PARAMETER_REAL, 2, 0, 1e6, "damping ratio of a joint",
                        NULL},
+    [SPEED_CAPS] = {"speed_caps", CLAB_PARAMETER_BOOLEAN, 0, 0, 1,
+                    "keep Box2D's own caps of 400 m/s and 45 degrees a step", NULL},
 };
 
 /* The ranges are those of soft. */
@@ -61,6 +64,7 @@ typedef struct peer {
     const clab_scene *scene;
     b2WorldId world;
     int substeps, threads;
+    bool speed_caps;
     size_t most_pairs; /* of shapes whose boxes overlap; 0 if the scene is too small to matter */
     size_t first_pairs;
     double dt; /* of the last step */
@@ -212,7 +216,6 @@ static b2BodyDef body_definition(const clab_scene *scene, size_t index) {
     definition.position.x = body->center.x;
     definition.position.y = body->center.y;
     definition.rotation = rotation_by(body->angle);
-    definition.allowFastRotation = true;
     FIXED_ROTATION(definition) = has_fixed_rotation(scene, index);
     if (body->type == CLAB_BODY_DYNAMIC) { /* Box2D 3 would damp a kinematic body too */
         definition.linearDamping = (float)traits->linear_damping;
@@ -224,7 +227,8 @@ static b2BodyDef body_definition(const clab_scene *scene, size_t index) {
 
 static clab_status add_body(peer *self, size_t index, clab_error *error) {
     const clab_body *body = clab_scene_body(self->scene, index);
-    const b2BodyDef definition = body_definition(self->scene, index);
+    b2BodyDef definition = body_definition(self->scene, index);
+    definition.allowFastRotation = !self->speed_caps;
     const b2BodyId made = self->bodies[index] = b2CreateBody(self->world, &definition);
     for (int32_t k = 0; k < body->shape_count; k++)
         CLAB_TRY(add_shape(self, (size_t)body->first_shape + (size_t)k, error));
@@ -245,7 +249,8 @@ static b2WorldDef world_definition(const clab_solver_setup *setup) {
     definition.contactDampingRatio = (float)setup->values[DAMPING];
     PUSH_SPEED(definition) = (float)setup->values[MAX_PUSH];
     definition.restitutionThreshold = (float)setup->values[BOUNCE_THRESHOLD];
-    definition.maximumLinearSpeed = NO_SPEED_CAP;
+    if (setup->values[SPEED_CAPS] == 0)
+        definition.maximumLinearSpeed = NO_SPEED_CAP;
     definition.enableSleep = false;
     definition.enableContinuous = false;
     definition.workerCount = setup->execution.threads;
@@ -285,6 +290,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
         return out_of_memory(error);
     self->scene = setup->scene;
     self->threads = setup->execution.threads;
+    self->speed_caps = setup->values[SPEED_CAPS] != 0;
     self->substeps = (int)setup->values[SUBSTEPS];
     const b2WorldDef definition = world_definition(setup);
     self->world = b2CreateWorld(&definition);

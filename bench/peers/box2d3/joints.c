@@ -62,7 +62,8 @@ static b2JointId add_revolute(b2WorldId world, const b2BodyId *bodies, const cla
     CONNECT(definition, bodies, joint);
     SET_REFERENCE(definition, joint->reference_angle + zero);
     DRIVE(definition, joint);
-    definition.targetAngle = (float)remainder(joint->rest - zero, 2 * M_PI);
+    const double target = joint->rest + (SPRING_KNOWS_REFERENCE ? -zero : joint->reference_angle);
+    definition.targetAngle = (float)remainder(target, 2 * M_PI);
     definition.maxMotorTorque = (float)joint->motor_max;
     if (joint->limited) {
         definition.lowerAngle = fmaxf((float)(joint->lower - zero), -0.99F * B2_PI);

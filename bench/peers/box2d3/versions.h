@@ -25,6 +25,7 @@ enum { BLOCKS_PER_THREAD = 4 };
 #include <box2d/constants.h>
 
 #define HAS_RECYCLING 1
+#define SPRING_KNOWS_REFERENCE 1
 
 /* A block counts its items in a uint16_t. */
 enum { MOST_THREADS = B2_MAX_WORKERS, MOST_ITEMS_PER_THREAD = BLOCKS_PER_THREAD * UINT16_MAX };
@@ -52,6 +53,9 @@ static inline void find_overlaps(b2WorldId world, b2AABB box, b2OverlapResultFcn
 #else
 
 #define HAS_RECYCLING 0
+
+/* A revolute joint's spring has its target from body a itself. */
+#define SPRING_KNOWS_REFERENCE 0
 
 /* It has no threads of its own. A block counts in an int16_t, and the last takes the remainder too:
  * 131,063 items are the fewest that give it 32,768. */
