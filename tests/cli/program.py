@@ -27,7 +27,8 @@ PINNED = {"bodies": [GROUND, {**BOX, "position": [0, 2]}],
 # Each round shape, and a rod of 2 m whose anchors start 2.5 m apart.
 AJAR = {"bodies": [{"type": "static", "shapes": [{"chain": [[3, 0], [0, 0], [-3, 1]]},
                                                  {"segment": [[-1, 4], [1, 4]]}]},
-                   {"position": [0, 1.5], "shapes": [{"capsule": [[-1, 0], [1, 0]], "radius": 0.2}]},
+                   {"position": [0, 1.5],
+                    "shapes": [{"capsule": [[-1, 0], [1, 0]], "radius": 0.2}]},
                    {"position": [2, 1], "shapes": [{"box": [1, 1], "radius": 0.1}]}],
         "joints": [{"type": "distance", "a": 0, "b": 1, "anchor_a": [0, 4], "anchor_b": [0, 0],
                     "length": 2}]}

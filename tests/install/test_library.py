@@ -36,8 +36,8 @@ class Linking(InstalledTest):
         self.assertIn(excerpt, (ROOT / "docs/library.md").read_text())
         self.environment["LD_LIBRARY_PATH"] = str(self.libraries)
         shutil.copy(source, self.folder)
-        self.assertEqual(self.shell("cc swing.c $(pkg-config --cflags --libs contactlab) && ./a.out"),
-                         "the arm rests at -0.7 rad\n")
+        said = self.shell("cc swing.c $(pkg-config --cflags --libs contactlab) && ./a.out")
+        self.assertEqual(said, "the arm rests at -0.7 rad\n")
 
     def test_a_project_in_cxx_gets_the_same_bits_from_both_libraries(self):
         self.call("cmake", "-S", HERE / "parent", "-B.")

@@ -18,7 +18,8 @@ INK = """const {width, height} = arguments[0];
 
 MAGENTA = """const {width, height} = arguments[0];
     const {data} = arguments[0].getContext("2d").getImageData(0, 0, width, height);
-    return data.some((red, at) => at % 4 === 0 && red > 200 && data[at + 1] < 9 && data[at + 2] > 180)"""
+    return data.some((red, at) =>
+        at % 4 === 0 && red > 200 && data[at + 1] < 9 && data[at + 2] > 180)"""
 
 
 class Player(BrowserTest):
