@@ -292,9 +292,12 @@ static void add_joint_rank(const group *g, size_t index, const int32_t *bodies, 
     const triple impulse = on_coordinates(joint, p.impulses, joint->features);
     const triple stiffness = on_coordinates(joint, k, joint->features);
 
-    lanes sign = splat(0);
+    const int32_t *ends = run_of(ranks, block, CLAB_BLOCK_BODIES_B);
+    real signs[LANES];
     for (size_t lane = 0; lane < LANES; lane++)
-        LANE(sign, lane) = run_of(ranks, block, CLAB_BLOCK_BODIES_B)[lane] == bodies[lane] ? 1 : -1;
+        signs[lane] = (real)(2 * (ends[lane] == bodies[lane]) - 1);
+    lanes sign;
+    memcpy(&sign, signs, sizeof sign);
     const lanes2 axis = scale2(sign, joint->frame.axis);
     const lanes2 lever =
         scale2(sign, choose2(sign > 0, joint->frame.lever_b, joint->frame.lever_a));
@@ -400,7 +403,7 @@ static void prepare_joint(const group *joints, size_t block) {
 static void update_joint_duals(const group *joints, size_t block) {
     joint_pushes p;
     push_joint(joints, block, &p);
-    for (int i = 0; i < CLAB_JOINT_IMPULSES; i++)
+    for (int i = 0; i < (joint_at(joints, block)->features ? CLAB_JOINT_IMPULSES : CLAB_ANGLE); i++)
         p.penalties[i] = stiffen(joints, (row_push){p.wanted[i], p.impulses[i]}, p.penalties[i],
                                  avbd_joint_at(joints, block)->masses[i], p.errors[i]);
     scatter_six(joints, block, joint_carry_of(joints, CARRY_MULTIPLIERS), JOINT_CARRY, 1,
@@ -486,7 +489,7 @@ static clab_status solve_group(const void *context, const clab_crew *crew) {
     clab_span ranks;
     CLAB_TRY(open_group(&g, solver->host, crew, sizeof(avbd_block), TABLES));
     CLAB_TRY(open_work(&g, solver, &work, &ranks));
-    avbd_joints joint_work = {work.dt, (real)g.values[ALPHA], table_of(&g, CHANGES)};
+    avbd_joints joint_work = {work.dt, 1 / work.dt, (real)g.values[ALPHA], table_of(&g, CHANGES)};
     CLAB_TRY(open_joints(&g, &joints, sizeof(avbd_joint), &joint_work));
     g.own = &work;
     load_bodies(&g, TABLES, load);

@@ -11,7 +11,7 @@
 enum { CARRY_MULTIPLIERS = 0, CARRY_PENALTIES = 8, JOINT_CARRY = 16 };
 
 typedef struct avbd_joints {
-    real dt, alpha;
+    real dt, inverse_dt, alpha;
     const row *changes; /* d */
 } avbd_joints;
 
@@ -88,8 +88,10 @@ KERNEL void push_limits(joint_pushes *p, const avbd_joint *self, const avbd_join
                         lanes start) {
     const joint_drives *d = &self->joint.drives;
     const lanes zero = splat(0);
-    const lanes low = (now - d->lower - work->alpha * minimum(start - d->lower, zero)) / work->dt;
-    const lanes high = (now - d->upper - work->alpha * maximum(start - d->upper, zero)) / work->dt;
+    const lanes low =
+        (now - d->lower - work->alpha * minimum(start - d->lower, zero)) * work->inverse_dt;
+    const lanes high =
+        (now - d->upper - work->alpha * maximum(start - d->upper, zero)) * work->inverse_dt;
     const mask at_lower =
         self->joint.impulses[CLAB_LIMIT_STOP] > p->penalties[CLAB_LIMIT_STOP] * low;
     push_row(p, &self->joint, CLAB_LIMIT_STOP, choose(at_lower, low, high));
@@ -103,19 +105,20 @@ KERNEL void push_drives(joint_pushes *p, const avbd_joint *self, const avbd_join
     const lanes now = on_drive(joint->frame.position, d->along, joint->features);
     const lanes start = on_drive(self->start, d->along, joint->features);
     p->penalties[CLAB_SPRING] = d->mass * d->spring_scale * reciprocal(1 - d->spring_scale);
+    p->errors[CLAB_SPRING] = splat(0);
     p->impulses[CLAB_SPRING] = p->wanted[CLAB_SPRING] =
         -p->penalties[CLAB_SPRING] *
-        ((now - start) / work->dt + d->spring_rate * (start - d->rest));
+        ((now - start) * work->inverse_dt + d->spring_rate * (start - d->rest));
 
     const lanes driven = on_drive(joint->frame.position, d->motor_along, joint->features) -
                          on_drive(self->start, d->motor_along, joint->features);
-    push_row(p, joint, CLAB_MOTOR, driven / work->dt - d->speed);
+    push_row(p, joint, CLAB_MOTOR, driven * work->inverse_dt - d->speed);
     p->impulses[CLAB_MOTOR] = clamp(p->wanted[CLAB_MOTOR], -d->most_impulse, d->most_impulse);
     push_limits(p, self, work, now, start);
 }
 
 /* At the present d. It leaves the joints' frame there, and their multipliers in the block. */
-static void push_joint(const group *joints, size_t block, joint_pushes *p) {
+KERNEL void push_joint(const group *joints, size_t block, joint_pushes *p) {
     avbd_joint *self = avbd_joint_at(joints, block);
     joint_block *joint = &self->joint;
     const avbd_joints *work = joints->own;
@@ -125,17 +128,19 @@ static void push_joint(const group *joints, size_t block, joint_pushes *p) {
     const joint_pose pose = joint_moved(joint, moves, joint->features);
     joint->frame = frame_of(&pose, joint->features);
 
-    *p = (joint_pushes){0};
     gather_six(joints, block, joint_carry_of(joints, CARRY_MULTIPLIERS), JOINT_CARRY, 1,
                joint->impulses);
     gather_six(joints, block, joint_carry_of(joints, CARRY_PENALTIES), JOINT_CARRY, 1,
                p->penalties);
     const triple now = joint->frame.position, start = self->start;
-    push_row(p, joint, CLAB_ALONG, (now.along - work->alpha * start.along) / work->dt);
-    push_row(p, joint, CLAB_ACROSS, (now.across - work->alpha * start.across) / work->dt);
-    push_row(p, joint, CLAB_ANGLE, (now.angle - work->alpha * start.angle) / work->dt);
+    push_row(p, joint, CLAB_ALONG, (now.along - work->alpha * start.along) * work->inverse_dt);
+    push_row(p, joint, CLAB_ACROSS, (now.across - work->alpha * start.across) * work->inverse_dt);
+    push_row(p, joint, CLAB_ANGLE, (now.angle - work->alpha * start.angle) * work->inverse_dt);
     if (joint->features & CLAB_HAS_DRIVES)
         push_drives(p, self, work);
+    else
+        for (int at = CLAB_SPRING; at < CLAB_JOINT_IMPULSES; at++)
+            push_row(p, joint, at, splat(0));
 }
 
 #endif
