@@ -26,7 +26,7 @@ static void clear_marks(const clab_body_graph *graph, size_t count) {
 /* The link from body a of each edge in turn: the touching pairs by key, then the joints. */
 static clab_link link_at(const clab_body_graph *graph, const clab_system *system, size_t index,
                          int32_t *from) {
-    const bool touch = index < graph->sorter.count;
+    const bool touch = index < graph->sorter.count || !system->joints;
     const int32_t slot =
         touch ? graph->sorter.items[index].value : (int32_t)(1 + index - graph->sorter.count);
     const clab_edge *edge =
