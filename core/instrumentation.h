@@ -12,6 +12,9 @@
 
 enum { CLAB_NO_PARAMETER = -1 };
 
+/* Those of the capabilities that neither the solver has, nor the core has for it. */
+uint64_t clab_solver_lacks(const clab_solver *solver, uint64_t capabilities);
+
 /* Fails with CLAB_UNSUPPORTED, naming the first of the capabilities that the solver lacks. */
 clab_status clab_solver_require(const clab_solver_config *config, uint64_t capabilities,
                                 clab_error *error);

@@ -177,7 +177,7 @@ static const char *obstacle_to(const physics_case *self, const clab_solver *solv
                                const clab_narrowphase *narrowphase) {
     if (!solver->step)
         return "this solver only solves frozen problems";
-    const uint64_t lacking = self->demands & ~clab_solver_capabilities(solver);
+    const uint64_t lacking = clab_solver_lacks(solver, self->demands);
     if (lacking)
         return lacking & CLAB_TAKES_JOINTS ? "this solver does not take joints"
                                            : "this engine does not take round shapes";

@@ -20,10 +20,14 @@ const clab_engine *clab_solver_engine(const clab_solver *solver) {
 uint64_t clab_solver_capabilities(const clab_solver *solver) {
     const clab_solver *base = solver->base ? solver->base : solver;
     const uint64_t implied = CLAB_STEPS_SCENES | CLAB_SOLVES_PROBLEMS;
+    return (whole_descriptor(solver).capabilities & ~implied) |
+           (base->step ? CLAB_STEPS_SCENES : 0) | (base->solve ? CLAB_SOLVES_PROBLEMS : 0);
+}
+
+uint64_t clab_solver_lacks(const clab_solver *solver, uint64_t capabilities) {
     const uint64_t by_core =
         clab_solver_engine(solver) ? 0 : CLAB_TAKES_ROUND_SHAPES | CLAB_TAKES_TRAITS;
-    return (whole_descriptor(solver).capabilities & ~implied) | by_core |
-           (base->step ? CLAB_STEPS_SCENES : 0) | (base->solve ? CLAB_SOLVES_PROBLEMS : 0);
+    return capabilities & ~(clab_solver_capabilities(solver) | by_core);
 }
 
 clab_status clab_solver_require(const clab_solver_config *config, uint64_t capabilities,
@@ -40,7 +44,7 @@ clab_status clab_solver_require(const clab_solver_config *config, uint64_t capab
         {CLAB_TAKES_TRAITS, "does not take filters, damping, a gravity scale or a fixed rotation: "
                             "it does not declare CLAB_TAKES_TRAITS"},
     };
-    const uint64_t lacking = capabilities & ~clab_solver_capabilities(config->solver);
+    const uint64_t lacking = clab_solver_lacks(config->solver, capabilities);
     const char *reason = whole_descriptor(config->solver).why_no_joints;
     if (lacking == CLAB_TAKES_JOINTS && reason)
         return CLAB_FAIL(error, CLAB_UNSUPPORTED, "%s does not take joints: %s", config->name,

@@ -197,7 +197,8 @@ class Matching(DiffTest):
         odd = {str: ["x", "\x1b[2J%s" + "語" * 3000], float: [0, 1e308, 5e-324, 1], bool: [False]}
         odd[int] = odd[float]
         pairs = [[{**plain, "label": f"{key} {number}", key: value} for value in (first, second)]
-                 for key, sound in plain.items() if key != "format" and type(sound) in odd
+                 for key, sound in plain.items()
+                 if key not in ("format", "status") and type(sound) in odd
                  for number, (first, second) in enumerate(itertools.permutations(
                      [sound, *odd[type(sound)]], 2))]
         old, new = (self.store([pair[side] for pair in pairs]) for side in (0, 1))

@@ -49,7 +49,7 @@ class StudyFiles(StudyTest):
             ["incline:angle=10,friction=0.3", "incline:angle=20,friction=0.3"],
             ["mine substeps=2", "mine substeps=3"], [0.02, 0.01], ["f32", "f64"]))
         self.assertEqual(listed["runs"][0]["scene_parameters"], {"angle": 10, "friction": 0.3})
-        self.assertRegex(listed["runs"][0]["solver"], "^soft:substeps=2,.*keep=0$")
+        self.assertRegex(listed["runs"][0]["solver"], "^soft:substeps=2,.*keep=0,")
 
     def test_a_duration_sets_the_steps_for_each_dt(self):
         listed = self.plan("{scenes: stack:2, solvers: si, dt: [1/60, 1/240], duration: 2}")

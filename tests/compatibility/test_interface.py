@@ -12,7 +12,7 @@ DECLARATIONS = re.findall(r"^CLAB_API [^;]*;", FROZEN, re.M)
 
 # These state their size, or the library owns them and hands out no arrays of them.
 MAY_GROW = {"clab_bodies", "clab_body", "clab_contacts", "clab_engine", "clab_engine_report",
-            "clab_iterate", "clab_narrowphase", "clab_plugin", "clab_shape", "clab_solve_options",
+            "clab_iterate", "clab_plugin", "clab_shape", "clab_solve_options",
             "clab_solver", "clab_solver_needs", "clab_solver_setup", "clab_world_options",
             "clab_world_stats"}
 MAY_RISE = {"CLAB_MAX_THREADS", "CLAB_MAX_CARRY"}
@@ -33,7 +33,8 @@ def struct_claims():
         yield f"{old} {{{body}}};"
         yield claim(f"sizeof({name}) {'>=' if name in MAY_GROW else '=='} sizeof({old})")
         without_arguments = re.sub(r"\(\*(\w+)\)\([^)]*\)", r"\1", body)
-        for field in re.findall(r"(\w+)(?:\[\w+\])?[,;]", without_arguments):
+        # Later fields take the place of those that were reserved.
+        for field in re.findall(r"\b(?!reserved)(\w+)(?:\[\w+\])?[,;]", without_arguments):
             yield claim(f"offsetof({name}, {field}) == offsetof({old}, {field})")
             yield claim(f"__builtin_types_compatible_p(__typeof__((({name} *)0)->{field}), "
                         f"__typeof__((({old} *)0)->{field}))")

@@ -2,6 +2,7 @@
  * each kind, and CLAB_TEST_SEED=S starts with the one that a failure names. */
 #include "brief.h"
 #include "dynamics/simulation.h"
+#include "instrumentation.h"
 #include "laws.h"
 #include "random_scene.h"
 
@@ -132,7 +133,7 @@ static size_t try_world(const clab_registry *registry, const family *wanted, uin
     for (size_t i = 0; clab_registry_solver(registry, i); i++) {
         assert_ok(
             clab_solver_configure(clab_registry_solver(registry, i), NULL, &next.solver, &error));
-        if (clab_scene_demands(scene) & ~clab_solver_capabilities(next.solver.solver))
+        if (clab_solver_lacks(next.solver.solver, clab_scene_demands(scene)))
             continue;
         if (wanted->most_count > 0)
             next.solver = brief(next.solver, wanted->most_count);
