@@ -5,6 +5,7 @@ Run it on an idle machine. The things compared take turns, and each ratio is the
 rounds, followed by its range, so that a drifting clock or a noisy neighbour hits both sides alike.
 """
 import argparse
+import itertools
 import json
 import os
 import statistics
@@ -141,23 +142,45 @@ def box2d(bench: Bench) -> None:
     table(["scene", "threads", "`soft`, ms", "Box2D, ms", "speed-up"], speed)
 
 
-def levels(bench: Bench) -> None:
-    """soft against Box2D 3 on the given scenes, both at their defaults. The last two columns are
-    means in mm, of soft and then of Box2D."""
+def against_box2d(bench: Bench, scenes: Sequence[str], steps: int, counts: Sequence[int]) -> None:
     def both(key: str, *series: Series) -> str:
         values = [runs[0][key] for runs in series]
         return ", ".join("-" if value is None else f"{1e3 * value:.3g}" for value in values)
 
     rows = []
-    for scene in bench.scenes:
+    for scene, count in itertools.product(scenes, counts):
         ours, theirs = bench.interleave(
-            *(partial(bench.run, f"--solver {name} --steps {bench.steps}", scene)
+            *(partial(bench.run, f"--solver {name} --steps {steps} --threads {count}", scene)
               for name in ("soft", "box2d3")))
-        rows.append([f"`{Path(scene).stem}`", ours[0]["bodies"], ours[0]["joints"], median(ours),
-                     median(theirs), ratio(theirs, ours), both("penetration_mean", ours, theirs),
-                     both("joint_gap_mean", ours, theirs)])
-    table(["scene", "bodies", "joints", "`soft`, ms", "Box2D, ms", "speed-up", "penetration",
-           "joint gap"], rows)
+        rows.append([f"`{Path(scene).stem}`", ours[0]["bodies"], ours[0]["joints"], count,
+                     median(ours), median(theirs), ratio(theirs, ours),
+                     both("penetration_mean", ours, theirs), both("joint_gap_mean", ours, theirs)])
+    table(["scene", "bodies", "joints", "threads", "`soft`, ms", "Box2D, ms", "speed-up",
+           "penetration", "joint gap"], rows)
+
+
+def joints(bench: Bench) -> None:
+    """soft against Box2D 3 with joints and round shapes, both at their defaults. The last two
+    columns are means in mm, of soft and then of Box2D."""
+    against_box2d(bench, ["net:100", "ragdolls:500", "mixer:6000"], 600, (1, 2))
+
+
+def levels(bench: Bench) -> None:
+    """The same on the given scenes, on one thread."""
+    against_box2d(bench, bench.scenes, bench.steps, (1,))
+
+
+def direct(bench: Bench) -> None:
+    """direct against Box2D 3 on stiff joints, both at their defaults. Lengths are in mm."""
+    scenes = {"wrecking-ball:1000": "joint_gap_peak", "wrecking-ball:1000000": "joint_gap_peak",
+              "bridge:160": "joint_gap_peak", "cantilever:20": "drift_peak"}
+    rows = []
+    for scene, key in scenes.items():
+        ours, theirs = bench.interleave(f"{scene} --solver direct", f"{scene} --solver box2d3")
+        rows.append([f"`{scene}`", key, 1e3 * ours[0][key], 1e3 * theirs[0][key],
+                     ours[0]["energy_change"], ratio(ours, theirs)])
+    table(["scene", "figure", "`direct`", "Box2D", "energy_change, J/kg", "time against Box2D"],
+          rows)
 
 
 # The second has the contacts of Box2D's defaults.
@@ -352,7 +375,8 @@ def choice(bench: Bench) -> None:
 
 
 MEASUREMENTS = {measure.__name__: measure for measure in
-                [choice, box2d, levels, accuracy, families, stiff, keep, vector, threads, siconos]}
+                [choice, box2d, joints, levels, direct, accuracy, families, stiff, keep, vector,
+                 threads, siconos]}
 
 
 def main() -> None:
