@@ -13,33 +13,34 @@ static const double ROOM = 0.17;
 /* Covers the rounding of outlines and of the f32 narrowphase: a share of the size, and metres. */
 static const double ROUNDING = 1e-5;
 
-/* A rounded box around a shape, in its body's frame. That of a capsule or a segment lies along it.
- */
+/* Four points in a body's frame, whose hull holds a shape's core: its own corners if it has no
+ * more, and else those of a box around it. */
 typedef struct clab_outline {
-    clab_float4 frame; /* its centre, and the direction of its width */
-    float half_width, half_height;
+    clab_float4 x, y;
     float radius; /* with half the margin */
     float room;
 } clab_outline;
 
 static clab_outline outline_of(const clab_shape *shape, double margin, bool moves) {
-    const clab_vec2 axis = clab_core_of(shape).axis;
-    const clab_pose axes = {{0, 0}, axis.x, axis.y};
-    clab_vec2 low = pose_unrotate(&axes, shape->center);
+    clab_vec2 low = shape->center;
     clab_vec2 high = low;
     for (int i = 0; i < shape->vertex_count; i++) {
-        const clab_vec2 v = pose_unrotate(&axes, shape->vertices[i]);
+        const clab_vec2 v = shape->vertices[i];
         low = (clab_vec2){fmin(low.x, v.x), fmin(low.y, v.y)};
         high = (clab_vec2){fmax(high.x, v.x), fmax(high.y, v.y)};
     }
-    const clab_vec2 half = vec2_scale(0.5, vec2_sub(high, low));
-    const clab_vec2 center = pose_rotate(&axes, vec2_add(low, half));
-    const double rounding = ROUNDING * (1 + vec2_length(center) + shape->radius);
-    return (clab_outline){{(float)center.x, (float)center.y, (float)axis.x, (float)axis.y},
-                          (float)half.x,
-                          (float)half.y,
-                          (float)(shape->rounding + 0.5 * margin + rounding),
-                          moves ? (float)(ROOM * (shape->rounding + fmin(half.x, half.y))) : 0};
+    const int count = shape->vertex_count;
+    const double half = count > 2 ? 0.5 * fmin(high.x - low.x, high.y - low.y) : 0;
+    const double rounding = ROUNDING * (1 + vec2_length(shape->center) + shape->radius);
+    clab_outline outline = {.radius = (float)(shape->rounding + 0.5 * margin + rounding),
+                            .room = moves ? (float)(ROOM * (shape->rounding + half)) : 0};
+    for (int i = 0; i < 4; i++) {
+        const clab_vec2 boxed = {i & 1 ? low.x : high.x, i & 2 ? low.y : high.y};
+        const clab_vec2 corner = count > 0 && count <= 4 ? shape->vertices[i % count] : boxed;
+        outline.x[i] = (float)corner.x;
+        outline.y[i] = (float)corner.y;
+    }
+    return outline;
 }
 
 static clab_status create_proxies(clab_proxies *proxies, size_t count, clab_error *error) {
@@ -98,18 +99,17 @@ typedef struct update {
 } update;
 
 static clab_bounds tight_bounds(const clab_outline *outline, const clab_pose *pose) {
-    const clab_float4 frame = outline->frame;
-    const clab_float4 across =
-        __builtin_shufflevector(frame, frame, 1, 0, 3, 2) * (clab_float4){-1, 1, -1, 1};
-    const clab_float4 placed = (clab_float4){(float)pose->position.x, (float)pose->position.y} +
-                               ((float)pose->cosine * frame + (float)pose->sine * across);
-    const clab_float4 sizes = (clab_float4)((clab_mask4)placed & INT32_MAX);
-    const clab_float4 reach =
-        outline->half_width * __builtin_shufflevector(sizes, sizes, 2, 3, 2, 3) +
-        outline->half_height * __builtin_shufflevector(sizes, sizes, 3, 2, 3, 2);
-    const float rounding = 0x1p-21F * (sizes[0] + sizes[1]);
-    return __builtin_shufflevector(placed, -placed, 0, 1, 4, 5) - reach -
-           (outline->radius + rounding);
+    const float cosine = (float)pose->cosine, sine = (float)pose->sine;
+    const clab_float4 x = cosine * outline->x - sine * outline->y;
+    const clab_float4 y = sine * outline->x + cosine * outline->y;
+    const clab_float4 first = __builtin_shufflevector(x, y, 0, 4, 1, 5);
+    const clab_float4 last = __builtin_shufflevector(x, y, 2, 6, 3, 7);
+    const clab_float4 low = clab_bounds_join(first, last), high = clab_bounds_join(-first, -last);
+    const clab_bounds around = clab_bounds_join(__builtin_shufflevector(low, high, 0, 1, 4, 5),
+                                                __builtin_shufflevector(low, high, 2, 3, 6, 7));
+    const clab_float4 at = {(float)pose->position.x, (float)pose->position.y};
+    const float rounding = 0x1p-21F * (fabsf(at[0]) + fabsf(at[1]));
+    return __builtin_shufflevector(at, -at, 0, 1, 4, 5) + around - (outline->radius + rounding);
 }
 
 /* Without a branch, since in a moving heap it is a matter of chance which shapes leave their boxes.
