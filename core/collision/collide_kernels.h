@@ -14,10 +14,9 @@ enum {
     CLAB_FRAME_SIZE = 8
 };
 
-/* Where a polygon's corners are in the table of corners. */
-typedef struct clab_corner_range {
-    int32_t first, count;
-} clab_corner_range;
+/* A corner is a vertex, and the normal of the edge that starts there. The row before a shape's
+ * first corner holds their number. */
+enum { CLAB_CORNER_SIZE = 4 };
 
 /* Of a box or a circle. */
 static inline clab_vec2 clab_shape_half_size(const clab_shape *shape) {
@@ -45,20 +44,27 @@ clab_core clab_core_of(const clab_shape *shape);
 clab_vec2 clab_link_limit(const clab_shape *link, int end);
 
 typedef struct clab_collide_tables {
-    void *frames;              /* of each body */
-    void *extents;             /* of each shape: its centre and its half size */
-    void *cores;               /* of each shape, if any is round */
-    void *corners;             /* a vertex, and the normal of the edge that starts there */
-    clab_corner_range *ranges; /* of each shape */
+    void *frames;  /* of each body */
+    void *extents; /* of each shape: its centre and its half size */
+    void *cores;   /* of each shape, if any is round */
+    void *corners;
+    int32_t *first_corners; /* of each shape, in reals */
     double margin, keep;
     bool keep_faces;
 } clab_collide_tables;
 
-/* Collides one batch of pairs: updates their rows but for the material and the impulses, and
- * writes their features. The row of a pair without points may be left as it was. */
+/* CLAB_BATCH pairs of one kind, and what a narrowphase finds of them. A pair may come twice. */
+typedef struct clab_batch {
+    clab_pair_kind kind;
+    const clab_pair *pairs;
+    const int32_t *slots;
+    uint32_t features[CLAB_BATCH];
+} clab_batch;
+
+/* Updates the rows of a batch, but for the material and the impulses. The row of a pair without
+ * points may be left as it was. */
 typedef struct clab_collide_kernel {
-    void (*collide)(const clab_collide_tables *tables, clab_pair_kind kind, const clab_pair *pairs,
-                    void *rows, uint32_t *features);
+    void (*collide)(const clab_collide_tables *tables, clab_batch *batch, void *rows);
 } clab_collide_kernel;
 
 /* Returns a bit for each pair of a batch that keeps its manifold, and updates that one's depths.

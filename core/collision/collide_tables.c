@@ -46,16 +46,18 @@ static bool needs_corners(const clab_scene *scene) {
     return false;
 }
 
-/* A circle has one corner, its centre, with a normal that is as good as any. */
+/* A circle has one corner, its centre, with a normal that is as good as any. `next` is a row. */
 static clab_status append_corners(clab_collide_tables *tables, const clab_shape *shape,
-                                  clab_precision precision, clab_corner_range *last,
-                                  clab_error *error) {
-    *last = (clab_corner_range){last->first + last->count,
-                                shape->vertex_count > 0 ? shape->vertex_count : 1};
-    const size_t first = (size_t)last->first;
-    CLAB_TRY(clab_reserve(&tables->corners, first + (size_t)last->count,
-                          4 * clab_real_size(precision), error));
-    set_row(tables->corners, precision, first, shape->center, (clab_vec2){0, 1});
+                                  clab_precision precision, size_t *next, clab_error *error) {
+    const size_t count = clab_max_size((size_t)shape->vertex_count, 1);
+    const size_t first = *next + 1;
+    *next = first + count;
+    CLAB_TRY(clab_reserve(&tables->corners, *next + CLAB_MAX_VERTICES,
+                          CLAB_CORNER_SIZE * clab_real_size(precision), error));
+    set_row(tables->corners, precision, first - 1, (clab_vec2){(double)count, 0},
+            (clab_vec2){0, 0});
+    for (size_t k = 0; k < CLAB_MAX_VERTICES; k++) /* a lane may read so far */
+        set_row(tables->corners, precision, first + k, shape->center, (clab_vec2){0, 1});
     for (int k = 0; k < shape->vertex_count; k++)
         set_row(tables->corners, precision, first + (size_t)k, shape->vertices[k],
                 shape->normals[k]);
@@ -66,16 +68,18 @@ static clab_status append_corners(clab_collide_tables *tables, const clab_shape 
  * corner of a circle. */
 static clab_status fill_corners(clab_collide_tables *tables, const clab_scene *scene,
                                 clab_precision precision, clab_error *error) {
-    CLAB_TRY(CLAB_ALLOCATE(tables->ranges, clab_scene_shape_count(scene), error));
+    CLAB_TRY(CLAB_ALLOCATE(tables->first_corners, clab_scene_shape_count(scene), error));
     const clab_vec2 *shared = NULL;
-    clab_corner_range range = {0, 0};
+    size_t first = 1;
+    size_t next = 0;
     for (size_t i = 0; i < clab_scene_shape_count(scene); i++) {
         const clab_shape *shape = clab_scene_shape(scene, i);
         if (shape->vertex_count > 0 ? shape->vertices != shared : tables->cores != NULL) {
             shared = shape->vertices;
-            CLAB_TRY(append_corners(tables, shape, precision, &range, error));
+            first = next + 1;
+            CLAB_TRY(append_corners(tables, shape, precision, &next, error));
         }
-        tables->ranges[i] = range;
+        tables->first_corners[i] = (int32_t)(CLAB_CORNER_SIZE * first);
     }
     return CLAB_OK;
 }

@@ -8,7 +8,14 @@ CLAB_DECLARE_VARIANTS(clab_keep_kernel, clab_keep);
 
 enum { FRAMES_GRAIN = 1024, COLLIDE_GRAIN = 32 /* batches */ };
 
+/* Pairs of one kind that wait until they fill a batch. */
+typedef struct queue {
+    size_t count;
+    int32_t slots[2 * CLAB_BATCH];
+} queue;
+
 typedef struct clab_findings {
+    _Alignas(CLAB_CACHE_LINE) queue queues[CLAB_PAIR_KINDS];
     clab_list changed; /* slots that began or ceased to touch */
     clab_point_counts counts;
 } clab_findings;
@@ -68,7 +75,7 @@ void clab_collider_destroy(clab_collider *collider) {
     clab_free(collider->tables.extents);
     clab_free(collider->tables.cores);
     clab_free(collider->tables.corners);
-    clab_free(collider->tables.ranges);
+    clab_free(collider->tables.first_corners);
 }
 
 clab_status clab_collider_update_frames(clab_collider *collider, clab_team *team,
@@ -103,32 +110,25 @@ static uint32_t store_manifold(const clab_pairs *pairs, size_t slot, const clab_
     return features;
 }
 
-/* The way through the public interface. */
-static void collide_in_double(const clab_collider *collider, const clab_pairs *pairs, size_t first,
-                              unsigned kept, uint32_t *features) {
+/* The way through the public interface, for the first `count` pairs. */
+static void collide_in_double(const clab_collider *collider, const clab_pairs *pairs,
+                              clab_batch *batch, size_t count) {
     const clab_frames *frames = &collider->frames;
     clab_shape_pair placed[CLAB_BATCH];
     clab_manifold manifolds[CLAB_BATCH];
-    size_t lanes_used[CLAB_BATCH];
-    size_t count = 0;
-    for (size_t lane = 0; lane < CLAB_BATCH; lane++) {
-        const clab_pair *pair = &pairs->slots.pairs[first + lane];
-        features[lane] = CLAB_NO_FEATURES;
-        if (pair->color == CLAB_VACANT || kept >> lane & 1)
-            continue;
+    size_t filled = 0;
+    do {
+        const clab_pair *pair = &batch->pairs[filled];
         const clab_vec2 origin = {frames->bodies->x[pair->body_b], frames->bodies->y[pair->body_b]};
-        lanes_used[count] = lane;
-        placed[count++] =
-            (clab_shape_pair){clab_scene_shape(collider->scene, (size_t)pair->shape_a),
-                              clab_scene_shape(collider->scene, (size_t)pair->shape_b),
-                              clab_frames_pose(frames, (size_t)pair->body_a, origin),
-                              clab_frames_pose(frames, (size_t)pair->body_b, origin)};
-    }
-    if (count > 0)
-        collider->narrowphase->collide(placed, count, collider->tables.margin, manifolds);
+        placed[filled] = (clab_shape_pair){clab_scene_shape(collider->scene, (size_t)pair->shape_a),
+                                           clab_scene_shape(collider->scene, (size_t)pair->shape_b),
+                                           clab_frames_pose(frames, (size_t)pair->body_a, origin),
+                                           clab_frames_pose(frames, (size_t)pair->body_b, origin)};
+    } while (++filled < count);
+    collider->narrowphase->collide(placed, count, collider->tables.margin, manifolds);
     for (size_t i = 0; i < count; i++)
-        features[lanes_used[i]] =
-            store_manifold(pairs, first + lanes_used[i], &manifolds[i], placed[i].pose_a.position);
+        batch->features[i] = store_manifold(pairs, (size_t)batch->slots[i], &manifolds[i],
+                                            placed[i].pose_a.position);
 }
 
 /* A bit for each lane of a batch. */
@@ -179,6 +179,10 @@ static clab_status change_features(const run *self, size_t slot, uint32_t featur
                                    clab_findings *findings, clab_error *error) {
     const clab_pairs *pairs = self->pairs;
     clab_pair *pair = &pairs->slots.pairs[slot];
+    findings->counts.points +=
+        (size_t)(clab_point_count(features) - clab_point_count(pair->features));
+    findings->counts.manifolds +=
+        (size_t)((features != CLAB_NO_FEATURES) - (pair->features != CLAB_NO_FEATURES));
     if (features == CLAB_NO_FEATURES) {
         pair->features = features;
         return clab_list_push(&findings->changed, (int32_t)slot, error);
@@ -198,19 +202,44 @@ static clab_status change_features(const run *self, size_t slot, uint32_t featur
     return clab_list_push(&findings->changed, (int32_t)slot, error);
 }
 
-/* Most points keep their features, and their impulses are already in place. `features` holds the
- * batch's old ones and gets the new, but for the kept pairs. */
-static clab_status match_batch(const run *self, size_t first, const uint32_t *found, unsigned kept,
-                               uint32_t *features, clab_findings *findings, clab_error *error) {
-    for (unsigned changed = lanes_that_differ(found, features) & ~kept; changed;
+static void read_features(const clab_pair *pairs, uint32_t *features) {
+    for (size_t lane = 0; lane < CLAB_BATCH; lane++)
+        features[lane] = pairs[lane].features;
+}
+
+/* Only the `wanted` lanes count; without a kernel they are the first. Most points keep their
+ * features, and their impulses are already in place. */
+static clab_status collide_batch(const run *self, clab_batch *batch, const uint32_t *old_features,
+                                 unsigned wanted, clab_findings *findings, clab_error *error) {
+    const clab_collider *collider = self->collider;
+    if (collider->kernel)
+        collider->kernel->collide(&collider->tables, batch, self->pairs->slots.rows);
+    else
+        collide_in_double(collider, self->pairs, batch, (size_t)__builtin_popcount(wanted));
+    for (unsigned changed = lanes_that_differ(batch->features, old_features) & wanted; changed;
          changed &= changed - 1) {
         const size_t lane = (size_t)__builtin_ctz(changed);
-        if (self->pairs->slots.pairs[first + lane].color == CLAB_VACANT)
-            continue;
-        features[lane] = found[lane];
-        CLAB_TRY(change_features(self, first + lane, found[lane], findings, error));
+        CLAB_TRY(change_features(self, (size_t)batch->slots[lane], batch->features[lane], findings,
+                                 error));
     }
     return CLAB_OK;
+}
+
+/* Takes a batch off the queue, or what there is. */
+static clab_status collide_queued(const run *self, clab_pair_kind kind, clab_findings *findings,
+                                  clab_error *error) {
+    queue *waiting = &findings->queues[kind];
+    const size_t count = clab_min_size(waiting->count, CLAB_BATCH);
+    int32_t *slots = waiting->slots + (waiting->count -= count);
+    clab_pair pairs[CLAB_BATCH];
+    uint32_t features[CLAB_BATCH];
+    for (size_t lane = count; lane < CLAB_BATCH; lane++)
+        slots[lane] = slots[0];
+    for (size_t lane = 0; lane < CLAB_BATCH; lane++)
+        pairs[lane] = self->pairs->slots.pairs[slots[lane]];
+    read_features(pairs, features);
+    clab_batch batch = {.kind = kind, .pairs = pairs, .slots = slots};
+    return collide_batch(self, &batch, features, (1U << count) - 1, findings, error);
 }
 
 static void count_points(const uint32_t *features, clab_point_counts *counts) {
@@ -223,23 +252,6 @@ static void count_points(const uint32_t *features, clab_point_counts *counts) {
     }
     counts->manifolds += firsts;
     counts->points += firsts + seconds;
-}
-
-/* The way through the tables. The kernel writes every row, so the kept ones are put back. */
-KERNEL void collide_in_lanes(const clab_collider *collider, const clab_pairs *pairs, size_t first,
-                             unsigned kept, size_t real_size, uint32_t *features) {
-    enum { GEOMETRY = CLAB_ROW_IMPULSES };
-    const size_t row_bytes = CLAB_ROW_SIZE * real_size;
-    char *rows = (char *)pairs->slots.rows + first * row_bytes;
-    double saved[CLAB_BATCH][GEOMETRY];
-    for (unsigned left = kept; left; left &= left - 1)
-        memcpy(saved[__builtin_ctz(left)], rows + (size_t)__builtin_ctz(left) * row_bytes,
-               GEOMETRY * real_size);
-    collider->kernel->collide(&collider->tables, pairs->slots.kinds[first / CLAB_BATCH],
-                              &pairs->slots.pairs[first], rows, features);
-    for (unsigned left = kept; left; left &= left - 1)
-        memcpy(rows + (size_t)__builtin_ctz(left) * row_bytes, saved[__builtin_ctz(left)],
-               GEOMETRY * real_size);
 }
 
 /* A circle has no face, and a capsule rolls off its own. On a chain, a point that slides must pass
@@ -268,29 +280,38 @@ static unsigned keep_manifolds(const run *self, size_t first, const uint32_t *fe
                           (char *)pairs->slots.origins + first * pairs->origin_bytes);
 }
 
-static void collide_batch(const run *self, size_t first, unsigned kept, uint32_t *found) {
-    if (!self->collider->kernel)
-        collide_in_double(self->collider, self->pairs, first, kept, found);
-    else if (self->pairs->precision == CLAB_F32)
-        collide_in_lanes(self->collider, self->pairs, first, kept, sizeof(float), found);
-    else
-        collide_in_lanes(self->collider, self->pairs, first, kept, sizeof(double), found);
+static unsigned lanes_with_pairs(const clab_pair *pairs) {
+    unsigned bits = 0;
+    for (unsigned lane = 0; lane < CLAB_BATCH; lane++)
+        bits |= (unsigned)(pairs[lane].color != CLAB_VACANT) << lane;
+    return bits;
 }
 
+/* A kernel takes a batch where it lies, if little of its work is then in vain and it overwrites no
+ * kept manifold. The pairs of any other batch are queued. */
 static clab_status update_batch(const run *self, size_t first, clab_findings *findings,
                                 clab_error *error) {
-    const clab_pair *batch = &self->pairs->slots.pairs[first];
+    enum { NEARLY_FULL = 11 };
+    const clab_pair *pairs = &self->pairs->slots.pairs[first];
+    const clab_pair_kind kind = self->pairs->slots.kinds[first / CLAB_BATCH];
     uint32_t features[CLAB_BATCH];
-    for (size_t lane = 0; lane < CLAB_BATCH; lane++)
-        features[lane] = batch[lane].features;
-    const unsigned kept = keep_manifolds(self, first, features);
-    if (kept != (1U << CLAB_BATCH) - 1) {
-        uint32_t found[CLAB_BATCH];
-        collide_batch(self, first, kept, found);
-        CLAB_TRY(match_batch(self, first, found, kept, features, findings, error));
-    }
+    read_features(pairs, features);
     count_points(features, &findings->counts);
-    return CLAB_OK;
+    const unsigned kept = keep_manifolds(self, first, features);
+    if (kept == (1U << CLAB_BATCH) - 1)
+        return CLAB_OK;
+    unsigned wanted = lanes_with_pairs(pairs) & ~kept;
+    if (self->collider->kernel && !kept && __builtin_popcount(wanted) >= NEARLY_FULL) {
+        int32_t slots[CLAB_BATCH];
+        for (int32_t lane = 0; lane < CLAB_BATCH; lane++)
+            slots[lane] = (int32_t)first + lane;
+        clab_batch batch = {.kind = kind, .pairs = pairs, .slots = slots};
+        return collide_batch(self, &batch, features, wanted, findings, error);
+    }
+    queue *waiting = &findings->queues[kind];
+    for (; wanted; wanted &= wanted - 1)
+        waiting->slots[waiting->count++] = (int32_t)first + __builtin_ctz(wanted);
+    return waiting->count < CLAB_BATCH ? CLAB_OK : collide_queued(self, kind, findings, error);
 }
 
 /* Round shapes come in heaps, where neighbours lie anywhere in the tables and few manifolds are
@@ -355,12 +376,17 @@ clab_status clab_collider_run(clab_collider *collider, clab_pairs *pairs, clab_t
     for (int rank = 0; rank < collider->threads; rank++) {
         collider->findings[rank].changed.count = 0;
         collider->findings[rank].counts = (clab_point_counts){0};
+        for (int kind = 0; kind < CLAB_PAIR_KINDS; kind++)
+            collider->findings[rank].queues[kind].count = 0;
     }
     run self = {collider, pairs};
     CLAB_TRY(clab_team_for(team, pairs->slots.count / CLAB_BATCH, COLLIDE_GRAIN, collide_batches,
                            &self, error));
     collider->counts = (clab_point_counts){0};
     for (int rank = 0; rank < collider->threads; rank++) {
+        for (clab_pair_kind kind = 0; kind < CLAB_PAIR_KINDS; kind++)
+            if (collider->findings[rank].queues[kind].count > 0)
+                CLAB_TRY(collide_queued(&self, kind, &collider->findings[rank], error));
         collider->counts.manifolds += collider->findings[rank].counts.manifolds;
         collider->counts.points += collider->findings[rank].counts.points;
         collider->counts.new_points += collider->findings[rank].counts.new_points;

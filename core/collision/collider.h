@@ -37,7 +37,7 @@ clab_status clab_collider_update_frames(clab_collider *collider, clab_team *team
 clab_status clab_collider_run(clab_collider *collider, clab_pairs *pairs, clab_team *team,
                               clab_sorter *sorter, clab_error *error);
 
-/* Fills the tables' extents, cores, corners and ranges. */
+/* Fills the tables' extents, cores and corners. */
 clab_status clab_collide_tables_fill(clab_collide_tables *tables, const clab_scene *scene,
                                      clab_precision precision, clab_error *error);
 

@@ -12,25 +12,26 @@ KERNEL extent gather_extent(const clab_collide_tables *tables, const int32_t *sh
     return (extent){{row.x, row.y}, {row.z, row.w}};
 }
 
+/* A lane that has run out of corners reads those of other shapes, and takes its first instead. */
 KERNEL void gather_polygon(const clab_collide_tables *tables, const int32_t *shapes, polygon *out) {
     int32_t rows[LANES];
-    int32_t ends[LANES];
-    int32_t counts[LANES];
-    out->count = FEWEST_CORNERS;
-    for (size_t lane = 0; lane < LANES; lane++) {
-        const clab_corner_range range = tables->ranges[shapes[lane * PAIR_STEP]];
-        rows[lane] = range.first;
-        ends[lane] = range.first + range.count;
-        counts[lane] = range.count;
-        out->count = range.count > out->count ? range.count : out->count;
+    for (size_t lane = 0; lane < LANES; lane++)
+        rows[lane] = tables->first_corners[shapes[lane * PAIR_STEP]];
+    const real *corners = tables->corners;
+    const quad first = gather(corners, 1, rows, 1);
+    const lanes counts = gather(corners - CLAB_CORNER_SIZE, 1, rows, 1).x;
+    int count = 1;
+    for (; count < FEWEST_CORNERS || any(counts > (real)count); count++) {
+        const quad corner = gather(corners + CLAB_CORNER_SIZE * count, 1, rows, 1);
+        const mask own = counts > (real)count;
+        out->vertices[count] =
+            choose2(own, (lanes2){corner.x, corner.y}, (lanes2){first.x, first.y});
+        out->normals[count] =
+            choose2(own, (lanes2){corner.z, corner.w}, (lanes2){first.z, first.w});
     }
-    for (int i = 0; i <= out->count; i++) {
-        const quad corner = gather(tables->corners, 4, rows, 1);
-        out->vertices[i] = (lanes2){corner.x, corner.y};
-        out->normals[i] = (lanes2){corner.z, corner.w};
-        for (size_t lane = 0; lane < LANES; lane++)
-            rows[lane] += 1 - (rows[lane] + 1 == ends[lane] ? counts[lane] : 0);
-    }
+    out->count = count;
+    out->vertices[0] = out->vertices[count] = (lanes2){first.x, first.y};
+    out->normals[0] = out->normals[count] = (lanes2){first.z, first.w};
 }
 
 KERNEL quad gather_core_part(const clab_collide_tables *tables, int part, const int32_t *shapes) {
@@ -117,17 +118,17 @@ KERNEL void store_features(const manifold_lanes *found, uint32_t *features) {
         features[lane] = (uint32_t)first[lane] | (uint32_t)second[lane] << 16;
 }
 
-KERNEL void store_rows(const manifold_lanes *found, lanes2 rotation, lanes2 offset, real *rows) {
-    const int32_t *in_turn = clab_lanes_in_turn;
+KERNEL void store_rows(const manifold_lanes *found, lanes2 rotation, lanes2 offset, real *rows,
+                       const int32_t *slots) {
     const lanes2 normal = rotate2(rotation, found->normal);
     const lanes2 first = rotate2(rotation, found->points[0].position);
     const lanes2 second = rotate2(rotation, found->points[1].position);
-    const quad old = gather(rows + CLAB_ROW_DEPTHS, CLAB_ROW_SIZE, in_turn, 1);
-    scatter(rows + CLAB_ROW_NORMAL, CLAB_ROW_SIZE, in_turn,
+    const quad old = gather(rows + CLAB_ROW_DEPTHS, CLAB_ROW_SIZE, slots, 1);
+    scatter(rows + CLAB_ROW_NORMAL, CLAB_ROW_SIZE, slots,
             (quad){normal.x, normal.y, offset.x, offset.y});
-    scatter(rows + CLAB_ROW_ANCHORS, CLAB_ROW_SIZE, in_turn,
+    scatter(rows + CLAB_ROW_ANCHORS, CLAB_ROW_SIZE, slots,
             (quad){first.x, first.y, second.x, second.y});
-    scatter(rows + CLAB_ROW_DEPTHS, CLAB_ROW_SIZE, in_turn,
+    scatter(rows + CLAB_ROW_DEPTHS, CLAB_ROW_SIZE, slots,
             (quad){found->points[0].depth, found->points[1].depth, old.z, old.w});
 }
 
@@ -144,21 +145,20 @@ KERNEL manifold_lanes collide_kind(const clab_collide_tables *tables, clab_pair_
     return collide_sharp(tables, kind, pairs, placement_of(frames));
 }
 
-KERNEL void collide_lanes(const clab_collide_tables *tables, clab_pair_kind kind,
-                          const clab_pair *pairs, real *rows, uint32_t *features) {
-    pair_frames frames = gather_frames(tables, pairs);
-    const manifold_lanes found = collide_kind(tables, kind, pairs, &frames);
-    store_features(&found, features);
+KERNEL void collide_lanes(const clab_collide_tables *tables, clab_pair_kind kind, clab_batch *batch,
+                          size_t first, real *rows) {
+    pair_frames frames = gather_frames(tables, batch->pairs + first);
+    const manifold_lanes found = collide_kind(tables, kind, batch->pairs + first, &frames);
+    store_features(&found, batch->features + first);
     if (any(found.points[0].feature != (real)CLAB_NO_FEATURE))
-        store_rows(&found, frames.rotation_a, frames.offset, rows);
+        store_rows(&found, frames.rotation_a, frames.offset, rows, batch->slots + first);
 }
 
 /* Each kind gets a function of its own, in which it is a constant. */
 #define BATCH_FUNCTION(name, kind)                                                                 \
-    static void name(const clab_collide_tables *tables, const clab_pair *pairs, real *rows,        \
-                     uint32_t *features) {                                                         \
-        for (size_t i = 0; i < CLAB_BATCH; i += LANES)                                             \
-            collide_lanes(tables, kind, pairs + i, rows + i * CLAB_ROW_SIZE, features + i);        \
+    static void name(const clab_collide_tables *tables, clab_batch *batch, real *rows) {           \
+        for (size_t first = 0; first < CLAB_BATCH; first += LANES)                                 \
+            collide_lanes(tables, kind, batch, first, rows);                                       \
     }
 
 BATCH_FUNCTION(circle_circle_batch, CLAB_CIRCLE_CIRCLE)
@@ -173,10 +173,9 @@ BATCH_FUNCTION(round_polygon_circle_batch, CLAB_ROUND_POLYGON_CIRCLE)
 BATCH_FUNCTION(round_polygon_polygon_batch, CLAB_ROUND_POLYGON_POLYGON)
 BATCH_FUNCTION(chain_shape_batch, CLAB_CHAIN_SHAPE)
 
-static void collide_batch(const clab_collide_tables *tables, clab_pair_kind kind,
-                          const clab_pair *pairs, void *rows, uint32_t *features) {
-    static void (*const functions[CLAB_PAIR_KINDS])(const clab_collide_tables *, const clab_pair *,
-                                                    real *, uint32_t *) = {
+static void collide_batch(const clab_collide_tables *tables, clab_batch *batch, void *rows) {
+    static void (*const functions[CLAB_PAIR_KINDS])(const clab_collide_tables *, clab_batch *,
+                                                    real *) = {
         [CLAB_CIRCLE_CIRCLE] = circle_circle_batch,
         [CLAB_BOX_CIRCLE] = box_circle_batch,
         [CLAB_POLYGON_CIRCLE] = polygon_circle_batch,
@@ -190,7 +189,7 @@ static void collide_batch(const clab_collide_tables *tables, clab_pair_kind kind
         [CLAB_ROUND_POLYGON_POLYGON] = round_polygon_polygon_batch,
         [CLAB_CHAIN_SHAPE] = chain_shape_batch,
     };
-    functions[kind](tables, pairs, rows, features);
+    functions[batch->kind](tables, batch, rows);
 }
 
 CLAB_DECLARE_VARIANTS(clab_collide_kernel, clab_sat);
@@ -211,7 +210,7 @@ static polygon *polygon_of(const clab_shape *shape, polygon *out) {
     const int count = shape->vertex_count;
     out->count = count > FEWEST_CORNERS ? count : FEWEST_CORNERS;
     for (int i = 0; i <= out->count; i++) {
-        const int corner = i < count ? i : i - count;
+        const int corner = i < count ? i : 0;
         out->vertices[i] = lanes_of(count > 0 ? shape->vertices[corner] : shape->center);
         out->normals[i] = count > 0 ? lanes_of(shape->normals[corner]) : (lanes2){0, 1};
     }

@@ -19,7 +19,8 @@ typedef struct extent {
     lanes2 center, half;
 } extent;
 
-/* A lane with fewer than `count` corners goes round again. The last vertex closes the last edge. */
+/* A lane with fewer than `count` corners repeats its first. The last vertex closes the last edge.
+ */
 typedef struct polygon {
     int count;
     lanes2 vertices[CLAB_MAX_VERTICES + 1], normals[CLAB_MAX_VERTICES + 1];
