@@ -23,6 +23,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Kernels.cmake)
 if(CLAB_PROGRAMS OR CLAB_INSTALL)
   include(cmake/Folders.cmake)
+  include(cmake/PluginCompiler.cmake)
 endif()
 find_package(OpenMP REQUIRED COMPONENTS C)
 

@@ -2,12 +2,9 @@
 #ifndef CLAB_COMMON_MEMORY_H
 #define CLAB_COMMON_MEMORY_H
 
+#include <contactlab/kit/carve.h>
 #include <contactlab/status.h>
 #include <stddef.h>
-
-enum { CLAB_CACHE_LINE = 64 };
-
-#define CLAB_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Sets *(T **)pointer to `count` zeroed items, which clab_free releases. */
 clab_status clab_allocate(void *pointer, size_t count, size_t item_size, clab_error *error);
@@ -20,25 +17,6 @@ clab_status clab_reserve(void *pointer, size_t count, size_t item_size, clab_err
 
 #define CLAB_ALLOCATE(array, count, error) clab_allocate(&(array), count, sizeof *(array), error)
 #define CLAB_RESERVE(array, count, error) clab_reserve(&(array), count, sizeof *(array), error)
-
-static inline size_t clab_round_up(size_t value, size_t multiple) {
-    return (value + multiple - 1) / multiple * multiple;
-}
-
-/* Cuts arrays, each on a cache line, from one piece of memory. Without memory it only measures. */
-typedef struct clab_carver {
-    unsigned char *memory;
-    size_t used;
-} clab_carver;
-
-static inline void *clab_carve(clab_carver *carver, size_t bytes) {
-    void *array = carver->memory ? carver->memory + carver->used : NULL;
-    carver->used += clab_round_up(bytes, CLAB_CACHE_LINE);
-    return array;
-}
-
-#define CLAB_CARVE(carver, array, count)                                                           \
-    ((array) = clab_carve(&(carver), (count) * sizeof *(array)))
 
 static inline size_t clab_min_size(size_t a, size_t b) {
     return a < b ? a : b;

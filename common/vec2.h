@@ -5,6 +5,11 @@
 #include <contactlab/geometry.h>
 #include <math.h>
 
+typedef struct clab_velocity {
+    clab_vec2 linear;
+    double angular;
+} clab_velocity;
+
 static inline clab_vec2 vec2_add(clab_vec2 a, clab_vec2 b) {
     return (clab_vec2){a.x + b.x, a.y + b.y};
 }

@@ -20,6 +20,7 @@ add_library(clab_core STATIC
   dynamics/factors.c
   dynamics/freeze.c
   dynamics/frozen_joints.c
+  dynamics/host.c
   dynamics/joint_rows.c
   dynamics/joint_store.c
   dynamics/joint_view.c
@@ -42,8 +43,8 @@ add_library(clab_core STATIC
   graph/validate_layout.c
   support/bandwidth.c
   support/key_set.c
+  support/ledger.c
   support/processors.c
-  support/sort.c
   support/status.c
   support/team.c
   support/validator.c
@@ -55,5 +56,5 @@ target_compile_definitions(clab_core PRIVATE CLAB_VERSION="${PROJECT_VERSION}"
 target_compile_definitions(clab_core PRIVATE $<$<BOOL:${CLAB_VALIDATE}>:CLAB_VALIDATE=1>)
 target_link_libraries(clab_core PUBLIC OpenMP::OpenMP_C m)
 add_subdirectory(geometry)
-clab_add_kernels(clab_core collision/frames.c collision/keeping.c collision/sat.c
-                 collision/tree_search.c support/read_kernel.c)
+contactlab_add_kernels(clab_core collision/frames.c collision/keeping.c collision/sat.c
+                       collision/tree_search.c support/read_kernel.c)

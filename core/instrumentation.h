@@ -91,6 +91,9 @@ extern const clab_section_info clab_sections[CLAB_SECTION_COUNT];
 /* Thread 0 is the caller. */
 int clab_world_threads(const clab_world *world);
 
+/* Of the parallel loops so far, those that one thread ran because the machine was busy. */
+double clab_world_share_alone(const clab_world *world);
+
 /* The seconds that a thread spent in each section of the last step or clab_world_collide. */
 const double *clab_world_section_seconds(const clab_world *world, int thread);
 

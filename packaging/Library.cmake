@@ -49,7 +49,7 @@ configure_file(contactlab-config.cmake.in contactlab-config.cmake @ONLY)
 write_basic_package_version_file(contactlab-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT contactlab-targets NAMESPACE contactlab:: DESTINATION ${package_folder})
 install(FILES ${made}/contactlab-config.cmake ${made}/contactlab-config-version.cmake
-        DESTINATION ${package_folder})
+        ../cmake/Kernels.cmake DESTINATION ${package_folder})
 
 set(pc_folder ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 clab_way(way_to_prefix ${pc_folder} "${CMAKE_INSTALL_PREFIX}")
@@ -58,3 +58,7 @@ clab_way(way_to_headers "${CMAKE_INSTALL_PREFIX}" ${CMAKE_INSTALL_INCLUDEDIR})
 list(JOIN static_flags " " private_flags)
 configure_file(contactlab.pc.in contactlab.pc @ONLY)
 install(FILES ${made}/contactlab.pc DESTINATION ${pc_folder})
+
+clab_way(way_to_headers ${CMAKE_INSTALL_BINDIR} ${CMAKE_INSTALL_INCLUDEDIR})
+clab_write_compiler(${made}/contactlab-cc ${way_to_headers})
+install(PROGRAMS ${made}/contactlab-cc TYPE BIN)

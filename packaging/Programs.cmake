@@ -14,6 +14,7 @@ install(FILES completion.bash RENAME contactlab
 install(FILES ../README.md TYPE DOC)
 install(DIRECTORY ../docs ../examples ../experiments ../results TYPE DOC USE_SOURCE_PERMISSIONS
         PATTERN "build" EXCLUDE)
+install(FILES ../solvers/soft.c DESTINATION ${CMAKE_INSTALL_DOCDIR}/solvers) # to start a plug-in from
 
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   message(STATUS "No emulator can run the program for its help: the manual page is left out")

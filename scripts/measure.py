@@ -114,15 +114,33 @@ def vector(bench: Bench) -> None:
 
 
 def threads(bench: Bench) -> None:
-    """Two threads against one, over 100 steps of si. Two separate runs at once show how much a
-    second core can give on this machine."""
+    """Two threads against one, over 300 steps. Two separate runs at once show how much a second
+    core can give on this machine."""
     rows = []
-    for scene in ["pyramids:20", "pyramid:100"]:
-        run = f"{scene} --steps 100"
+    for scene, solver in itertools.product(["pyramids:20", "pyramid:100"], ["soft", "si"]):
+        run = f"{scene} --solver {solver} --steps 300"
         one, two, apart = bench.interleave(run, f"{run} --threads 2",
                                            partial(bench.run_twice_at_once, run))
-        rows.append([f"`{scene}`", median(one), median(two), ratio(one, two), ratio(one, apart)])
-    table(["scene", "1 thread, ms", "2 threads, ms", "speed-up", "of two separate runs"], rows)
+        rows.append([f"`{scene}`", f"`{solver}`", median(one), median(two), ratio(one, two),
+                     ratio(one, apart)])
+    table(["scene", "solver", "1 thread, ms", "2 threads, ms", "speed-up", "of two separate runs"],
+          rows)
+
+
+def busy(bench: Bench) -> None:
+    """The time of two threads against one, while other processes keep every core busy."""
+    spinners = [subprocess.Popen([sys.executable, "-c", "while True: pass"])
+                for _ in range(os.cpu_count() or 1)]
+    rows = []
+    try:
+        for scene, solver in [("pyramid:40", "si"), ("pyramid:100", "soft"), ("pile:3000", "soft")]:
+            run = f"{scene} --solver {solver} --steps 300"
+            one, two = bench.interleave(run, f"{run} --threads 2")
+            rows.append([f"`{scene}`", f"`{solver}`", ratio(two, one)])
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+    table(["scene", "solver", "time of two threads against one"], rows)
 
 
 STANDING = ["drift_peak", "drift_max", "jitter_linear"]
@@ -376,7 +394,7 @@ def choice(bench: Bench) -> None:
 
 MEASUREMENTS = {measure.__name__: measure for measure in
                 [choice, box2d, joints, levels, direct, accuracy, families, stiff, keep, vector,
-                 threads, siconos]}
+                 threads, busy, siconos]}
 
 
 def main() -> None:

@@ -10,11 +10,12 @@ add_library(clab_solvers STATIC
   shared/bare.c
   shared/body_graph.c
   shared/body_order.c
-  shared/host.c
   shared/momentum.c
   shared/pivoting.c
 )
 target_include_directories(clab_solvers PUBLIC include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(clab_solvers PRIVATE CLAB_BUILT_IN)
 target_link_libraries(clab_solvers PUBLIC clab_core)
-clab_add_kernels(clab_solvers apgd.c avbd.c direct.c jacobi.c ngs.c nncg.c pgs.c si.c soft.c xpbd.c)
+contactlab_add_kernels(clab_solvers apgd.c avbd.c direct.c jacobi.c ngs.c nncg.c pgs.c si.c
+                       soft.c xpbd.c)
 add_subdirectory(newton)

@@ -11,9 +11,9 @@
  * The paper solves the convex relaxation, which is law=relaxed. We add De Saxce's term mu |vt|,
  * which makes a fixed point obey Coulomb's law, and the scale D of each point, from split masses.
  * The step and the targets are those of si. */
-#include "shared/rigid.h"
 #include "shared/splitting.h"
-#include "shared/total.h"
+#include <contactlab/kit/rigid.h>
+#include <contactlab/kit/total.h>
 
 enum { LAW = RIGID_PARAMETER_COUNT, DECAY };
 enum { COULOMB, RELAXED };
@@ -193,9 +193,9 @@ KERNEL void store(const group *g, size_t block) {
     store_impulses(g, block, block_at(g, block)->manifold.impulses);
 }
 
-static clab_status solve_group(const void *host, const clab_crew *crew) {
+static clab_status solve_group(const clab_crew *crew) {
     group g;
-    CLAB_TRY(open_group(&g, host, crew, sizeof(apgd_block), TABLES));
+    CLAB_TRY(open_group(&g, crew, sizeof(apgd_block), TABLES));
     apgd_work work = {.schedule = first_schedule(g.values)};
     CLAB_TRY(open_total(&work.excess, &g, 1));
     CLAB_TRY(open_total(&work.uphill, &g, 2));
@@ -203,11 +203,11 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     load_bodies(&g, TABLES, load_unsplit_body);
     for_each_block(&g, prepare);
 
-    mark(&g, CLAB_SECTION_WARM_START);
+    mark(&g, CLAB_PART_WARM_START);
     sweep(&g, warm_start);
     for_each_block(&g, start);
 
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     for (int done = 0; iterate_again(&g, done, store); done++) {
         do {
             sweep(&g, try_block);
@@ -219,8 +219,7 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     return CLAB_OK;
 }
 
-CLAB_DECLARE_VARIANTS(clab_solver_kernel, clab_apgd);
-const clab_solver_kernel CLAB_KERNEL(clab_apgd) = {LANES, solve_group};
+SOLVER_KERNEL(clab_apgd, solve_group);
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -264,14 +263,18 @@ static void solve_bare(const clab_bare *bare) {
     }
 }
 
+static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
+    return clab_bare_solve(solve, values, solve_bare, sizeof(apgd_point), error);
+}
+
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
     const clab_method method = {
-        .variants = CLAB_VARIANTS(clab_apgd),
-        .matrix_form = {.iterate = solve_bare, .point_bytes = sizeof(apgd_point)},
+        SOLVER_VARIANTS(clab_apgd),
+        .solve_matrix = solve_matrix,
         .whole = true,
     };
-    return create_rigid(setup, &method, needs, state, error);
+    return create_rigid(setup, method, needs, state, error);
 }
 
 const clab_solver clab_solver_apgd = {

@@ -17,11 +17,11 @@
  * back to the least when the load is gone. The target u has a bounce in it. And a loose island is
  * one last block, which restores its momentum. */
 #include "avbd/joints.h"
-#include "dynamics/target.h"
 #include "shared/body_order.h"
-#include "shared/manifold.h"
 #include "shared/momentum.h"
-#include "shared/tunables.h"
+#include <contactlab/kit/manifold.h>
+#include <contactlab/kit/target.h>
+#include <contactlab/kit/tunables.h>
 
 enum { ITERATIONS, PENALTY, BETA, MAX_GROWTH, ALPHA, GAMMA, SLOP, MAX_PUSH, MARGIN, KEEP };
 
@@ -37,7 +37,8 @@ enum { CARRY_DUAL = 0, CARRY_MEMORY = 4, POINT_CARRY = 8, PAIR_CARRY = 2 * POINT
 #define STIFFEST ((real)1e6)
 
 typedef struct avbd {
-    clab_host *host;
+    void *host;
+    const clab_system *system; /* of the running step */
     clab_body_order order;
     clab_velocity *changes; /* d of each body */
 } avbd;
@@ -95,7 +96,7 @@ KERNEL rank *rank_at(const group *g, size_t index) {
 }
 
 KERNEL real *carry_of(const group *g, int point, int part) {
-    return (real *)g->system->pairs->slots.carry + (ptrdiff_t)point * POINT_CARRY + part;
+    return (real *)g->system->point_carry + (ptrdiff_t)point * POINT_CARRY + part;
 }
 
 KERNEL dual load_dual(const group *g, const int32_t *slots, int point) {
@@ -191,7 +192,7 @@ KERNEL arms arms_from_side(mask is_b, arms r) {
 }
 
 static void prepare_rank(const group *g, size_t index) {
-    const real *rows = g->system->pairs->slots.rows;
+    const real *rows = g->system->contact_rows;
     const int32_t *slots = rank_run(g, index, CLAB_RANK_SLOTS);
     const quad frame = gather(rows + CLAB_ROW_NORMAL, CLAB_ROW_SIZE, slots, 1);
     const quad points = gather(rows + CLAB_ROW_ANCHORS, CLAB_ROW_SIZE, slots, 1);
@@ -350,8 +351,8 @@ static void sweep_bodies(const group *g) {
     const avbd_work *work = work_of(g);
     const int32_t *first = work->solver->order.first_batch;
     for (size_t stage = work->first_stage; stage < work->end_stage; stage++) {
-        visit(g, clab_crew_share(g->crew, (size_t)first[stage], (size_t)first[stage + 1]), descend);
-        clab_crew_barrier(g->crew);
+        visit(g, share_of(g->crew, (size_t)first[stage], (size_t)first[stage + 1]), descend);
+        barrier(g->crew);
     }
 }
 
@@ -449,12 +450,11 @@ KERNEL void store_change(const group *g, size_t local, size_t body) {
     solver->changes[body] = (clab_velocity){{change[0], change[1]}, change[2]};
 }
 
-static clab_status open_work(const group *g, const avbd *solver, avbd_work *work,
-                             clab_span *ranks) {
+static clab_status open_work(const group *g, const avbd *solver, avbd_work *work, span *ranks) {
     const clab_body_order *order = &solver->order;
-    const int32_t *stages = order->first_stage + (g->plan - solver->host->layout.groups);
-    *ranks = (clab_span){(size_t)order->first_rank[order->first_batch[stages[0]]],
-                         (size_t)order->first_rank[order->first_batch[stages[1]]]};
+    const int32_t *stages = order->first_stage + g->plan->index;
+    *ranks = (span){(size_t)order->first_rank[order->first_batch[stages[0]]],
+                    (size_t)order->first_rank[order->first_batch[stages[1]]]};
     void *memory = NULL;
     CLAB_TRY(clab_crew_scratch(g->crew, 1, (ranks->end - ranks->begin) * sizeof(rank), &memory));
     *work = (avbd_work){solver,
@@ -478,16 +478,16 @@ static clab_status prepare_joint_ranks(const group *g, avbd_work *work) {
                          work->first_joint_rank;
     CLAB_TRY(
         clab_crew_scratch(g->crew, 2, ranks->block_count * sizeof(avbd_joint), &ranks->blocks));
-    visit(ranks, clab_crew_share(g->crew, 0, ranks->block_count), load_avbd_joint);
+    visit(ranks, share_of(g->crew, 0, ranks->block_count), load_avbd_joint);
     return CLAB_OK;
 }
 
-static clab_status solve_group(const void *context, const clab_crew *crew) {
-    const avbd *solver = context;
+static clab_status solve_group(const clab_crew *crew) {
+    const avbd *solver = crew->context;
     group g, joints;
     avbd_work work;
-    clab_span ranks;
-    CLAB_TRY(open_group(&g, solver->host, crew, sizeof(avbd_block), TABLES));
+    span ranks;
+    CLAB_TRY(open_group(&g, crew, sizeof(avbd_block), TABLES));
     CLAB_TRY(open_work(&g, solver, &work, &ranks));
     avbd_joints joint_work = {work.dt, 1 / work.dt, (real)g.values[ALPHA], table_of(&g, CHANGES)};
     CLAB_TRY(open_joints(&g, &joints, sizeof(avbd_joint), &joint_work));
@@ -497,25 +497,24 @@ static clab_status solve_group(const void *context, const clab_crew *crew) {
     for_each_joint_block(&g, prepare_joint);
     if (g.joints)
         CLAB_TRY(prepare_joint_ranks(&g, &work));
-    visit(&g, clab_crew_share(crew, ranks.begin, ranks.end), prepare_rank);
-    clab_crew_barrier(crew);
+    visit(&g, share_of(crew, ranks.begin, ranks.end), prepare_rank);
+    barrier(crew);
 
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     for (int done = 0; done < g.values[ITERATIONS]; done++) {
         sweep_bodies(&g);
         for_each_block(&g, update_duals);
         for_each_joint_block(&g, update_joint_duals);
     }
 
-    mark(&g, CLAB_SECTION_STORE);
+    mark(&g, CLAB_PART_STORE);
     for_each_block(&g, store);
     for_each_joint_block(&g, store_joint);
     for_each_member(&g, store_change);
     return CLAB_OK;
 }
 
-CLAB_DECLARE_VARIANTS(clab_solver_kernel, clab_avbd);
-const clab_solver_kernel CLAB_KERNEL(clab_avbd) = {LANES, solve_group};
+SOLVER_KERNEL(clab_avbd, solve_group);
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -537,7 +536,7 @@ static const clab_parameter parameters[] = {
                   NULL},
     [MARGIN] = {"margin", CLAB_PARAMETER_REAL, 0.02, 0, 1e3,
                 "keep points across a gap this wide, m", NULL},
-    [KEEP] = CLAB_KEEP_PARAMETER(0),
+    [KEEP] = KEEP_PARAMETER(0),
 };
 
 static const clab_tunable tunables[] = {
@@ -552,8 +551,7 @@ static const clab_tunable tunables[] = {
 
 static void destroy(void *state) {
     avbd *self = state;
-    if (self->host)
-        clab_host_destroy(self->host);
+    clab_host_destroy(self->host);
     clab_body_order_destroy(&self->order);
     clab_free(self->changes);
     clab_free(self);
@@ -561,7 +559,7 @@ static void destroy(void *state) {
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    const clab_method method = {.variants = CLAB_VARIANTS(clab_avbd)};
+    const clab_method method = {SOLVER_VARIANTS(clab_avbd), .moves_bodies = true};
     needs->margin = setup->values[MARGIN];
     needs->keep = setup->values[KEEP];
     needs->point_carry = POINT_CARRY * clab_real_size(setup->execution.precision);
@@ -569,9 +567,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
     needs->body_carry = sizeof(double);
     avbd *self = NULL;
     CLAB_TRY(CLAB_ALLOCATE(self, 1, error));
-    void *host = NULL;
-    const clab_status status = clab_host_create(setup, &method, CLAB_ORDER_COLORED, &host, error);
-    self->host = host;
+    const clab_status status = clab_host_create(setup, &method, &self->host, error);
     if (status == CLAB_OK)
         *state = self;
     else
@@ -585,10 +581,9 @@ static double held_share(lanes2 gain, clab_vec2 change) {
     return clamp(held * reciprocal(dot2(gain, gain)), 0, 1);
 }
 
-static clab_status move_bodies(void *context, clab_worker *worker, size_t begin, size_t end) {
-    (void)worker;
+static void move_bodies(void *context, size_t begin, size_t end) {
     const avbd *self = context;
-    const clab_system *system = self->host->system;
+    const clab_system *system = self->system;
     const clab_bodies *bodies = system->bodies;
     const double dt = system->dt;
     for (size_t i = begin; i < end; i++) {
@@ -603,24 +598,19 @@ static clab_status move_bodies(void *context, clab_worker *worker, size_t begin,
         bodies->y[body] += bodies->vy[body] * dt;
         bodies->angle[body] += bodies->omega[body] * dt;
     }
-    return CLAB_OK;
 }
 
 static clab_status step(void *state, clab_step *running, clab_error *error) {
     enum { GRAIN = 2048 };
     avbd *self = state;
-    clab_host *host = self->host;
-    const clab_system *system = clab_step_system(running);
-    host->system = system;
-    CLAB_TRY(CLAB_RESERVE(self->changes, system->bodies->count, error));
-    const clab_graph graph = clab_system_graph(system);
-    CLAB_TRY(clab_layout_update(&host->layout, &graph, error));
-    CLAB_TRY(clab_body_order_update(&self->order, &host->layout, system, error));
-    CLAB_TRY(clab_layout_run(&host->layout, &graph, host->kernel->solve_group, self, error));
-    clab_team_mark(system->team, CLAB_SECTION_MOVE);
-    clab_restore_momentum(&self->order.graph, system, self->changes);
-    clab_move_kinematic_bodies(system);
-    return clab_team_for(system->team, system->dynamic_count, GRAIN, move_bodies, self, error);
+    CLAB_TRY(clab_host_plan(self->host, running, &self->system, error));
+    CLAB_TRY(CLAB_RESERVE(self->changes, self->system->bodies->count, error));
+    CLAB_TRY(clab_body_order_update(&self->order, self->host, self->system, error));
+    CLAB_TRY(clab_host_run(self->host, self, error));
+    clab_step_phase(running, CLAB_PHASE_INTEGRATE);
+    clab_restore_momentum(&self->order.graph, running, self->changes);
+    clab_step_parallel_for(running, 0, self->system->dynamic_count, GRAIN, move_bodies, self);
+    return CLAB_OK;
 }
 
 const clab_solver clab_solver_avbd = {

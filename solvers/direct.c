@@ -5,21 +5,21 @@
  * Each iteration here sweeps the contacts once, and every mechanism then answers the impulses that
  * it got. A sweep knows a link only by its own mass, so alone it would pass a heavy load on slowly.
  * It therefore follows the conjugate directions of nncg.c. The joints have the last word. */
+#include "common/memory.h"
 #include "direct/analysis.h"
 #include "shared/conjugate.h"
-#include "shared/shifts.h"
+#include <contactlab/kit/shifts.h>
 
 enum { PASSES = RIGID_PARAMETER_COUNT, TOLERANCE, DAMPING, MAX_FACTOR };
 
 typedef struct direct_state {
-    clab_host *host;
+    void *host;
     clab_mechanisms mechanisms;
 } direct_state;
 
 /* Of one thread. The sweeps know only the first field. */
 typedef struct direct_work {
     nncg_work sweeps;
-    const clab_place *places;
     clab_mechanism *first, *end; /* its share */
 } direct_work;
 
@@ -29,7 +29,7 @@ KERNEL void for_each_mechanism(const group *g, mechanism_function *function) {
     const direct_work *work = g->own;
     for (clab_mechanism *self = work->first; self < work->end; self++)
         function(g, self);
-    clab_crew_barrier(g->crew);
+    barrier(g->crew);
 }
 
 KERNEL void load(const group *g, size_t local, size_t body) {
@@ -39,7 +39,6 @@ KERNEL void load(const group *g, size_t local, size_t body) {
 
 /* The contacts must see the inertia that the joints see. */
 static void begin(const group *g, clab_mechanism *self) {
-    const direct_work *work = g->own;
     const clab_mechanism_rule rule = {g->system,
                                       g->values[WARM_START] != 0,
                                       (int)g->values[PASSES],
@@ -48,7 +47,7 @@ static void begin(const group *g, clab_mechanism *self) {
                                       g->values[MAX_PUSH]};
     clab_mechanism_begin(self, &rule);
     for (clab_link *link = self->links; link < self->links + self->dynamic_count; link++) {
-        link->local = work->places[link->body].local;
+        link->local = g->system->places[link->body].local;
         g->properties[link->local][1] = (real)link->inverse_inertia;
         link->shown_inverse_inertia = link->inverse_inertia;
         table_of(g, START_VELOCITIES)[link->local] = g->velocities[link->local];
@@ -127,38 +126,37 @@ KERNEL void remember_velocities(const group *g, size_t vector) {
     ((lanes *)table_of(g, START_VELOCITIES))[vector] = ((lanes *)g->velocities)[vector];
 }
 
-static clab_status solve_group(const void *state, const clab_crew *crew) {
-    const direct_state *self = state;
-    direct_work work = {.places = self->host->layout.islands.places};
+static clab_status solve_group(const clab_crew *crew) {
+    const direct_state *self = crew->context;
+    direct_work work = {0};
     work.first = clab_mechanisms_share(&self->mechanisms, crew->rank, crew->size);
     work.end = clab_mechanisms_share(&self->mechanisms, crew->rank + 1, crew->size);
     group g;
-    CLAB_TRY(open_group(&g, self->host, crew, sizeof(nncg_block), DIRECT_TABLES));
+    CLAB_TRY(open_group(&g, crew, sizeof(nncg_block), DIRECT_TABLES));
     CLAB_TRY(open_total(&work.sweeps.size, &g, 1));
     g.own = &work;
     load_bodies(&g, DIRECT_TABLES, load);
     for_each_mechanism(&g, begin);
     for_each_block(&g, prepare);
 
-    mark(&g, CLAB_SECTION_WARM_START);
+    mark(&g, CLAB_PART_WARM_START);
     if (g.values[WARM_START] != 0)
         sweep(&g, warm_start);
 
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     for_each_mechanism(&g, start);
     for_each_vector(&g, remember_velocities);
     alternate(&g, &work.sweeps, self->mechanisms.driven);
 
-    mark(&g, CLAB_SECTION_STORE);
+    mark(&g, CLAB_PART_STORE);
     for_each_block(&g, store);
     for_each_member(&g, move_body);
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     for_each_mechanism(&g, finish);
     return CLAB_OK;
 }
 
-CLAB_DECLARE_VARIANTS(clab_solver_kernel, clab_direct);
-const clab_solver_kernel CLAB_KERNEL(clab_direct) = {LANES, solve_group};
+SOLVER_KERNEL(clab_direct, solve_group);
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -184,18 +182,15 @@ static const clab_tunable tunables[] = {
 
 static void destroy(void *state) {
     direct_state *self = state;
-    if (self->host)
-        clab_host_destroy(self->host);
+    clab_host_destroy(self->host);
     clab_mechanisms_destroy(&self->mechanisms);
     clab_free(self);
 }
 
 static clab_status build(direct_state *self, const clab_solver_setup *setup,
                          clab_solver_needs *needs, clab_error *error) {
-    const clab_method method = {.variants = CLAB_VARIANTS(clab_direct), .whole = true};
-    void *host = NULL;
-    CLAB_TRY(create_rigid(setup, &method, needs, &host, error));
-    self->host = host;
+    const clab_method method = {SOLVER_VARIANTS(clab_direct), .whole = true, .moves_bodies = true};
+    CLAB_TRY(create_rigid(setup, method, needs, &self->host, error));
     needs->rigid = false; /* geometric stiffness is in no impulse, so a residual would mislead */
     needs->joint_carry = sizeof(clab_joint_memory);
     return clab_mechanisms_create(&self->mechanisms, setup->scene, 1e6 * setup->values[MAX_FACTOR],
@@ -215,12 +210,10 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
 }
 
 static clab_status step(void *state, clab_step *running, clab_error *error) {
-    clab_host *host = ((direct_state *)state)->host;
-    host->system = clab_step_system(running);
-    const clab_graph graph = clab_system_graph(host->system);
-    CLAB_TRY(clab_layout_run(&host->layout, &graph, host->kernel->solve_group, state, error));
-    clab_move_kinematic_bodies(host->system);
-    return CLAB_OK;
+    void *host = ((direct_state *)state)->host;
+    const clab_system *system = NULL;
+    CLAB_TRY(clab_host_plan(host, running, &system, error));
+    return clab_host_run(host, state, error);
 }
 
 const clab_solver clab_solver_direct = {

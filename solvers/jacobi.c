@@ -5,8 +5,8 @@
  * An iteration solves every manifold on its own two parts, as si would, and then gives each body
  * the mean velocity of its parts. That mean is what the new impulses do to the whole body. The step
  * and the targets are those of si. */
-#include "shared/rigid.h"
 #include "shared/splitting.h"
+#include <contactlab/kit/rigid.h>
 
 enum { OLD_VELOCITIES = SPLIT_MASSES, TABLES }; /* the masses are used up by then */
 
@@ -65,17 +65,17 @@ KERNEL void store(const group *g, size_t block) {
     store_impulses(g, block, block_at(g, block)->parts.manifold.impulses);
 }
 
-static clab_status solve_group(const void *host, const clab_crew *crew) {
+static clab_status solve_group(const clab_crew *crew) {
     group g;
-    CLAB_TRY(open_group(&g, host, crew, sizeof(jacobi_block), TABLES));
+    CLAB_TRY(open_group(&g, crew, sizeof(jacobi_block), TABLES));
     load_bodies(&g, TABLES, load_unsplit_body);
     for_each_block(&g, prepare);
 
-    mark(&g, CLAB_SECTION_WARM_START);
+    mark(&g, CLAB_PART_WARM_START);
     sweep(&g, warm_start);
     for_each_block(&g, split);
 
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     for (int done = 0; iterate_again(&g, done, store); done++) {
         for_each_vector(&g, remember_velocities);
         sweep(&g, iterate);
@@ -84,8 +84,7 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     return CLAB_OK;
 }
 
-CLAB_DECLARE_VARIANTS(clab_solver_kernel, clab_jacobi);
-const clab_solver_kernel CLAB_KERNEL(clab_jacobi) = {LANES, solve_group};
+SOLVER_KERNEL(clab_jacobi, solve_group);
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -110,13 +109,17 @@ static void solve_bare(const clab_bare *bare) {
     }
 }
 
+static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
+    return clab_bare_solve(solve, values, solve_bare, sizeof(axes), error);
+}
+
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
     const clab_method method = {
-        .variants = CLAB_VARIANTS(clab_jacobi),
-        .matrix_form = {.iterate = solve_bare, .point_bytes = sizeof(axes)},
+        SOLVER_VARIANTS(clab_jacobi),
+        .solve_matrix = solve_matrix,
     };
-    return create_rigid(setup, &method, needs, state, error);
+    return create_rigid(setup, method, needs, state, error);
 }
 
 const clab_solver clab_solver_jacobi = {

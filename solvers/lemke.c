@@ -14,7 +14,6 @@
 #include "common/random.h"
 #include "dynamics/problem_internal.h"
 #include "shared/by_solving.h"
-#include "shared/host.h"
 #include "shared/pivoting.h"
 
 #include <math.h>

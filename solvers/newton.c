@@ -19,7 +19,6 @@
  * impulses shown are the best so far. */
 #include "newton/space.h"
 #include "shared/by_solving.h"
-#include "shared/host.h"
 
 #include <math.h>
 #include <string.h>

@@ -14,8 +14,8 @@
  * That is K^-1 need if it is not negative, and otherwise the better of the two points alone. */
 #include "shared/anchors.h"
 #include "shared/bare.h"
-#include "shared/rigid.h"
-#include "shared/shifts.h"
+#include <contactlab/kit/rigid.h>
+#include <contactlab/kit/shifts.h>
 
 enum {
     BLOCK = RIGID_PARAMETER_COUNT,
@@ -227,7 +227,7 @@ KERNEL void move_and_correct(const group *g) {
         sweep(g, correct);
         sweep_joints(g, correct_joint);
     }
-    mark(g, CLAB_SECTION_STORE);
+    mark(g, CLAB_PART_STORE);
     for_each_member(g, store_body);
 }
 
@@ -237,20 +237,20 @@ KERNEL real longest_correction(const group *g) {
     return sweeps > 0 ? (real)(g->values[MOST_CORRECTION_SPEED] * g->system->dt / sweeps) : 0;
 }
 
-static clab_status solve_group(const void *host, const clab_crew *crew) {
+static clab_status solve_group(const clab_crew *crew) {
     group g, joints;
-    CLAB_TRY(open_group(&g, host, crew, sizeof(ngs_block), TABLES));
+    CLAB_TRY(open_group(&g, crew, sizeof(ngs_block), TABLES));
     real longest = longest_correction(&g);
     g.own = &longest;
     load_bodies(&g, TABLES, load);
     for_each_block(&g, prepare);
     CLAB_TRY(start_rigid_joints(&g, &joints, sizeof(joint_block)));
 
-    mark(&g, CLAB_SECTION_WARM_START);
+    mark(&g, CLAB_PART_WARM_START);
     if (g.values[WARM_START] != 0)
         sweep(&g, warm_start);
 
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     for (int done = 0; iterate_again(&g, done, store); done++) {
         sweep_joints(&g, iterate_joint);
         sweep(&g, iterate);
@@ -260,8 +260,7 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     return CLAB_OK;
 }
 
-CLAB_DECLARE_VARIANTS(clab_solver_kernel, clab_ngs);
-const clab_solver_kernel CLAB_KERNEL(clab_ngs) = {LANES, solve_group};
+SOLVER_KERNEL(clab_ngs, solve_group);
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -289,18 +288,24 @@ static void solve_bare(const clab_bare *bare) {
         clab_bare_sweep_rows(bare, 1);
 }
 
+static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
+    return clab_bare_solve(solve, values, solve_bare, 0, error);
+}
+
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
     const clab_method method = {
-        .variants = CLAB_VARIANTS(clab_ngs),
-        .matrix_form = {.iterate = solve_bare},
+        SOLVER_VARIANTS(clab_ngs),
+        .solve_matrix = solve_matrix,
     };
-    CLAB_TRY(create_rigid(setup, &method, needs, state, error));
     /* The targets push nothing out, since the position sweeps do that. */
-    clab_host *host = *state;
-    host->values[MOST_CORRECTION_SPEED] = host->values[MAX_PUSH];
-    host->values[MAX_PUSH] = 0;
-    return CLAB_OK;
+    double values[CLAB_MAX_PARAMETERS];
+    memcpy(values, setup->values, sizeof values);
+    values[MOST_CORRECTION_SPEED] = values[MAX_PUSH];
+    values[MAX_PUSH] = 0;
+    clab_solver_setup changed = *setup;
+    changed.values = values;
+    return create_rigid(&changed, method, needs, state, error);
 }
 
 const clab_solver clab_solver_ngs = {
@@ -312,7 +317,7 @@ const clab_solver clab_solver_ngs = {
     .parameter_count = CLAB_COUNT_OF(parameters),
     .create = create,
     .destroy = clab_host_destroy,
-    .step = clab_host_step_and_move,
+    .step = clab_host_step,
     .solve = clab_host_solve,
     .capabilities = CLAB_TAKES_JOINTS,
     TUNING("iterations", tunables),

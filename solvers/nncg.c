@@ -48,10 +48,10 @@ static void iterate_conjugate_joint(const group *joints, size_t block) {
         joint->inverse_inertia_b * w.angular_b * w.angular_b;
 }
 
-static clab_status solve_group(const void *host, const clab_crew *crew) {
+static clab_status solve_group(const clab_crew *crew) {
     group g, joints;
     nncg_work work = {0}, joint_work = {0};
-    CLAB_TRY(open_group(&g, host, crew, sizeof(nncg_block), TABLES));
+    CLAB_TRY(open_group(&g, crew, sizeof(nncg_block), TABLES));
     CLAB_TRY(open_total(&work.size, &g, 1));
     g.own = &work;
     load_bodies(&g, TABLES, load_resting_body);
@@ -63,11 +63,11 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
         for_each_block(&joints, reset_joint);
     }
 
-    mark(&g, CLAB_SECTION_WARM_START);
+    mark(&g, CLAB_PART_WARM_START);
     if (g.values[WARM_START] != 0)
         sweep(&g, warm_start);
 
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     for (int done = 0; iterate_again(&g, done, store); done++) {
         for_each_vector(&g, extrapolate_velocities);
         sweep_joints(&g, iterate_conjugate_joint);
@@ -79,8 +79,7 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     return CLAB_OK;
 }
 
-CLAB_DECLARE_VARIANTS(clab_solver_kernel, clab_nncg);
-const clab_solver_kernel CLAB_KERNEL(clab_nncg) = {LANES, solve_group};
+SOLVER_KERNEL(clab_nncg, solve_group);
 
 #if CLAB_REAL_BITS == 64
 
@@ -108,8 +107,9 @@ static clab_status solve_matrix(const double *values, clab_solve *solve, clab_er
 
 #endif
 
-CLAB_DECLARE_VARIANTS(clab_matrix_kernel, clab_nncg_matrix);
-const clab_matrix_kernel CLAB_KERNEL(clab_nncg_matrix) = BY_PRECISION(NULL, solve_matrix);
+typedef clab_matrix_solver *matrix_kernel;
+CLAB_DECLARE_VARIANTS(matrix_kernel, clab_nncg_matrix);
+const matrix_kernel CLAB_KERNEL(clab_nncg_matrix) = BY_PRECISION(NULL, solve_matrix);
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -125,15 +125,15 @@ static const clab_tunable tunables[] = {
 /* The kernel of a bare matrix is in double, whatever the precision. */
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    static const clab_matrix_kernel *const matrix_variants[] = CLAB_VARIANTS(clab_nncg_matrix);
-    const clab_execution in_double = {1, CLAB_F64, setup->execution.isa};
+    static const matrix_kernel *const matrix_variants[] = CLAB_VARIANTS(clab_nncg_matrix);
+    const size_t width = setup->execution.isa == CLAB_ISA_SCALAR ? 0 : setup->execution.isa;
     const clab_method method = {
-        .variants = CLAB_VARIANTS(clab_nncg),
-        .matrix_form = {.kernel = *matrix_variants[clab_vector_variant(&in_double)]},
+        SOLVER_VARIANTS(clab_nncg),
+        .solve_matrix = *matrix_variants[2 * width + 1],
         .whole = true,
     };
     needs->joint_push = setup->values[JOINT_PUSH];
-    return create_rigid(setup, &method, needs, state, error);
+    return create_rigid(setup, method, needs, state, error);
 }
 
 const clab_solver clab_solver_nncg = {

@@ -11,7 +11,7 @@
  * contacts', and what they change goes into q. */
 #include "shared/bare.h"
 #include "shared/delassus.h"
-#include "shared/rigid.h"
+#include <contactlab/kit/rigid.h>
 
 enum { OMEGA = RIGID_PARAMETER_COUNT, TOLERANCE, JOINT_PUSH };
 
@@ -145,10 +145,10 @@ KERNEL void store(const group *g, size_t block) {
     store_impulses(g, block, block_at(g, block)->manifold.impulses);
 }
 
-static clab_status solve_group(const void *host, const clab_crew *crew) {
+static clab_status solve_group(const clab_crew *crew) {
     group g, joints;
     pgs_work work;
-    CLAB_TRY(open_group(&g, host, crew, sizeof(pgs_block), TABLES));
+    CLAB_TRY(open_group(&g, crew, sizeof(pgs_block), TABLES));
     CLAB_TRY(open_delassus(&work.matrix, &g));
     g.swept_bytes = g.block_count * sizeof(pgs_block) + swept_matrix_bytes(&work.matrix, &g);
     g.own = &work;
@@ -157,21 +157,20 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     for_each_block(&g, assemble);
     CLAB_TRY(start_rigid_joints(&g, &joints, sizeof(joint_block)));
 
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     for (int done = 0; iterate_again(&g, done, store); done++) {
         work.largest_change = g.joints ? iterate_joints(g) : splat(0);
         sweep(&g, iterate);
         if (has_settled(&g, &work))
             break;
     }
-    mark(&g, CLAB_SECTION_STORE);
+    mark(&g, CLAB_PART_STORE);
     sweep(&g, update_velocities);
     finish_rigid(&g, store);
     return CLAB_OK;
 }
 
-CLAB_DECLARE_VARIANTS(clab_solver_kernel, clab_pgs);
-const clab_solver_kernel CLAB_KERNEL(clab_pgs) = {LANES, solve_group};
+SOLVER_KERNEL(clab_pgs, solve_group);
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -195,15 +194,19 @@ static void solve_bare(const clab_bare *bare) {
         clab_bare_sweep_rows(bare, bare->values[OMEGA]);
 }
 
+static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
+    return clab_bare_solve(solve, values, solve_bare, 0, error);
+}
+
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
     const clab_method method = {
-        .variants = CLAB_VARIANTS(clab_pgs),
-        .matrix_form = {.iterate = solve_bare},
+        SOLVER_VARIANTS(clab_pgs),
+        .solve_matrix = solve_matrix,
         .whole = setup->values[TOLERANCE] > 0,
     };
     needs->joint_push = setup->values[JOINT_PUSH];
-    return create_rigid(setup, &method, needs, state, error);
+    return create_rigid(setup, method, needs, state, error);
 }
 
 const clab_solver clab_solver_pgs = {

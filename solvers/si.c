@@ -9,7 +9,7 @@
  * It sticks, with vn' = u and vt' = 0, unless that takes |lt| > mu ln. Then it slides, with
  * lt = +-mu ln. friction=split is the textbook's two scalar solves instead. */
 #include "shared/bare.h"
-#include "shared/rigid.h"
+#include <contactlab/kit/rigid.h>
 
 enum { FRICTION = RIGID_PARAMETER_COUNT, JOINT_PUSH };
 enum { COUPLED, SPLIT };
@@ -73,18 +73,18 @@ KERNEL void store(const group *g, size_t block) {
     store_impulses(g, block, block_at(g, block)->manifold.impulses);
 }
 
-static clab_status solve_group(const void *host, const clab_crew *crew) {
+static clab_status solve_group(const clab_crew *crew) {
     group g, joints;
-    CLAB_TRY(open_group(&g, host, crew, sizeof(rigid_block), 0));
+    CLAB_TRY(open_group(&g, crew, sizeof(rigid_block), 0));
     load_bodies(&g, 0, load_body);
     for_each_block(&g, prepare);
     CLAB_TRY(start_rigid_joints(&g, &joints, sizeof(joint_block)));
 
-    mark(&g, CLAB_SECTION_WARM_START);
+    mark(&g, CLAB_PART_WARM_START);
     if (g.values[WARM_START] != 0)
         sweep(&g, warm_start);
 
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     for (int done = 0; iterate_again(&g, done, store); done++) {
         sweep_joints(&g, iterate_joint);
         if (g.values[FRICTION] == SPLIT)
@@ -96,8 +96,7 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     return CLAB_OK;
 }
 
-CLAB_DECLARE_VARIANTS(clab_solver_kernel, clab_si);
-const clab_solver_kernel CLAB_KERNEL(clab_si) = {LANES, solve_group};
+SOLVER_KERNEL(clab_si, solve_group);
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -124,14 +123,18 @@ static void solve_bare(const clab_bare *bare) {
     }
 }
 
+static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
+    return clab_bare_solve(solve, values, solve_bare, 0, error);
+}
+
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
     const clab_method method = {
-        .variants = CLAB_VARIANTS(clab_si),
-        .matrix_form = {.iterate = solve_bare},
+        SOLVER_VARIANTS(clab_si),
+        .solve_matrix = solve_matrix,
     };
     needs->joint_push = setup->values[JOINT_PUSH];
-    return create_rigid(setup, &method, needs, state, error);
+    return create_rigid(setup, method, needs, state, error);
 }
 
 const clab_solver clab_solver_si = {

@@ -20,9 +20,9 @@
  *
  * Settling is our addition, and off by default. A manifold's springs lengthen at a rate
  * proportional to its overlap: integral control, which takes the sag out of a resting stack. */
-#include "shared/shifts.h"
-#include "shared/tunables.h"
-#include "soft/joints.h"
+#include <contactlab/kit/shifts.h>
+#include <contactlab/kit/soft_joints.h>
+#include <contactlab/kit/tunables.h>
 
 #include <math.h>
 
@@ -127,7 +127,7 @@ typedef struct carried {
 } carried;
 
 KERNEL carried load_carried(const group *g, size_t block) {
-    const real *carry = (const real *)g->system->pairs->slots.carry;
+    const real *carry = (const real *)g->system->point_carry;
     if (g->values[SETTLE] == 0) {
         const quad both_points = gather(carry, 4, slots_of(g, block), 1);
         return (carried){{{both_points.x, both_points.y}, {both_points.z, both_points.w}},
@@ -139,7 +139,7 @@ KERNEL carried load_carried(const group *g, size_t block) {
 }
 
 KERNEL void store_carried(const group *g, size_t block, const axes forces[2], lanes offset) {
-    real *carry = (real *)g->system->pairs->slots.carry;
+    real *carry = (real *)g->system->point_carry;
     if (g->values[SETTLE] == 0) {
         scatter_by_slot(
             g, block, carry, 4,
@@ -402,9 +402,9 @@ KERNEL void take_substep(const group *g, bool relaxing, bool last) {
         for_each_vector(g, accelerate);
 }
 
-static clab_status solve_group(const void *host, const clab_crew *crew) {
+static clab_status solve_group(const clab_crew *crew) {
     group g, joints;
-    CLAB_TRY(open_group(&g, host, crew, sizeof(soft_block), TABLES));
+    CLAB_TRY(open_group(&g, crew, sizeof(soft_block), TABLES));
     soft_joints joint_work = joint_work_of(&g);
     CLAB_TRY(open_joints(&g, &joints, sizeof(summing_joint), &joint_work));
     soft_work work = work_of(&g);
@@ -413,21 +413,20 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     sweep_joints(&g, prepare_joint);
     sweep(&g, prepare);
 
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     const double relaxed = g.values[RELAX] * g.values[RELAXED_SUBSTEPS];
     for (int left = (int)g.values[SUBSTEPS]; left > 0; left--)
         take_substep(&g, left <= relaxed, left == 1);
     sweep(&g, finish);
 
-    mark(&g, CLAB_SECTION_STORE);
+    mark(&g, CLAB_PART_STORE);
     for_each_block(&g, store);
     for_each_joint_block(&g, store_joint);
     for_each_member(&g, store_body);
     return CLAB_OK;
 }
 
-CLAB_DECLARE_VARIANTS(clab_solver_kernel, clab_soft);
-const clab_solver_kernel CLAB_KERNEL(clab_soft) = {LANES, solve_group};
+SOLVER_KERNEL(clab_soft, solve_group);
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -448,7 +447,7 @@ static const clab_parameter parameters[] = {
                       "slower impacts do not bounce, m/s", NULL},
     [SETTLE] = {"settle", CLAB_PARAMETER_REAL, 0, 0, 10,
                 "rate at which a contact learns its load and gives up its overlap, 1/s", NULL},
-    [KEEP] = CLAB_KEEP_PARAMETER(0.05),
+    [KEEP] = KEEP_PARAMETER(0.05),
     [JOINT_HERTZ] = {"joint_hertz", CLAB_PARAMETER_REAL, 60, 1e-3, 1e9,
                      "frequency of a joint, Hz; at most 0.25 of the substep rate is used", NULL},
     [JOINT_DAMPING] = {"joint_damping", CLAB_PARAMETER_REAL, 2, 0, 1e4, "damping ratio of a joint",
@@ -470,14 +469,14 @@ static const clab_tunable tunables[] = {
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    const clab_method method = {.variants = CLAB_VARIANTS(clab_soft)};
+    const clab_method method = {SOLVER_VARIANTS(clab_soft), .moves_bodies = true};
     needs->margin = setup->values[MARGIN];
     needs->keep = setup->values[KEEP];
     needs->keep_faces = true;
     needs->point_carry =
         (setup->values[SETTLE] > 0 ? 4 : 2) * clab_real_size(setup->execution.precision);
     needs->joint_carry = JOINT_CARRY * clab_real_size(setup->execution.precision);
-    return clab_host_create(setup, &method, CLAB_ORDER_COLORED, state, error);
+    return clab_host_create(setup, &method, state, error);
 }
 
 const clab_solver clab_solver_soft = {
@@ -489,7 +488,7 @@ const clab_solver clab_solver_soft = {
     .parameter_count = CLAB_COUNT_OF(parameters),
     .create = create,
     .destroy = clab_host_destroy,
-    .step = clab_host_step_and_move,
+    .step = clab_host_step,
     .capabilities = CLAB_TAKES_JOINTS,
     TUNING("substeps", tunables),
 };
@@ -502,5 +501,7 @@ const clab_solver clab_solver_soft_stiff = {
     .base = &clab_solver_soft,
     .preset = "substeps=6,hertz=30,damping=30,relax=false,settle=0.8",
 };
+
+EXPORT_SOLVERS(&clab_solver_soft, &clab_solver_soft_stiff)
 
 #endif

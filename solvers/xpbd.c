@@ -17,9 +17,9 @@
  *
  * A joint is projected at the predicted poses, before the contacts, its locked rows together. */
 #include "shared/anchors.h"
-#include "shared/joint_law.h"
-#include "shared/shifts.h"
-#include "shared/tunables.h"
+#include <contactlab/kit/joint_law.h>
+#include <contactlab/kit/shifts.h>
+#include <contactlab/kit/tunables.h>
 
 enum { SUBSTEPS, COMPLIANCE, MAX_PUSH, MARGIN, BOUNCE_SPEED, KEEP };
 
@@ -81,7 +81,7 @@ KERNEL xpbd_point resume_point(lanes found, axes carried) {
 KERNEL void prepare(const group *g, size_t block) {
     xpbd_block *self = block_at(g, block);
     const manifold_details details = load_manifold(g, block, &self->manifold);
-    const quad kept = gather((const real *)g->system->pairs->slots.carry, 4, slots_of(g, block), 1);
+    const quad kept = gather((const real *)g->system->point_carry, 4, slots_of(g, block), 1);
     self->points[0] = resume_point(details.depths[0], (axes){kept.x, kept.y});
     self->points[1] = resume_point(details.depths[1], (axes){kept.z, kept.w});
     self->anchors = anchors_of(g, block, &self->manifold);
@@ -221,7 +221,7 @@ KERNEL void store(const group *g, size_t block) {
     }
     store_impulses(g, block, (const axes[]){self->points[0].sum, self->points[1].sum});
     scatter_by_slot(
-        g, block, (real *)g->system->pairs->slots.carry, 4,
+        g, block, (real *)g->system->point_carry, 4,
         (quad){carried[0].normal, carried[0].tangent, carried[1].normal, carried[1].tangent});
 }
 
@@ -266,9 +266,9 @@ KERNEL void store_body(const group *g, size_t local, size_t body) {
     store_motion(g, local, body, SHIFTS);
 }
 
-static clab_status solve_group(const void *host, const clab_crew *crew) {
+static clab_status solve_group(const clab_crew *crew) {
     group g, joints;
-    CLAB_TRY(open_group(&g, host, crew, sizeof(xpbd_block), TABLES));
+    CLAB_TRY(open_group(&g, crew, sizeof(xpbd_block), TABLES));
     CLAB_TRY(open_joints(&g, &joints, sizeof(summing_joint), NULL));
     xpbd_work work = work_of(&g);
     g.own = &work;
@@ -276,7 +276,7 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
     for_each_block(&g, prepare);
     for_each_joint_block(&g, prepare_joint);
 
-    mark(&g, CLAB_SECTION_SWEEPS);
+    mark(&g, CLAB_PART_SWEEPS);
     for (int done = 0; done < g.values[SUBSTEPS]; done++) {
         for_each_vector(&g, predict);
         sweep_joints(&g, project_joint);
@@ -285,15 +285,14 @@ static clab_status solve_group(const void *host, const clab_crew *crew) {
         sweep(&g, settle);
     }
 
-    mark(&g, CLAB_SECTION_STORE);
+    mark(&g, CLAB_PART_STORE);
     for_each_block(&g, store);
     for_each_joint_block(&g, store_joint);
     for_each_member(&g, store_body);
     return CLAB_OK;
 }
 
-CLAB_DECLARE_VARIANTS(clab_solver_kernel, clab_xpbd);
-const clab_solver_kernel CLAB_KERNEL(clab_xpbd) = {LANES, solve_group};
+SOLVER_KERNEL(clab_xpbd, solve_group);
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -308,7 +307,7 @@ static const clab_parameter parameters[] = {
                 "keep points across a gap this wide, m", NULL},
     [BOUNCE_SPEED] = {"bounce_speed", CLAB_PARAMETER_REAL, 1, 0, 1e6,
                       "slower impacts do not bounce, m/s", NULL},
-    [KEEP] = CLAB_KEEP_PARAMETER(0),
+    [KEEP] = KEEP_PARAMETER(0),
 };
 
 static const clab_tunable tunables[] = {
@@ -320,11 +319,11 @@ static const clab_tunable tunables[] = {
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    const clab_method method = {.variants = CLAB_VARIANTS(clab_xpbd)};
+    const clab_method method = {SOLVER_VARIANTS(clab_xpbd), .moves_bodies = true};
     needs->margin = setup->values[MARGIN];
     needs->keep = setup->values[KEEP];
     needs->point_carry = 2 * clab_real_size(setup->execution.precision);
-    return clab_host_create(setup, &method, CLAB_ORDER_COLORED, state, error);
+    return clab_host_create(setup, &method, state, error);
 }
 
 const clab_solver clab_solver_xpbd = {
@@ -336,7 +335,7 @@ const clab_solver clab_solver_xpbd = {
     .parameter_count = CLAB_COUNT_OF(parameters),
     .create = create,
     .destroy = clab_host_destroy,
-    .step = clab_host_step_and_move,
+    .step = clab_host_step,
     .capabilities = CLAB_TAKES_JOINTS,
     TUNING("substeps", tunables),
 };

@@ -24,7 +24,7 @@ FLAG(FLAG_THREADS, WHOLE("--threads", "N", "1", 1, CLAB_MAX_THREADS,
      "threads; they change no result"))
 /* The choices are in the order of clab_precision and of clab_isa. */
 FLAG(FLAG_PRECISION, CHOICE("--precision", "f32|f64", "f32", "the type of the arithmetic"))
-FLAG(FLAG_ISA, CHOICE("--isa", "auto|baseline|avx2|avx512", "auto", "the instruction set"))
+FLAG(FLAG_ISA, CHOICE("--isa", "auto|baseline|avx2|avx512|scalar", "auto", "the instruction set"))
 FLAG(FLAG_HISTORY, TEXT("--history", "SPEC", "si", "the solver that steps up to the problem"))
 FLAG(FLAG_PUSH_OUT, SWITCH("--push-out", "keep the push-out of overlap in the problem's targets"))
 FLAG(FLAG_TOLERANCE, REAL("--tolerance", "SPEED", "1e-8", 0, MOST_TOLERANCE,

@@ -20,7 +20,7 @@ function(clab_add_peer name)
     return()
   endif()
 
-  clab_add_module(${name} ${arg_SOURCES})
+  contactlab_add_plugin(${name} ${arg_SOURCES})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench/peers)
   target_include_directories(${name} SYSTEM PRIVATE ${arg_INCLUDES})
   target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})

@@ -276,6 +276,16 @@ static clab_status write_last_step(run *self, clab_error *error) {
     return state ? state_write(state, self->world, error) : CLAB_OK;
 }
 
+static void warn_of_threads(const clab_world *world, json_t *warnings) {
+    const double share = clab_world_share_alone(world), least_told = 0.1;
+    if (share > least_told)
+        json_array_append_new(
+            warnings,
+            json_sprintf(
+                "the machine was busy, so one thread did %.0f%% of the parallel loops alone",
+                100 * share));
+}
+
 static clab_status perform(run *self, json_t **record, clab_error *error) {
     CLAB_TRY(start(self, error));
     while (self->outcome.steps_done < self->request->steps && !self->outcome.diverged &&
@@ -288,6 +298,7 @@ static clab_status perform(run *self, json_t **record, clab_error *error) {
     CLAB_TRY(write_last_step(self, error));
     CLAB_TRY(commit_outputs(self, error));
     self->outcome.warnings = rounding_warn(&self->exposure, self->request);
+    warn_of_threads(self->world, self->outcome.warnings);
     *record = record_create(self->request, &self->outcome);
     return CLAB_OK;
 }

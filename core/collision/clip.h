@@ -5,18 +5,13 @@
 #define CLAB_COLLISION_CLIP_H
 
 #include "collision/pairs.h"
-#include "support/lanes.h"
+#include <contactlab/kit/lanes.h>
 
 #include <contactlab/narrowphase.h>
 
 /* m. The rounding error of a coordinate near 1 m, with room to spare. Edges that overlap by less
  * meet in one point. */
 #define TOUCH ((real)BY_PRECISION(1e-6, 1e-12))
-
-/* m. A world takes a gap this small for touching. It covers the rounding of the narrowphase, and
- * that of positions, which is 1e-10 m at 1000 km from the origin. */
-#define CLAB_TOUCH_F32 1e-6
-#define CLAB_TOUCH_F64 1e-9
 
 /* The feature of a point that is not there. */
 enum { CLAB_NO_FEATURE = 0xffff };

@@ -3,7 +3,7 @@
 #define CLAB_COLLISION_FRAME_LANES_H
 
 #include "collision/collide_kernels.h"
-#include "support/lanes.h"
+#include <contactlab/kit/lanes.h>
 
 enum { PAIR_STEP = sizeof(clab_pair) / sizeof(int32_t) };
 

@@ -1,7 +1,7 @@
 #include "collision/frames.h"
 
 #include "common/rotation.h"
-#include "support/lanes.h"
+#include <contactlab/kit/lanes.h>
 
 #define TURN 6.283185307179586
 

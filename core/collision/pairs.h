@@ -6,10 +6,10 @@
 #ifndef CLAB_COLLISION_PAIRS_H
 #define CLAB_COLLISION_PAIRS_H
 
+#include "common/sort.h"
 #include "geometry/kinds.h"
 #include "graph/graph.h"
 #include "support/list.h"
-#include "support/sort.h"
 #include "support/variant.h"
 
 #include <contactlab/scene.h>
@@ -44,21 +44,6 @@ typedef enum clab_pair_kind {
  * first point's lowest, so a manifold of one point is a light edge. A vacant slot keeps valid
  * shapes of its kind, for kernels to run over. */
 typedef clab_edge clab_pair;
-
-/* The depth of a point that is not there. */
-#define CLAB_NO_DEPTH (-1e30)
-
-/* A manifold is a row of reals: one cache line in f32. */
-enum {
-    CLAB_ROW_NORMAL = 0,
-    CLAB_ROW_OFFSET = 2,  /* from body a's centre to body b's */
-    CLAB_ROW_ANCHORS = 4, /* from body b's centre to each point */
-    CLAB_ROW_DEPTHS = 8,
-    CLAB_ROW_FRICTION = 10,
-    CLAB_ROW_RESTITUTION = 11,
-    CLAB_ROW_IMPULSES = 12, /* normal and tangent of each point */
-    CLAB_ROW_SIZE = 16
-};
 
 /* Where a manifold that may be kept comes from: the angles of its two bodies when it was found, and
  * how much each depth has changed since. */

@@ -6,9 +6,9 @@
 #define CLAB_COLLISION_TREE_H
 
 #include "collision/bounds.h"
+#include "common/sort.h"
 #include "geometry/kinds.h"
 #include "support/list.h"
-#include "support/sort.h"
 #include "support/team.h"
 #include "support/variant.h"
 

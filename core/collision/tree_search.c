@@ -4,7 +4,7 @@
  * lists them for the next without a branch. */
 #include "collision/tree.h"
 
-#include "support/lanes.h"
+#include <contactlab/kit/lanes.h>
 
 enum { QUEUE_SIZE = 64 }; /* a word has a bit for each item */
 

@@ -47,8 +47,8 @@ static void copy_joints(clab_problem *problem, const clab_world *world) {
 clab_status clab_capture(clab_problem *problem, const clab_step *step, clab_error *error) {
     clab_world *world = step->world;
     CLAB_TRY(clab_contact_view_sort(&world->view, &world->pairs, error));
-    problem->dt = step->system.dt;
-    problem->step = step->system.step;
+    problem->dt = step->stores.dt;
+    problem->step = step->stores.step;
     CLAB_TRY(list_joints(problem, world, error));
     CLAB_TRY(allocate(problem, world, error));
     const clab_bodies *bodies = &problem->bodies.view;

@@ -3,8 +3,8 @@
 #define CLAB_DYNAMICS_CAPTURE_H
 
 #include "dynamics/problem_internal.h"
-#include "dynamics/target.h"
 #include "dynamics/world_internal.h"
+#include <contactlab/kit/target.h>
 
 /* Fills a problem that is zeros but for its joints' `push`, from a step that is being audited. It
  * leaves J v in q, and the contacts without targets. */

@@ -3,6 +3,7 @@
 #define CLAB_DYNAMICS_CONTACT_H
 
 #include "collision/pairs.h"
+#include "common/vec2.h"
 
 #include <contactlab/views.h>
 
@@ -19,11 +20,6 @@ typedef struct clab_contact {
     int point_count;
     clab_contact_point points[2];
 } clab_contact;
-
-typedef struct clab_velocity {
-    clab_vec2 linear;
-    double angular;
-} clab_velocity;
 
 clab_contact clab_contact_at(const clab_pairs *pairs, size_t slot);
 

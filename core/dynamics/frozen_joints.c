@@ -46,7 +46,7 @@ static void soften(clab_frozen_row *row, double dt) {
     row->diagonal += row->compliance;
 }
 
-/* The targets are those of solvers/shared/rigid_joints.h: a limit may be reached within dt. */
+/* The targets are those of kit/rigid_joints.h: a limit may be reached within dt. */
 static clab_frozen_row freeze_row(const clab_joint_row *given, size_t joint, double push,
                                   const clab_bodies *bodies, double dt) {
     clab_frozen_row row = {*given, (int32_t)joint, .target = -push * given->error / dt,

@@ -1,7 +1,7 @@
 #include "dynamics/joint_rows.h"
 
 #include "common/vec2.h"
-#include "dynamics/joint_frame.h"
+#include <contactlab/kit/joint_frame.h>
 
 double clab_joint_row_velocity(const clab_joint_row *row, const clab_velocity *velocities) {
     const clab_velocity *a = &velocities[row->body_a], *b = &velocities[row->body_b];

@@ -8,18 +8,10 @@ _Static_assert(CLAB_MAX_JOINTS <= 1 << CLAB_SHAPE_BITS, "a key holds a joint's n
 enum { PLACING_GRAIN = 1024 };
 
 /* This is all that tells the types of joint apart. */
-uint32_t clab_joint_features(const clab_joint *joint) {
-    const uint32_t drives = (joint->hertz > 0 ? CLAB_HAS_SPRING : 0) |
-                            (joint->motor_max > 0 ? CLAB_HAS_MOTOR : 0) |
-                            (joint->limited ? CLAB_HAS_LIMITS : 0);
-    const uint32_t of_type[] = {[CLAB_JOINT_REVOLUTE] = drives ? 0 : CLAB_LIGHT_EDGE,
-                                [CLAB_JOINT_WELD] = drives ? 0 : CLAB_LOCKS_ANGLE,
-                                [CLAB_JOINT_PRISMATIC] = CLAB_SLIDES | CLAB_FREE_ALONG |
-                                                         CLAB_MOTOR_ALONG | CLAB_LOCKS_ANGLE,
-                                [CLAB_JOINT_WHEEL] = CLAB_SLIDES | CLAB_FREE_ALONG,
-                                [CLAB_JOINT_DISTANCE] =
-                                    CLAB_SPANS | (drives ? CLAB_FREE_ALONG | CLAB_MOTOR_ALONG : 0)};
-    return of_type[joint->type] | drives;
+/* Plain pins get blocks of their own. */
+static uint32_t edge_features(const clab_joint *joint) {
+    const uint32_t features = clab_joint_features(joint);
+    return features ? features : CLAB_LIGHT_EDGE;
 }
 
 static void fill_constants(const clab_joint_store *store, size_t index) {
@@ -59,7 +51,7 @@ clab_status clab_joint_store_create(clab_joint_store *store, const clab_joint *d
         const clab_joint *joint = &definitions[i];
         clab_edge *edge = &store->edges[1 + i];
         *edge = (clab_edge){
-            0, (int32_t)i, joint->body_a, joint->body_b, clab_joint_features(joint), CLAB_APART};
+            0, (int32_t)i, joint->body_a, joint->body_b, edge_features(joint), CLAB_APART};
         (void)clab_take_color(taken, edge, bodies->inverse_mass,
                               clab_choose_color(taken, edge, bodies->inverse_mass));
         fill_constants(store, i);

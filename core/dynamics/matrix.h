@@ -24,9 +24,6 @@ clab_status clab_problem_matrix(const clab_problem *problem, clab_matrix_store *
 
 clab_matrix_row clab_matrix_row_of(const clab_matrix *matrix, size_t point);
 
-/* The block on the diagonal of a row, which a problem's matrix always has. */
-const double *clab_matrix_diagonal(const clab_matrix *matrix, size_t point);
-
 /* product = W vector. */
 void clab_matrix_multiply(const clab_matrix *matrix, const double *vector, double *product);
 

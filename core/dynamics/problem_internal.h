@@ -62,7 +62,7 @@ clab_stand_in clab_problem_stand_in(const clab_problem *problem, size_t point);
 clab_status clab_validate_factors(clab_problem *problem, clab_error *error);
 
 /* Has a running solver iterate on a problem. It must not ask for
- * clab_solve_system. */
+ * clab_solve_stores. */
 clab_status clab_problem_solve_with(const clab_problem *problem, const clab_solver *solver,
                                     void *state, const clab_solve_options *options,
                                     double *impulses, clab_error *error);

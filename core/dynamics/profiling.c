@@ -8,11 +8,17 @@ int clab_world_threads(const clab_world *world) {
     return world->team.threads;
 }
 
+double clab_world_share_alone(const clab_world *world) {
+    const clab_team *team = &world->team;
+    return team->regions > 0 ? (double)team->regions_alone / (double)team->regions : 0;
+}
+
 const double *clab_world_section_seconds(const clab_world *world, int thread) {
     return world->team.workers[thread].seconds;
 }
 
 void clab_world_attach_probes(clab_world *world, clab_probe *probes) {
+    world->team.ledger = (clab_ledger){0}; /* a profile shows the waits as they are */
     for (int thread = 0; thread < world->team.threads; thread++)
         world->team.workers[thread].probe = &probes[thread];
 }

@@ -20,7 +20,7 @@ struct clab_solve {
     /* The problem as the kernels read a step. Contact i is in slot i + 1, as a joint is. */
     clab_pairs pairs;
     clab_joint_store joints;
-    clab_system system;
+    clab_stores stores;
 };
 
 static void fill_row(const clab_pairs *pairs, size_t slot, const clab_contact *contact) {
@@ -64,16 +64,16 @@ static clab_status supply_contacts(clab_solve *solve, clab_error *error) {
     const clab_problem *problem = solve->problem;
     const size_t slots = 1 + problem->contact_count;
     CLAB_TRY(allocate_slots(&solve->pairs, slots, solve->options.execution.precision, error));
-    CLAB_TRY(CLAB_ALLOCATE(solve->system.targets, 2 * slots, error));
+    CLAB_TRY(CLAB_ALLOCATE(solve->stores.targets, 2 * slots, error));
     for (size_t i = 0; i < 2 * slots; i++)
-        solve->system.targets[i] = CLAB_NO_DEPTH;
+        solve->stores.targets[i] = CLAB_NO_DEPTH;
     const double *target = problem->targets;
     for (size_t slot = 1; slot < slots; slot++) {
         const clab_contact *contact = &problem->contacts[slot - 1];
         solve->pairs.slots.pairs[slot] = contact->pair;
         fill_row(&solve->pairs, slot, contact);
         for (size_t k = 0; k < (size_t)contact->point_count; k++)
-            solve->system.targets[2 * slot + k] = *target++;
+            solve->stores.targets[2 * slot + k] = *target++;
     }
     return CLAB_OK;
 }
@@ -84,13 +84,13 @@ static clab_status supply_joints(clab_solve *solve, clab_error *error) {
                                       solve->options.execution.precision, &solve->joints, error));
     clab_frozen_joints_write(&problem->joints, problem->warm_impulses + 2 * problem->cone_count,
                              &solve->joints);
-    solve->system.joints = &solve->joints;
+    solve->stores.joints = &solve->joints;
     return CLAB_OK;
 }
 
-static clab_status build_system(clab_solve *solve, clab_error *error) {
+static clab_status build_stores(clab_solve *solve, clab_error *error) {
     const clab_problem *problem = solve->problem;
-    solve->system = (clab_system){.bodies = &problem->bodies.view,
+    solve->stores = (clab_stores){.bodies = &problem->bodies.view,
                                   .pairs = &solve->pairs,
                                   .joint_push = problem->joints.push,
                                   .team = &solve->team,
@@ -103,8 +103,8 @@ static clab_status build_system(clab_solve *solve, clab_error *error) {
     return clab_problem_has_joints(problem) ? supply_joints(solve, error) : CLAB_OK;
 }
 
-const clab_system *clab_solve_system(const clab_solve *solve) {
-    return solve->system.frozen ? &solve->system : NULL;
+const clab_stores *clab_solve_stores(const clab_solve *solve) {
+    return solve->stores.frozen ? &solve->stores : NULL;
 }
 
 const clab_problem *clab_solve_problem(const clab_solve *solve) {
@@ -181,13 +181,13 @@ static void release(clab_solve *solve) {
     clab_free(solve->pairs.slots.rows);
     clab_joint_store_destroy(&solve->joints);
     clab_free(solve->impulses);
-    clab_free(solve->system.targets);
+    clab_free(solve->stores.targets);
 }
 
 static clab_status iterate(clab_solve *solve, const clab_solver_config *config, clab_error *error) {
     const clab_solver_setup setup = {NULL, solve->options.execution, solve->options.seed, NULL};
     if (clab_problem_has_bodies(solve->problem))
-        CLAB_TRY(build_system(solve, error));
+        CLAB_TRY(build_stores(solve, error));
     clab_solver_needs needs;
     void *state = NULL;
     CLAB_TRY(clab_solver_start(config, setup, &needs, &state, error));

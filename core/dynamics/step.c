@@ -62,12 +62,12 @@ clab_status clab_step_start_audit(clab_step *step, clab_error *error) {
     CLAB_TRY(CLAB_RESERVE(audit->free_velocities, bodies->count, error));
     CLAB_TRY(CLAB_RESERVE(audit->targets, targets, error));
     memset(audit->targets, 0, targets * sizeof *audit->targets);
-    const double pending = world->config.solver->advance ? 0 : step->system.dt;
+    const double pending = world->config.solver->advance ? 0 : step->stores.dt;
     for (size_t i = 0; i < bodies->count; i++)
         audit->free_velocities[i] = (clab_velocity){
             {bodies->vx[i] + pending * bodies->ax[i], bodies->vy[i] + pending * bodies->ay[i]},
             bodies->omega[i] + pending * bodies->alpha[i]};
-    step->system.targets = audit->targets;
+    step->stores.targets = audit->targets;
     return CLAB_OK;
 }
 
@@ -84,7 +84,7 @@ static clab_status finish_step(const clab_step *step, size_t check_grain, clab_e
     if (world->forces_applied)
         clab_body_store_reset_forces(&world->bodies, world->scene);
     world->forces_applied = false;
-    count_step(world, step->system.dt);
+    count_step(world, step->stores.dt);
     return clab_check_divergence(step, check_grain, error);
 }
 
@@ -92,7 +92,7 @@ static clab_status take_step(clab_step *step, clab_step_hook *hook, void *contex
                              clab_error *error) {
     clab_world *world = step->world;
     const clab_solver *solver = world->config.solver;
-    clab_body_store_damp(&world->bodies, world->scene, step->system.dt);
+    clab_body_store_damp(&world->bodies, world->scene, step->stores.dt);
     if (solver->advance)
         solver->advance(world->solver_state, step);
     CLAB_TRY(detect(world, error));
@@ -106,10 +106,10 @@ static clab_status take_step(clab_step *step, clab_step_hook *hook, void *contex
 
     clab_team_mark(&world->team, CLAB_SECTION_STORE);
     if (step->viewed)
-        clab_contact_view_return(&world->view, &world->pairs, step->system.targets);
+        clab_contact_view_return(&world->view, &world->pairs, step->stores.targets);
     if (step->joints_viewed)
         clab_joint_view_return(&world->joint_view, &world->joints, &world->bodies.view);
-    world->audit.kept = step->system.targets != NULL;
+    world->audit.kept = step->stores.targets != NULL;
     return finish_step(step, CHECK_GRAIN, error);
 }
 
@@ -183,16 +183,12 @@ clab_status clab_world_collide(clab_world *world, clab_error *error) {
     return status;
 }
 
-const clab_system *clab_step_system(clab_step *step) {
-    return &step->system;
-}
-
 double clab_step_dt(const clab_step *step) {
-    return step->system.dt;
+    return step->stores.dt;
 }
 
 const clab_bodies *clab_step_bodies(clab_step *step) {
-    return step->system.bodies;
+    return step->stores.bodies;
 }
 
 clab_status clab_step_contacts(clab_step *step, const clab_contacts **contacts, clab_error *error) {
@@ -218,7 +214,7 @@ void clab_step_phase(clab_step *step, clab_phase phase) {
         CLAB_SECTION_SEARCH, CLAB_SECTION_COLLIDE, CLAB_SECTION_CONSTRAINTS, CLAB_SECTION_SWEEPS,
         CLAB_SECTION_MOVE};
     if ((unsigned)phase < CLAB_PHASE_COUNT)
-        clab_team_mark(step->system.team, main_sections[phase]);
+        clab_team_mark(step->stores.team, main_sections[phase]);
 }
 
 typedef struct public_loop {
@@ -238,5 +234,5 @@ void clab_step_parallel_for(clab_step *step, size_t begin, size_t end, size_t gr
                             clab_range_function *work, void *context) {
     public_loop loop = {begin, work, context};
     if (begin < end)
-        (void)clab_team_for(step->system.team, end - begin, grain, run_public_range, &loop, NULL);
+        (void)clab_team_for(step->stores.team, end - begin, grain, run_public_range, &loop, NULL);
 }

@@ -45,9 +45,9 @@ static void hand_back(const clab_problem *problem, double *impulses, clab_world 
 static clab_status solve_step(clab_step *step, const clab_step_rule *rule, clab_problem *problem,
                               clab_gauge *memory, clab_error *error) {
     clab_world *world = step->world;
-    if (!step->system.targets)
+    if (!step->stores.targets)
         CLAB_TRY(clab_step_start_audit(step, error));
-    problem->joints.push = step->system.joint_push;
+    problem->joints.push = step->stores.joint_push;
     CLAB_TRY(clab_capture(problem, step, error));
     const target_rule targets = {1 / problem->dt, rule->slop, rule->max_push,
                                  rule->gravity_correction};
@@ -67,7 +67,7 @@ static clab_status solve_step(clab_step *step, const clab_step_rule *rule, clab_
 }
 
 clab_status clab_step_by_solving(clab_step *step, const clab_step_rule *rule, clab_error *error) {
-    if (step->world->stats.points == 0 && !step->system.joints)
+    if (step->world->stats.points == 0 && !step->stores.joints)
         return CLAB_OK;
     clab_problem *problem = NULL;
     CLAB_TRY(CLAB_ALLOCATE(problem, 1, error));

@@ -11,7 +11,7 @@
 #include "dynamics/divergence.h"
 #include "dynamics/engine.h"
 #include "dynamics/joint_view.h"
-#include "dynamics/system.h"
+#include "dynamics/stores.h"
 
 #include <contactlab/world.h>
 
@@ -36,7 +36,7 @@ static inline double clab_stretch_time(const clab_stretch *stretch, uint64_t ste
 
 struct clab_step {
     clab_world *world;
-    clab_system system;
+    clab_stores stores;
     bool viewed,
         joints_viewed; /* the solver asked for the public view of the contacts, or joints */
 };

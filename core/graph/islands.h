@@ -5,13 +5,6 @@
 
 #include "graph/graph.h"
 
-enum { CLAB_NO_ZONE = -1 };
-
-typedef struct clab_place {
-    int32_t zone;  /* CLAB_NO_ZONE for a body that is not dynamic */
-    int32_t local; /* its number within its group, from 1; or else 0 */
-} clab_place;
-
 /* A group too large for one thread is `shared`: it has one zone of neighbouring bodies for each
  * thread. Any other is one zone. */
 typedef struct clab_island_group {

@@ -272,6 +272,8 @@ static clab_status plan_groups(clab_layout *layout, const build *sets, size_t co
         const clab_island_group *found = &layout->islands.groups[i];
         layout->groups[i] = (clab_group){.members = layout->islands.members + found->first_member,
                                          .member_count = found->member_count,
+                                         .index = i,
+                                         .first_zone = found->first_zone,
                                          .shared = found->shared};
         for (size_t set = 0; set < count; set++)
             plan_schedule(&sets[set], i);

@@ -1,44 +1,12 @@
 /* The order in which a solver visits the edges: group by group, colour by colour, in blocks as
- * wide as its lanes. It is made anew only when the graph changes.
- *
- * A group numbers its own bodies. Local body 0 is nobody, and pads the lanes. Then come its
- * members, and then a ghost for each edge to a static or kinematic body: a private copy, so
- * that every lane can write both its bodies back without a test and without a race. */
+ * wide as its lanes. It is made anew only when the graph changes. vector.h has its groups. */
 #ifndef CLAB_GRAPH_LAYOUT_H
 #define CLAB_GRAPH_LAYOUT_H
 
 #include "graph/islands.h"
 #include "support/validator.h"
 
-typedef enum clab_order {
-    CLAB_ORDER_COLORED,
-    CLAB_ORDER_SEQUENTIAL, /* by key */
-    CLAB_ORDER_SHUFFLED    /* anew in each step */
-} clab_order;
-
-#define CLAB_ORDER_NAMES "colored|sequential|shuffled"
-
-/* A block is three runs of `lanes` indices. Padding comes last. Local bodies are multiplied by the
- * reals of a body's row, which spares the sweeps a shift for each. */
-enum { CLAB_BODY_ROW = 4 };
-enum { CLAB_BLOCK_SLOTS, CLAB_BLOCK_BODIES_A, CLAB_BLOCK_BODIES_B, CLAB_BLOCK_RUNS };
-
-/* A group's edges of one set. The blocks of a stage share no body. After the last stage come the
- * serial blocks, of one edge each: the colours' overflow, or all in an order that is not coloured.
- */
-typedef struct clab_schedule {
-    int32_t *blocks;
-    int32_t block_count, edge_count, stage_count;
-    int32_t stage_starts[CLAB_COLORS + 1];
-} clab_schedule;
-
-typedef struct clab_group {
-    const int32_t *members;
-    int32_t *ghosts; /* their bodies */
-    int32_t member_count, ghost_count;
-    bool shared;
-    clab_schedule sets[CLAB_EDGE_SETS];
-} clab_group;
+_Static_assert((int)CLAB_COLORS <= CLAB_MAX_STAGES, "a colour is a stage");
 
 /* What it takes to lay one set out. */
 typedef struct clab_set_memory {
@@ -47,8 +15,6 @@ typedef struct clab_set_memory {
     struct clab_entry *entries;
     clab_sorter serial;
 } clab_set_memory;
-
-enum { CLAB_SCRATCH_BUFFERS = 5 };
 
 /* Start as zeros, with the first four fields set. */
 typedef struct clab_layout {

@@ -1,6 +1,6 @@
 #include "support/read_kernel.h"
 
-#include "support/lanes.h"
+#include <contactlab/kit/lanes.h>
 
 /* Enough independent sums that the loads set the pace, and not the latency of an addition. */
 enum { SUMS = 8 };

@@ -1,11 +1,11 @@
 #include "support/team.h"
 
 #include "common/clock.h"
-#include "support/probe.h"
 #include "support/processors.h"
 
 #include <omp.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 
 const clab_section_info clab_sections[CLAB_SECTION_COUNT] = {
@@ -80,7 +80,9 @@ clab_status clab_team_create(clab_team *team, int threads, clab_error *error) {
         team->workers[rank].size = 1;
     }
     CLAB_TRY(clab_try_threads(threads, error));
-    return clab_team_run(team, true, do_nothing, NULL, error);
+    CLAB_TRY(clab_team_run(team, true, do_nothing, NULL, error));
+    team->adapts = !getenv("OMP_DYNAMIC") || omp_get_dynamic();
+    return CLAB_OK;
 }
 
 void clab_team_destroy(clab_team *team) {
@@ -200,6 +202,26 @@ static void run_probed_region(clab_team *team, clab_team_work *work, void *conte
     }
 }
 
+static void run_region(clab_team *team, double called, clab_team_work *work, void *context) {
+    const clab_section section = team->workers->section;
+#pragma omp parallel num_threads(team->threads)
+    {
+        clab_worker *worker = &team->workers[omp_get_thread_num()];
+        const double had = worker->rank > 0 ? clab_thread_seconds() : 0;
+        run_worker(worker, section, work, context);
+        if (worker->rank > 0)
+            worker->lost = worker->since - called - (clab_thread_seconds() - had);
+    }
+    clab_region region = {called, clab_now(), 0, team->threads};
+    for (int rank = 1; rank < team->threads; rank++) {
+        region.lost =
+            team->workers[rank].lost > region.lost ? team->workers[rank].lost : region.lost;
+        team->workers[rank].lost = 0;
+    }
+    if (team->adapts)
+        clab_ledger_enter(&team->ledger, region);
+}
+
 static clab_status take_first_error(clab_team *team, clab_error *error) {
     clab_status status = CLAB_OK;
     for (int rank = 0; rank < team->threads; rank++) {
@@ -215,15 +237,17 @@ static clab_status take_first_error(clab_team *team, clab_error *error) {
 
 clab_status clab_team_run(clab_team *team, bool parallel, clab_team_work *work, void *context,
                           clab_error *error) {
-    if (!parallel || team->threads == 1) {
+    parallel &= team->threads > 1;
+    const double now = parallel ? clab_now() : 0;
+    const bool alone = parallel && now < team->ledger.alone_until;
+    team->regions += parallel;
+    team->regions_alone += alone;
+    if (!parallel || alone)
         team->workers->error.status = work(context, team->workers);
-    } else if (team->workers->probe) {
+    else if (team->workers->probe)
         run_probed_region(team, work, context);
-    } else {
-        const clab_section section = team->workers->section;
-#pragma omp parallel num_threads(team->threads)
-        run_worker(&team->workers[omp_get_thread_num()], section, work, context);
-    }
+    else
+        run_region(team, now, work, context);
     return take_first_error(team, error);
 }
 

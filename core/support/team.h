@@ -4,6 +4,7 @@
 
 #include "common/memory.h"
 #include "instrumentation.h"
+#include "support/ledger.h"
 
 #include <contactlab/execution.h>
 #include <stdatomic.h>
@@ -20,6 +21,7 @@ typedef struct clab_worker {
     struct clab_probe *probe; /* NULL unless profiling */
     clab_section section;
     double since;
+    double lost; /* s without a processor, in the last region */
     double seconds[CLAB_SECTION_COUNT];
     clab_error error; /* of the work that failed on this thread */
 } clab_worker;
@@ -27,6 +29,9 @@ typedef struct clab_worker {
 typedef struct clab_team {
     int threads;
     clab_worker *workers; /* worker 0 is the calling thread */
+    bool adapts;          /* to a busy machine, by the ledger */
+    clab_ledger ledger;
+    uint64_t regions, regions_alone;
     _Alignas(CLAB_CACHE_LINE) atomic_uint arrivals;
     _Alignas(CLAB_CACHE_LINE) atomic_uint releases;
 } clab_team;
@@ -40,7 +45,7 @@ typedef clab_status clab_team_work(void *context, clab_worker *worker);
 typedef clab_status clab_range_work(void *context, clab_worker *worker, size_t begin, size_t end);
 
 /* Runs the work once on each thread of an OpenMP region, which may have fewer than were asked for,
- * or on the calling thread alone. */
+ * or on the calling thread alone, as it does while the machine is busy. */
 clab_status clab_team_run(clab_team *team, bool parallel, clab_team_work *work, void *context,
                           clab_error *error);
 

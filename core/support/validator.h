@@ -4,7 +4,7 @@
 #ifndef CLAB_SUPPORT_VALIDATOR_H
 #define CLAB_SUPPORT_VALIDATOR_H
 
-#include "support/sort.h"
+#include "common/sort.h"
 
 #ifndef CLAB_VALIDATE
 #define CLAB_VALIDATE 0

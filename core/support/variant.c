@@ -14,7 +14,7 @@ bool clab_isa_available(clab_isa isa) {
                (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
                 __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw"));
 #endif
-    return isa == CLAB_ISA_AUTO || isa == CLAB_ISA_BASELINE;
+    return isa == CLAB_ISA_AUTO || isa == CLAB_ISA_BASELINE || isa == CLAB_ISA_SCALAR;
 }
 
 clab_isa clab_isa_best(void) {
@@ -24,7 +24,7 @@ clab_isa clab_isa_best(void) {
 }
 
 const char *clab_isa_name(clab_isa isa) {
-    static const char *const names[] = {"auto", "baseline", "avx2", "avx512"};
+    static const char *const names[] = {"auto", "baseline", "avx2", "avx512", "scalar"};
     return (size_t)isa < CLAB_COUNT_OF(names) ? names[isa] : NULL;
 }
 

@@ -5,7 +5,7 @@
 #ifndef CLAB_AVBD_JOINTS_H
 #define CLAB_AVBD_JOINTS_H
 
-#include "shared/joint_law.h"
+#include <contactlab/kit/joint_law.h>
 
 /* A joint carries six multipliers, as forces between steps, and six penalties. */
 enum { CARRY_MULTIPLIERS = 0, CARRY_PENALTIES = 8, JOINT_CARRY = 16 };
@@ -33,7 +33,7 @@ KERNEL avbd_joint *avbd_joint_at(const group *joints, size_t block) {
 }
 
 KERNEL real *joint_carry_of(const group *joints, int part) {
-    return (real *)joints->system->joints->carry + part;
+    return (real *)joints->system->joint_carry + part;
 }
 
 /* From the world's arrays, since a rank has no ghosts to give a kinematic body's velocity. */
@@ -42,7 +42,7 @@ KERNEL quad free_move(const group *joints, size_t block, bool of_b) {
     const double dt = joints->system->dt;
     quad move = {splat(0), splat(0), splat(0), splat(0)};
     for (size_t lane = 0; lane < LANES; lane++) {
-        const clab_edge *edge = &joints->system->joints->edges[slots_of(joints, block)[lane]];
+        const clab_edge *edge = &joints->system->joints[slots_of(joints, block)[lane]];
         const int32_t body = of_b ? edge->body_b : edge->body_a;
         LANE(move.x, lane) = (real)(dt * (bodies->vx[body] + dt * bodies->ax[body]));
         LANE(move.y, lane) = (real)(dt * (bodies->vy[body] + dt * bodies->ay[body]));

@@ -91,9 +91,8 @@ static void add_coupling(const analysis *self, size_t index) {
     const clab_joint *joint = clab_scene_joint(self->scene, index);
     clab_mechanism *mechanism = &self->all->items[root_of_joint(self, joint)->mechanism];
     clab_coupling *coupling = &mechanism->couplings[mechanism->coupling_count++];
-    *coupling = (clab_coupling){.features = clab_joint_features(joint) & CLAB_JOINT_FEATURES,
-                                .definition = joint,
-                                .joint = (int32_t)index};
+    *coupling = (clab_coupling){
+        .features = clab_joint_features(joint), .definition = joint, .joint = (int32_t)index};
     for (int side = 0; side < 2; side++) {
         const int32_t body = side ? joint->body_b : joint->body_a;
         coupling->links[side] =

@@ -3,7 +3,7 @@
 #define CLAB_DIRECT_EQUATIONS_H
 
 #include "direct/mechanism.h"
-#include "dynamics/joint_frame.h"
+#include <contactlab/kit/joint_frame.h>
 
 KERNEL clab_coupling *couplings_end(const clab_mechanism *self) {
     return self->couplings + self->coupling_count;

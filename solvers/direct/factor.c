@@ -2,7 +2,7 @@
  * diagonal. Each function is compiled for both sizes n of a block, so that its loops unroll. */
 #include "direct/factor.h"
 
-#include "support/lanes.h"
+#include <contactlab/kit/lanes.h>
 
 enum { MOST = 3 };
 

@@ -84,6 +84,10 @@ KERNEL lanes2 rotation_by(double angle) {
     return turn;
 }
 
+static unsigned char *carry_of(const clab_mechanism *self, const clab_coupling *c) {
+    return self->rule.system->joint_carry + (size_t)(c->joint + 1) * sizeof(clab_joint_memory);
+}
+
 /* Where the links get to from their shifts in this time. */
 static void place_links(const clab_mechanism *self, double seconds) {
     for (clab_link *link = self->links; link < self->links + self->link_count; link++) {
@@ -232,7 +236,7 @@ static void load_coupling(clab_mechanism *self, clab_coupling *c) {
         *row = (clab_coordinate){.position = row->position, .start = row->position};
     clab_joint_memory last = {0};
     if (self->rule.warm_start)
-        memcpy(&last, clab_joint_carry(self->rule.system->joints, (size_t)c->joint), sizeof last);
+        memcpy(&last, carry_of(self, c), sizeof last);
     for (int i = 0; i < CLAB_JOINT_IMPULSES; i++)
         c->impulses[i] = self->h * last.forces[i];
     for (int k = CLAB_ALONG; k <= CLAB_ACROSS; k++)
@@ -331,7 +335,9 @@ static void store(const clab_mechanism *self) {
         if (c->features & CLAB_SPANS)
             c->impulses[CLAB_ACROSS] = 0;
         for (int i = 0; i < CLAB_JOINT_IMPULSES; i++) {
-            clab_joint_set(system->joints, (size_t)c->joint, clab_impulse_field(i), c->impulses[i]);
+            clab_real_set(system->joint_rows, system->precision,
+                          (size_t)(c->joint + 1) * CLAB_JOINT_SIZE + (size_t)clab_impulse_field(i),
+                          c->impulses[i]);
             kept.forces[i] = inverse_h * c->impulses[i] + 0;
         }
         for (int k = CLAB_ALONG; k <= CLAB_ACROSS; k++)
@@ -339,7 +345,7 @@ static void store(const clab_mechanism *self) {
                 c->coordinates[k].arc == 0
                     ? 0
                     : inverse_h * (c->coordinates[k].arc - c->coordinates[k].absorbed) + 0;
-        memcpy(clab_joint_carry(system->joints, (size_t)c->joint), &kept, sizeof kept);
+        memcpy(carry_of(self, c), &kept, sizeof kept);
     }
 }
 

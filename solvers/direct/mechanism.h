@@ -4,7 +4,7 @@
 #define CLAB_DIRECT_MECHANISM_H
 
 #include "direct/factor.h"
-#include "dynamics/system.h"
+#include <contactlab/vector.h>
 
 enum { CLAB_COORDINATES = 3, CLAB_NO_NODE = -1, CLAB_NO_OWNER = -1 };
 

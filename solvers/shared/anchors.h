@@ -8,8 +8,8 @@
 #ifndef CLAB_SHARED_ANCHORS_H
 #define CLAB_SHARED_ANCHORS_H
 
-#include "shared/manifold.h"
-#include "shared/turn.h"
+#include <contactlab/kit/manifold.h>
+#include <contactlab/kit/turn.h>
 
 typedef struct anchors {
     arms arms[2]; /* as they were found */
@@ -18,15 +18,12 @@ typedef struct anchors {
 
 KERNEL anchors anchors_of(const group *g, size_t block, const manifold *m) {
     const int32_t *slots = slots_of(g, block);
-    real kinds[LANES];
-    for (size_t lane = 0; lane < LANES; lane++) {
-        const int32_t batch = slots[lane] / CLAB_BATCH;
-        kinds[lane] = g->system->pairs->slots.kinds[batch];
-    }
-    lanes kind;
-    memcpy(&kind, kinds, sizeof kind);
-    return (anchors){{m->arms[0], m->arms[1]},
-                     (kind == (real)CLAB_BOX_BOX) | (kind == (real)CLAB_POLYGON_POLYGON)};
+    real flags[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        flags[lane] = g->system->sharp_kinds >> g->system->kinds[slots[lane] / CLAB_MAX_LANES] & 1;
+    lanes sharp;
+    memcpy(&sharp, flags, sizeof sharp);
+    return (anchors){{m->arms[0], m->arms[1]}, sharp > 0};
 }
 
 KERNEL turn turn_by(lanes angle, mask turns) {

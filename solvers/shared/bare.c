@@ -1,7 +1,6 @@
 #include "shared/bare.h"
 
-#include "dynamics/matrix.h"
-#include "shared/rigid_parameters.h"
+#include <contactlab/kit/rigid_parameters.h>
 
 static void prepare(const clab_bare *bare, size_t point) {
     bare->diagonal[point] = definite_block(clab_matrix_diagonal(&bare->matrix, point));
@@ -24,7 +23,8 @@ static size_t carve(clab_bare *bare, void *memory, size_t point_bytes) {
     return carver.used;
 }
 
-clab_status clab_bare_solve(clab_solve *solve, clab_matrix_form form, const double *values,
+clab_status clab_bare_solve(clab_solve *solve, const double *values,
+                            void (*loop)(const clab_bare *bare), size_t point_bytes,
                             clab_error *error) {
     const clab_problem *problem = clab_solve_problem(solve);
     const clab_matrix *matrix = NULL;
@@ -37,15 +37,15 @@ clab_status clab_bare_solve(clab_solve *solve, clab_matrix_form form, const doub
                       .friction = clab_problem_friction(problem),
                       .impulses = clab_solve_impulses(solve)};
     unsigned char *memory = NULL;
-    CLAB_TRY(CLAB_ALLOCATE(memory, carve(&bare, NULL, form.point_bytes), error));
-    carve(&bare, memory, form.point_bytes);
+    CLAB_TRY(CLAB_ALLOCATE(memory, carve(&bare, NULL, point_bytes), error));
+    carve(&bare, memory, point_bytes);
     for (size_t point = 0; point < bare.point_count; point++)
         prepare(&bare, point);
     prepare_boxes(&bare, clab_problem_bounds(problem));
     if (values[WARM_START] != 0)
         memcpy(bare.impulses, clab_problem_warm_impulses(problem),
                2 * matrix->point_count * sizeof *bare.impulses);
-    form.iterate(&bare);
+    loop(&bare);
     clab_free(memory);
     return CLAB_OK;
 }

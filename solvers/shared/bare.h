@@ -4,8 +4,9 @@
 #ifndef CLAB_SHARED_BARE_H
 #define CLAB_SHARED_BARE_H
 
-#include "shared/point.h"
+#include "common/memory.h"
 
+#include <contactlab/kit/point.h>
 #include <contactlab/problem.h>
 
 /* A diagonal block counts as having a determinant of at least this share of Wn^2, so that one which
@@ -59,8 +60,10 @@ typedef struct clab_bare {
     void *own; /* the solver's, and zeros at first */
 } clab_bare;
 
-/* Sets a problem up, with the warm impulses if values[WARM_START] says so, and runs the form. */
-clab_status clab_bare_solve(clab_solve *solve, clab_matrix_form form, const double *values,
+/* Sets a problem up, with the warm impulses if values[WARM_START] says so, and with `point_bytes`
+ * of `own` for each point. Then it runs the loop. */
+clab_status clab_bare_solve(clab_solve *solve, const double *values,
+                            void (*loop)(const clab_bare *bare), size_t point_bytes,
                             clab_error *error);
 
 /* A Gauss-Seidel sweep that solves each contact point exactly, and the joints row by row. */

@@ -29,8 +29,7 @@ static clab_link link_at(const clab_body_graph *graph, const clab_system *system
     const bool touch = index < graph->sorter.count || !system->joints;
     const int32_t slot =
         touch ? graph->sorter.items[index].value : (int32_t)(1 + index - graph->sorter.count);
-    const clab_edge *edge =
-        touch ? &system->pairs->slots.pairs[slot] : &system->joints->edges[slot];
+    const clab_edge *edge = touch ? &system->contacts[slot] : &system->joints[slot];
     *from = edge->body_a;
     return (clab_link){slot, edge->body_b, touch ? CLAB_CONTACT_SET : CLAB_JOINT_SET};
 }
@@ -109,11 +108,30 @@ static void find_loose_islands(clab_body_graph *graph, const clab_bodies *bodies
             search_island(graph, bodies, body);
 }
 
-clab_status clab_body_graph_build(clab_body_graph *graph, const clab_system *system,
-                                  clab_error *error) {
+static clab_status sort_contacts(clab_sorter *sorter, const void *host, const clab_system *system,
+                                 clab_error *error) {
+    const size_t lanes = (size_t)system->lanes;
+    size_t count = 0;
+    for (size_t i = 0; clab_host_group(host, i); i++)
+        count += (size_t)clab_host_group(host, i)->sets[CLAB_CONTACT_SET].edge_count;
+    CLAB_TRY(clab_sorter_start(sorter, count, error));
+    for (size_t i = 0; clab_host_group(host, i); i++) {
+        const clab_schedule *own = &clab_host_group(host, i)->sets[CLAB_CONTACT_SET];
+        for (size_t at = 0; at < (size_t)own->block_count * lanes; at++) {
+            const int32_t slot = own->blocks[(at - at % lanes) * CLAB_BLOCK_RUNS + at % lanes];
+            if (slot != CLAB_BLANK_SLOT)
+                clab_sorter_add(sorter, clab_edge_key(&system->contacts[slot]), slot);
+        }
+    }
+    clab_sorter_sort(sorter);
+    return CLAB_OK;
+}
+
+clab_status clab_body_graph_build(clab_body_graph *graph, const void *host,
+                                  const clab_system *system, clab_error *error) {
     const size_t count = system->bodies->count;
-    CLAB_TRY(clab_pairs_sort_touching(system->pairs, false, &graph->sorter, error));
-    const size_t edges = graph->sorter.count + (system->joints ? system->joints->count : 0);
+    CLAB_TRY(sort_contacts(&graph->sorter, host, system, error));
+    const size_t edges = graph->sorter.count + system->joint_count;
     CLAB_TRY(CLAB_RESERVE(graph->links, 2 * edges, error));
     CLAB_TRY(CLAB_RESERVE(graph->first_link, count + 1, error));
     CLAB_TRY(CLAB_RESERVE(graph->colors, count, error));

@@ -3,7 +3,9 @@
 #ifndef CLAB_SHARED_BODY_GRAPH_H
 #define CLAB_SHARED_BODY_GRAPH_H
 
-#include "dynamics/system.h"
+#include "common/sort.h"
+
+#include <contactlab/vector.h>
 
 /* A touching pair or a joint, as one of its dynamic bodies sees it. */
 typedef struct clab_link {
@@ -28,8 +30,9 @@ typedef struct clab_body_graph {
     clab_sorter sorter;
 } clab_body_graph;
 
-clab_status clab_body_graph_build(clab_body_graph *graph, const clab_system *system,
-                                  clab_error *error);
+/* The host must have planned the step. */
+clab_status clab_body_graph_build(clab_body_graph *graph, const void *host,
+                                  const clab_system *system, clab_error *error);
 void clab_body_graph_destroy(clab_body_graph *graph);
 
 static inline int32_t clab_link_count(const clab_body_graph *graph, int32_t body) {

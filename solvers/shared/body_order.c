@@ -10,7 +10,6 @@ _Static_assert((int)CLAB_RANK_RUNS == CLAB_BLOCK_RUNS, "the ranks of both sets h
 
 typedef struct build {
     clab_body_order *order;
-    const clab_layout *layout;
     const clab_system *system;
     size_t stages, batches, ranks[CLAB_EDGE_SETS]; /* so far */
 } build;
@@ -27,16 +26,13 @@ void clab_body_order_destroy(clab_body_order *order) {
     clab_sorter_destroy(&order->sorter);
 }
 
-static clab_status sort_members(const build *self, size_t index, clab_error *error) {
-    const clab_islands *islands = &self->layout->islands;
-    const clab_group *group = &self->layout->groups[index];
+static clab_status sort_members(const build *self, const clab_group *group, clab_error *error) {
     clab_body_order *order = self->order;
     CLAB_TRY(clab_sorter_start(&order->sorter, (size_t)group->member_count, error));
     for (int32_t i = 0; i < group->member_count; i++) {
         const int32_t body = group->members[i];
         const uint64_t color = (uint64_t)order->graph.colors[body];
-        const uint64_t zone =
-            (uint64_t)(islands->places[body].zone - islands->groups[index].first_zone);
+        const uint64_t zone = (uint64_t)(self->system->places[body].zone - group->first_zone);
         const uint64_t links =
             clab_min_size((size_t)clab_link_count(&order->graph, body), MOST_COUNTED);
         if (links > 0)
@@ -49,8 +45,8 @@ static clab_status sort_members(const build *self, size_t index, clab_error *err
 
 static void fill_lane(const build *self, size_t lane, int32_t body) {
     const clab_body_order *order = self->order;
-    const clab_place *places = self->layout->islands.places;
-    const size_t lanes = (size_t)self->layout->lanes;
+    const clab_place *places = self->system->places;
+    const size_t lanes = (size_t)self->system->lanes;
     order->bodies[self->batches * lanes + lane] = CLAB_BODY_ROW * places[body].local;
     int32_t *runs = order->ranks + self->ranks[CLAB_CONTACT_SET] * CLAB_RANK_RUNS * lanes + lane;
     int32_t *joint_runs =
@@ -58,7 +54,7 @@ static void fill_lane(const build *self, size_t lane, int32_t body) {
     for (int32_t i = order->graph.first_link[body]; i < order->graph.first_link[body + 1]; i++) {
         const clab_link link = order->graph.links[i];
         if (link.set == CLAB_JOINT_SET) {
-            const clab_edge *edge = &self->system->joints->edges[link.slot];
+            const clab_edge *edge = &self->system->joints[link.slot];
             joint_runs[CLAB_BLOCK_SLOTS * lanes] = link.slot;
             joint_runs[CLAB_BLOCK_BODIES_A * lanes] = CLAB_BODY_ROW * places[edge->body_a].local;
             joint_runs[CLAB_BLOCK_BODIES_B * lanes] = CLAB_BODY_ROW * places[edge->body_b].local;
@@ -67,7 +63,7 @@ static void fill_lane(const build *self, size_t lane, int32_t body) {
         }
         runs[CLAB_RANK_SLOTS * lanes] = link.slot;
         runs[CLAB_RANK_OTHERS * lanes] = CLAB_BODY_ROW * places[link.other].local;
-        runs[CLAB_RANK_SIDES * lanes] = self->system->pairs->slots.pairs[link.slot].body_b == body;
+        runs[CLAB_RANK_SIDES * lanes] = self->system->contacts[link.slot].body_b == body;
         runs += CLAB_RANK_RUNS * lanes;
     }
 }
@@ -88,7 +84,7 @@ static void count_ranks(const clab_body_graph *graph, const clab_keyed *bodies, 
 static clab_status add_batch(build *self, const clab_keyed *bodies, size_t count,
                              clab_error *error) {
     clab_body_order *order = self->order;
-    const size_t lanes = (size_t)self->layout->lanes;
+    const size_t lanes = (size_t)self->system->lanes;
     const size_t rank_size = CLAB_RANK_RUNS * lanes;
     size_t added[CLAB_EDGE_SETS] = {0};
     count_ranks(&order->graph, bodies, count, added);
@@ -111,15 +107,15 @@ static clab_status add_batch(build *self, const clab_keyed *bodies, size_t count
 
 static clab_status add_stage(build *self, const clab_keyed *bodies, size_t count,
                              clab_error *error) {
-    const size_t lanes = (size_t)self->layout->lanes;
+    const size_t lanes = (size_t)self->system->lanes;
     for (size_t i = 0; i < count; i += lanes)
         CLAB_TRY(add_batch(self, bodies + i, clab_min_size(lanes, count - i), error));
     self->order->first_batch[++self->stages] = (int32_t)self->batches;
     return CLAB_OK;
 }
 
-static clab_status add_group(build *self, size_t index, clab_error *error) {
-    CLAB_TRY(sort_members(self, index, error));
+static clab_status add_group(build *self, const clab_group *group, clab_error *error) {
+    CLAB_TRY(sort_members(self, group, error));
     const clab_keyed *bodies = self->order->sorter.items;
     const size_t count = self->order->sorter.count;
     for (size_t begin = 0, end = 0; begin < count; begin = end) {
@@ -127,26 +123,25 @@ static clab_status add_group(build *self, size_t index, clab_error *error) {
             end++;
         CLAB_TRY(add_stage(self, bodies + begin, end - begin, error));
     }
-    self->order->first_stage[index + 1] = (int32_t)self->stages;
+    self->order->first_stage[group->index + 1] = (int32_t)self->stages;
     return CLAB_OK;
 }
 
-clab_status clab_body_order_update(clab_body_order *order, const clab_layout *layout,
+clab_status clab_body_order_update(clab_body_order *order, const void *host,
                                    const clab_system *system, clab_error *error) {
-    if (order->version == layout->version)
+    if (order->version == system->version)
         return CLAB_OK;
-    clab_team_mark(system->team, CLAB_SECTION_LAYOUT);
     order->version = 0; /* until it is whole again */
-    CLAB_TRY(clab_body_graph_build(&order->graph, system, error));
-    CLAB_TRY(CLAB_RESERVE(order->first_stage, layout->group_count + 1, error));
+    CLAB_TRY(clab_body_graph_build(&order->graph, host, system, error));
+    CLAB_TRY(CLAB_RESERVE(order->first_stage, system->dynamic_count + 1, error));
     CLAB_TRY(CLAB_RESERVE(order->first_batch, system->dynamic_count + 1, error));
     CLAB_TRY(CLAB_RESERVE(order->first_rank, system->dynamic_count + 1, error));
     CLAB_TRY(CLAB_RESERVE(order->first_joint_rank, system->dynamic_count + 1, error));
     order->first_stage[0] = order->first_batch[0] = 0;
     order->first_rank[0] = order->first_joint_rank[0] = 0;
-    build self = {.order = order, .layout = layout, .system = system};
-    for (size_t i = 0; i < layout->group_count; i++)
-        CLAB_TRY(add_group(&self, i, error));
-    order->version = layout->version;
+    build self = {.order = order, .system = system};
+    for (size_t i = 0; clab_host_group(host, i); i++)
+        CLAB_TRY(add_group(&self, clab_host_group(host, i), error));
+    order->version = system->version;
     return CLAB_OK;
 }

@@ -4,7 +4,6 @@
 #ifndef CLAB_SHARED_BODY_ORDER_H
 #define CLAB_SHARED_BODY_ORDER_H
 
-#include "graph/layout.h"
 #include "shared/body_graph.h"
 
 /* A rank is three runs of `lanes` indices: the slot, the other body, and 1 where the batch's body
@@ -28,8 +27,8 @@ typedef struct clab_body_order {
     clab_sorter sorter;
 } clab_body_order;
 
-/* The layout must be up to date. */
-clab_status clab_body_order_update(clab_body_order *order, const clab_layout *layout,
+/* The host must have planned the step. */
+clab_status clab_body_order_update(clab_body_order *order, const void *host,
                                    const clab_system *system, clab_error *error);
 void clab_body_order_destroy(clab_body_order *order);
 

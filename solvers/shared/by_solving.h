@@ -3,7 +3,9 @@
 #define CLAB_SHARED_BY_SOLVING_H
 
 #include "dynamics/step_problem.h"
-#include "shared/rigid_parameters.h"
+
+#include <contactlab/kit/rigid_parameters.h>
+#include <contactlab/vector.h>
 
 /* With a margin each point carries its approach speed. */
 static inline clab_solver_needs needs_by_solving(const double *values) {

@@ -2,9 +2,9 @@
 #ifndef CLAB_SHARED_CONJUGATE_H
 #define CLAB_SHARED_CONJUGATE_H
 
-#include "shared/point.h"
-#include "shared/rigid.h"
-#include "shared/total.h"
+#include <contactlab/kit/point.h>
+#include <contactlab/kit/rigid.h>
+#include <contactlab/kit/total.h>
 
 /* What to do between two sweeps. It starts as zeros. */
 typedef struct conjugation {

@@ -5,7 +5,7 @@
 #ifndef CLAB_SHARED_DELASSUS_H
 #define CLAB_SHARED_DELASSUS_H
 
-#include "shared/manifold.h"
+#include <contactlab/kit/manifold.h>
 
 /* A body with k manifolds makes k^2 pieces: 17 MB in f32 with four lanes, at this limit. */
 enum { MOST_MANIFOLDS_OF_A_BODY = 256 };
@@ -77,7 +77,7 @@ KERNEL clab_status check_density(const delassus *w, const group *g) {
     for (int32_t member = 0; member < g->plan->member_count; member++) {
         const int32_t count = neighbours_at(w, member + 1) + 1;
         if (count > MOST_MANIFOLDS_OF_A_BODY)
-            return CLAB_FAIL(&g->crew->worker->error, CLAB_LIMIT,
+            return CLAB_FAIL(g->crew->error, CLAB_LIMIT,
                              "body %d has %d contacts, which make a dense block of the assembled "
                              "matrix; the limit is %d. si takes any number",
                              g->plan->members[member], count, MOST_MANIFOLDS_OF_A_BODY);
@@ -96,7 +96,7 @@ KERNEL clab_status open_delassus(delassus *w, const group *g) {
         list_sides_by_body(w, g);
         count_couplings(w, g);
     }
-    clab_crew_barrier(g->crew);
+    barrier(g->crew);
     CLAB_TRY(check_density(w, g));
     CLAB_TRY(clab_crew_scratch(g->crew, 2, w->first_coupling[g->block_count] * sizeof(coupling),
                                &memory));

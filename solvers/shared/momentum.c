@@ -1,7 +1,5 @@
 #include "shared/momentum.h"
 
-#include "common/vec2.h"
-
 typedef struct job {
     const clab_body_graph *graph;
     const clab_bodies *bodies;
@@ -51,18 +49,15 @@ static void restore_island(const job *self, const int32_t *island, int32_t count
     }
 }
 
-static clab_status restore_islands(void *context, clab_worker *worker, size_t begin, size_t end) {
-    (void)worker;
+static void restore_islands(void *context, size_t begin, size_t end) {
     const job *self = context;
     const int32_t *first = self->graph->first_loose;
     for (size_t i = begin; i < end; i++)
         restore_island(self, self->graph->loose_bodies + first[i], first[i + 1] - first[i]);
-    return CLAB_OK;
 }
 
-void clab_restore_momentum(const clab_body_graph *graph, const clab_system *system,
-                           clab_velocity *changes) {
+void clab_restore_momentum(const clab_body_graph *graph, clab_step *step, clab_velocity *changes) {
     enum { GRAIN = 256 };
-    job self = {graph, system->bodies, changes};
-    (void)clab_team_for(system->team, graph->loose_count, GRAIN, restore_islands, &self, NULL);
+    job self = {graph, clab_step_bodies(step), changes};
+    clab_step_parallel_for(step, 0, graph->loose_count, GRAIN, restore_islands, &self);
 }

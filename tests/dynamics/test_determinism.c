@@ -1,6 +1,6 @@
 /* The same bits for any number of threads and any instruction set. */
+#include "dynamics/host.h"
 #include "dynamics/world_internal.h"
-#include "shared/host.h"
 #include "simulation.h"
 
 #include <stdio.h>
@@ -41,6 +41,7 @@ static void assert_one_hash(setup wanted, const snapshot *from) {
     static const clab_execution others[] = {{.threads = 1, .isa = CLAB_ISA_AVX2},
                                             {.threads = 1, .isa = CLAB_ISA_AVX512},
                                             {.threads = 2, .isa = CLAB_ISA_AUTO},
+                                            {.threads = 2, .isa = CLAB_ISA_SCALAR},
                                             {.threads = 3, .isa = CLAB_ISA_BASELINE}};
     for (size_t i = 0; i < CLAB_COUNT_OF(others); i++) {
         wanted.threads = others[i].threads;
@@ -75,6 +76,19 @@ static void assert_every_solver_repeats(setup wanted, int lead) {
         assert_one_hash(wanted, lead > 0 ? &from : NULL);
     }
     free(from.bytes);
+    finish(&run);
+}
+
+TEST(threads_that_come_and_go_change_no_bit) {
+    setup wanted = {.build = build_mixed_islands, .solver = "soft", .threads = 2};
+    simulation run = start(wanted);
+    for (int step = 0; step < STEPS; step++) {
+        run.world->team.ledger.alone_until = step % 2 ? INFINITY : 0;
+        advance(&run, 1);
+    }
+    assert_true(clab_world_share_alone(run.world) > 0.2);
+    wanted.threads = 1;
+    assert_true(clab_world_hash(run.world) == hash_from(wanted, NULL));
     finish(&run);
 }
 
@@ -152,6 +166,7 @@ TEST(the_hash_sees_the_last_bit_of_every_pose_and_velocity) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(threads_that_come_and_go_change_no_bit),
         cmocka_unit_test(the_mixed_islands_reach_every_parallel_path),
         cmocka_unit_test(large_and_small_islands_repeat_exactly),
         cmocka_unit_test(a_pile_repeats_exactly),

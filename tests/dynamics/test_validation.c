@@ -1,7 +1,7 @@
 /* Plants a fault of each kind in a sound world, and sees the validators name it. */
+#include "dynamics/host.h"
 #include "dynamics/world_internal.h"
 #include "graph/layout.h"
-#include "shared/host.h"
 #include "simulation.h"
 
 enum { LANES = 4, PLANK = 1, SETTLING_STEPS = 20 };
@@ -28,7 +28,7 @@ static void build_plank_and_pyramid(scene_builder *builder) {
 
 static clab_graph graph_of(const specimen *self) {
     clab_world *world = self->run.world;
-    return clab_system_graph(&(clab_system){.bodies = self->run.bodies,
+    return clab_stores_graph(&(clab_stores){.bodies = self->run.bodies,
                                             .pairs = self->pairs,
                                             .team = &world->team,
                                             .dynamic = world->bodies.dynamic,

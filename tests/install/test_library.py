@@ -55,7 +55,7 @@ class Linking(InstalledTest):
 
 class Interface(InstalledTest):
     def headers(self):
-        return sorted((self.prefix / "include/contactlab").iterdir())
+        return sorted((self.prefix / "include/contactlab").glob("*.h"))
 
     def symbols(self, *words):
         return set(re.findall(r"^\w+ \w (\S+)$", self.call("nm", "--defined-only", *words), re.M))

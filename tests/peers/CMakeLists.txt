@@ -2,8 +2,8 @@ if(NOT TARGET contactlab_program)
   return()
 endif()
 
-clab_add_module(fake_engine fake_engine.c)
-clab_add_module(future_module fake_engine.c)
+contactlab_add_plugin(fake_engine fake_engine.c)
+contactlab_add_plugin(future_module fake_engine.c)
 target_compile_definitions(future_module PRIVATE VERSION_AHEAD=1)
 
 foreach(name engines peer_forces)
@@ -61,5 +61,6 @@ endforeach()
 
 # The examples get the project's warnings and linters this way.
 foreach(name plugin plugin_engine plugin_narrowphase)
-  clab_add_module(example_${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
+  contactlab_add_plugin(example_${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
 endforeach()
+contactlab_add_plugin(example_plugin_vector KERNELS ${PROJECT_SOURCE_DIR}/examples/plugin_vector.c)

@@ -1,4 +1,4 @@
-#include "support/probe.h"
+#include "support/team.h"
 #include "testing.h"
 
 #include <sched.h>

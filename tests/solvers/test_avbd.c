@@ -1,4 +1,5 @@
 /* avbd against conservation laws and formulas, and its graph of bodies against brute force. */
+#include "dynamics/host.h"
 #include "dynamics/simulation.h"
 #include "dynamics/world_internal.h"
 #include "shared/body_graph.h"
@@ -137,9 +138,9 @@ static void build_islands(scene_builder *builder) {
 }
 
 static clab_body_graph graph_of(const simulation *run) {
-    const clab_system system = {.bodies = run->bodies, .pairs = &run->world->pairs};
+    const clab_host *host = *(clab_host **)run->world->solver_state;
     clab_body_graph graph = {0};
-    assert_ok(clab_body_graph_build(&graph, &system, &error));
+    assert_ok(clab_body_graph_build(&graph, host, &host->system, &error));
     return graph;
 }
 

@@ -1,3 +1,4 @@
+clab_test(test_ledger clab_core)
 clab_test(test_memory clab_core)
 clab_test(test_parameters clab_core)
 clab_test(test_text clab_core)

@@ -14,7 +14,8 @@ typedef enum clab_isa {
     CLAB_ISA_AUTO,     /* the widest that the machine has */
     CLAB_ISA_BASELINE, /* 128-bit vectors, which every supported processor has */
     CLAB_ISA_AVX2,
-    CLAB_ISA_AVX512
+    CLAB_ISA_AVX512,
+    CLAB_ISA_SCALAR /* one lane: the fair rival of plain C */
 } clab_isa;
 
 /* It lies inside other structs, so it never grows. */
@@ -29,7 +30,7 @@ CLAB_API bool clab_isa_available(clab_isa isa);
 /* What CLAB_ISA_AUTO means on this machine. */
 CLAB_API clab_isa clab_isa_best(void);
 
-/* "auto", "baseline", "avx2" or "avx512"; NULL for any other value. */
+/* "auto", "baseline", "avx2", "avx512" or "scalar"; NULL for any other value. */
 CLAB_API const char *clab_isa_name(clab_isa isa);
 
 /* The parts of a step, which is always timed. They size arrays in structs, so none is added. */

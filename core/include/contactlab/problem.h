@@ -21,6 +21,9 @@ typedef struct clab_matrix {
     const double *blocks;      /* four entries each: nn, nt, tn, tt */
 } clab_matrix;
 
+CLAB_API const double *clab_matrix_diagonal(const clab_matrix *matrix,
+                                            size_t point); /* its block */
+
 /* Checks and copies a problem that comes without bodies. `warm_impulses` may be NULL for zeros. */
 CLAB_API clab_status clab_problem_create(const clab_matrix *matrix, const double *q,
                                          const double *friction, const double *warm_impulses,

@@ -1,9 +1,9 @@
 /* The exact solve of one point's normal and friction impulse together. It sticks, with vn' = u and
  * vt' = 0, unless that takes |lt| > mu ln. Then it slides, with lt = +-mu ln. */
-#ifndef CLAB_SHARED_POINT_H
-#define CLAB_SHARED_POINT_H
+#ifndef CONTACTLAB_KIT_POINT_H
+#define CONTACTLAB_KIT_POINT_H
 
-#include "shared/manifold.h"
+#include <contactlab/kit/manifold.h>
 
 typedef struct rigid_point {
     lanes target;

@@ -1,9 +1,9 @@
 /* A block of manifolds as constraints: their Jacobians, and what an impulse does to their bodies.
  * The normal n points from body a to body b, and the tangent t is n turned by +90 degrees. */
-#ifndef CLAB_SHARED_MANIFOLD_H
-#define CLAB_SHARED_MANIFOLD_H
+#ifndef CONTACTLAB_KIT_MANIFOLD_H
+#define CONTACTLAB_KIT_MANIFOLD_H
 
-#include "shared/group.h"
+#include <contactlab/kit/group.h>
 
 /* A value along the normal and along the tangent. */
 typedef struct axes {
@@ -71,7 +71,7 @@ KERNEL manifold_details load_manifold(const group *g, size_t block, manifold *m)
 KERNEL void store_impulses(const group *g, size_t block, const axes impulses[2]) {
     prefetch_rows(g, block);
     scatter_by_slot(
-        g, block, (real *)g->system->pairs->slots.rows + CLAB_ROW_IMPULSES, CLAB_ROW_SIZE,
+        g, block, (real *)g->system->contact_rows + CLAB_ROW_IMPULSES, CLAB_ROW_SIZE,
         (quad){impulses[0].normal, impulses[0].tangent, impulses[1].normal, impulses[1].tangent});
 }
 

@@ -1,6 +1,6 @@
 /* The vector half of lanes.h, in compiler vector extensions. Include lanes.h instead. */
-#ifndef CLAB_SUPPORT_LANES_VECTOR_H
-#define CLAB_SUPPORT_LANES_VECTOR_H
+#ifndef CONTACTLAB_KIT_LANES_VECTOR_H
+#define CONTACTLAB_KIT_LANES_VECTOR_H
 
 #define LANES (CLAB_VECTOR_BYTES * 8 / CLAB_REAL_BITS)
 

@@ -6,10 +6,10 @@
  * as a contact does in soft.c, and is then held to its bounds. A spring has its own b and c. The
  * solver gives those of the locks and the limits: c = 1 is rigid, and b is how fast an error is
  * taken out. */
-#ifndef CLAB_SHARED_JOINT_LAW_H
-#define CLAB_SHARED_JOINT_LAW_H
+#ifndef CONTACTLAB_KIT_JOINT_LAW_H
+#define CONTACTLAB_KIT_JOINT_LAW_H
 
-#include "shared/joint.h"
+#include <contactlab/kit/joint.h>
 
 typedef struct joint_rule {
     real inverse_h;   /* a limit may be reached within h */

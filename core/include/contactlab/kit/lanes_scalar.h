@@ -1,6 +1,6 @@
 /* The one-lane half of lanes.h, and the meaning of each operation. Include lanes.h instead. */
-#ifndef CLAB_SUPPORT_LANES_SCALAR_H
-#define CLAB_SUPPORT_LANES_SCALAR_H
+#ifndef CONTACTLAB_KIT_LANES_SCALAR_H
+#define CONTACTLAB_KIT_LANES_SCALAR_H
 
 #define LANES 1
 

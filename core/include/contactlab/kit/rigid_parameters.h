@@ -1,8 +1,8 @@
 /* The parameters with which every rigid solver's table starts, so that shared code finds them. */
-#ifndef CLAB_SHARED_RIGID_PARAMETERS_H
-#define CLAB_SHARED_RIGID_PARAMETERS_H
+#ifndef CONTACTLAB_KIT_RIGID_PARAMETERS_H
+#define CONTACTLAB_KIT_RIGID_PARAMETERS_H
 
-#include "shared/tunables.h"
+#include <contactlab/kit/tunables.h>
 
 enum { ITERATIONS, WARM_START, SLOP, MAX_PUSH, MARGIN, GRAVITY_CORRECTION, COMMON_PARAMETER_COUNT };
 
@@ -15,7 +15,7 @@ enum { ITERATIONS, WARM_START, SLOP, MAX_PUSH, MARGIN, GRAVITY_CORRECTION, COMMO
     [WARM_START] = {"warm_start", CLAB_PARAMETER_BOOLEAN, 1, 0, 1,                                 \
                     "start from the last step's impulses", NULL}
 
-/* Those that set the targets: see dynamics/target.h. */
+/* Those that set the targets: see kit/target.h. */
 #define TARGET_PARAMETERS(slop, max_push, margin)                                                  \
     [SLOP] = {"slop", CLAB_PARAMETER_REAL, slop, 0, 1e3,                                           \
               "overlap that is not pushed out, m", NULL},                                          \

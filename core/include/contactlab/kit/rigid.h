@@ -1,10 +1,10 @@
 /* What the rigid solvers on the vector path share: their descriptors, their targets, and a loop of
  * iterations that serves a step and a frozen problem alike. */
-#ifndef CLAB_SHARED_RIGID_H
-#define CLAB_SHARED_RIGID_H
+#ifndef CONTACTLAB_KIT_RIGID_H
+#define CONTACTLAB_KIT_RIGID_H
 
-#include "dynamics/target.h"
-#include "shared/rigid_joints.h"
+#include <contactlab/kit/rigid_joints.h>
+#include <contactlab/kit/target.h>
 
 enum { ORDER = COMMON_PARAMETER_COUNT, KEEP, RIGID_PARAMETER_COUNT };
 
@@ -17,8 +17,9 @@ enum { ORDER = COMMON_PARAMETER_COUNT, KEEP, RIGID_PARAMETER_COUNT };
     WARM_START_PARAMETER,                                                                          \
     __VA_ARGS__,                                                                                   \
     [ORDER] = {"order", CLAB_PARAMETER_CHOICE, CLAB_ORDER_COLORED, 0, 0,                           \
-               "order of the contacts; only colored is vectorised", CLAB_ORDER_NAMES},             \
-    [KEEP] = CLAB_KEEP_PARAMETER(0)
+               "order of the contacts; only colored is vectorised",                                \
+               "colored|sequential|shuffled"},                                                     \
+    [KEEP] = KEEP_PARAMETER(0)
 
 /* All of a descriptor but its name and summary, for a solver that has the step of si. */
 #define RIGID_DESCRIPTOR(table, create_function)                                                   \
@@ -34,13 +35,14 @@ enum { ORDER = COMMON_PARAMETER_COUNT, KEEP, RIGID_PARAMETER_COUNT };
 /* clang-format on */
 
 /* With a margin each point carries its approach speed, and a spare real to fill a quad. */
-KERNEL clab_status create_rigid(const clab_solver_setup *setup, const clab_method *method,
+KERNEL clab_status create_rigid(const clab_solver_setup *setup, clab_method method,
                                 clab_solver_needs *needs, void **state, clab_error *error) {
     needs->rigid = true;
     needs->margin = setup->values[MARGIN];
     needs->keep = setup->values[KEEP];
     needs->point_carry = needs->margin > 0 ? 2 * clab_real_size(setup->execution.precision) : 0;
-    return clab_host_create(setup, method, (clab_order)setup->values[ORDER], state, error);
+    method.order = (clab_order)setup->values[ORDER];
+    return clab_host_create(setup, &method, state, error);
 }
 
 KERNEL void read_targets(const group *g, size_t block, lanes targets[2]) {
@@ -65,7 +67,7 @@ KERNEL void compute_targets(const group *g, size_t block, const manifold *m,
                             const manifold_details *details, lanes targets[2]) {
     const target_rule rule = {(real)(1 / g->system->dt), (real)g->values[SLOP],
                               (real)g->values[MAX_PUSH], g->values[GRAVITY_CORRECTION] != 0};
-    real *carry = g->system->pairs->point_carry ? (real *)g->system->pairs->slots.carry : NULL;
+    real *carry = g->system->point_carry_bytes ? (real *)g->system->point_carry : NULL;
     const lanes zero = splat(0);
     const quad kept =
         carry ? gather(carry, 4, slots_of(g, block), 1) : (quad){zero, zero, zero, zero};
@@ -115,7 +117,7 @@ KERNEL bool iterate_again(const group *g, int done, block_function *store) {
 KERNEL void finish_rigid(const group *g, block_function *store) {
     if (g->system->frozen)
         return;
-    mark(g, CLAB_SECTION_STORE);
+    mark(g, CLAB_PART_STORE);
     for_each_block(g, store);
     for_each_joint_block(g, store_rigid_joint);
     for_each_member(g, store_velocity);

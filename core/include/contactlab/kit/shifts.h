@@ -1,9 +1,9 @@
 /* For a solver that integrates in its kernel, and keeps each body's move since the step began in a
  * table. */
-#ifndef CLAB_SHARED_SHIFTS_H
-#define CLAB_SHARED_SHIFTS_H
+#ifndef CONTACTLAB_KIT_SHIFTS_H
+#define CONTACTLAB_KIT_SHIFTS_H
 
-#include "shared/group.h"
+#include <contactlab/kit/group.h>
 
 KERNEL void add_acceleration(const group *g, size_t body, real seconds, row *velocity) {
     const clab_bodies *bodies = g->system->bodies;

@@ -1,18 +1,23 @@
 /* The types that kernels are written in. `lanes` holds LANES values of type `real`, and takes the
- * usual arithmetic; a comparison gives a `mask`, which takes & and |. The build compiles a kernel
- * for each precision and vector width. Any other file that includes this gets one double.
+ * usual arithmetic; a comparison gives a `mask`, which takes & and |. contactlab-cc compiles a
+ * kernel for each precision and vector width. Any other file that includes this gets one double.
  *
  * Every operation here is exact or correctly rounded, so a lane's result does not depend on the
  * width. A kernel may skip work that no lane needs only if doing it would have added zeros. */
-#ifndef CLAB_SUPPORT_LANES_H
-#define CLAB_SUPPORT_LANES_H
+#ifndef CONTACTLAB_KIT_LANES_H
+#define CONTACTLAB_KIT_LANES_H
 
-#include "support/variant.h"
-
+#include <contactlab/kit/variants.h>
+#include <contactlab/vector.h>
 #include <stdint.h>
 #include <string.h>
 
+#ifdef __FAST_MATH__
+#error "fast-math would make results depend on the width of the lanes, and hide a divergence"
+#endif
+
 #ifndef CLAB_VARIANT
+#define CLAB_NO_VARIANTS
 #define CLAB_VARIANT scalar_f64
 #define CLAB_REAL_BITS 64
 #define CLAB_VECTOR_BYTES 0
@@ -46,9 +51,9 @@ typedef int64_t real_bits;
 #define TINY ((real)BY_PRECISION(1e-30, 1e-200))
 
 #if CLAB_VECTOR_BYTES == 0
-#include "support/lanes_scalar.h"
+#include <contactlab/kit/lanes_scalar.h>
 #else
-#include "support/lanes_vector.h"
+#include <contactlab/kit/lanes_vector.h>
 #endif
 
 /* The rows for a gather or a scatter of neighbours. */

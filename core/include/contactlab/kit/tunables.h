@@ -1,11 +1,10 @@
 /* What `tune` searches in several solvers. They share the ranges, so that none gets a wider one.
  * A range ends where a value stops being a setting that anyone would ship: no push-out at all, or
  * a margin as wide as a small body. */
-#ifndef CLAB_SHARED_TUNABLES_H
-#define CLAB_SHARED_TUNABLES_H
+#ifndef CONTACTLAB_KIT_TUNABLES_H
+#define CONTACTLAB_KIT_TUNABLES_H
 
-#include "common/memory.h"
-
+#include <contactlab/kit/carve.h>
 #include <contactlab/parameter.h>
 
 /* clang-format off */
@@ -15,6 +14,10 @@
 #define TUNE_KEEP     {"keep", 0, 0.1, CLAB_SCALE_LOG}
 #define TUNE_JOINT_PUSH {"joint_push", 0.02, 1, CLAB_SCALE_LOG}
 #define TUNE_TARGETS  TUNE_SLOP, TUNE_MAX_PUSH, TUNE_MARGIN
+
+#define KEEP_PARAMETER(metres)                                                                     \
+    {"keep", CLAB_PARAMETER_REAL, metres, 0, 1e3,                                                  \
+     "keep a manifold until its bodies have moved this far, m; 0 never does", NULL}
 
 /* The end of a descriptor. */
 #define TUNING(work_name, table)                                                                   \

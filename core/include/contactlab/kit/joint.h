@@ -1,15 +1,15 @@
 /* A block of joints as constraints, of any types: their Jacobians and masses, and what an impulse
- * does to their bodies. dynamics/joint_frame.h has their geometry, and joint_law.h their update.
+ * does to their bodies. kit/joint_frame.h has their geometry, and joint_law.h their update.
  *
  * The locked coordinates of a joint are one block of up to three rows, held as L D L^T. A
  * coordinate that is not locked has a pivot of 0, and so takes no impulse. Each drive is a row of
  * its own. */
-#ifndef CLAB_SHARED_JOINT_H
-#define CLAB_SHARED_JOINT_H
+#ifndef CONTACTLAB_KIT_JOINT_H
+#define CONTACTLAB_KIT_JOINT_H
 
-#include "dynamics/joint_frame.h"
-#include "shared/manifold.h"
-#include "shared/turn.h"
+#include <contactlab/kit/joint_frame.h>
+#include <contactlab/kit/manifold.h>
+#include <contactlab/kit/turn.h>
 
 /* The locked angle keeps this share of its diagonal, which is well above the rounding of f32. */
 #define LEAST_ANGLE_PIVOT ((real)BY_PRECISION(1e-6, 1e-14))
@@ -73,7 +73,7 @@ KERNEL joint_block *joint_at(const group *joints, size_t block) {
 }
 
 KERNEL quad gather_joint_field(const group *joints, size_t block, int field) {
-    return gather((const real *)joints->system->joints->rows + field, CLAB_JOINT_SIZE,
+    return gather((const real *)joints->system->joint_rows + field, CLAB_JOINT_SIZE,
                   slots_of(joints, block), 1);
 }
 
@@ -81,7 +81,7 @@ KERNEL mask lanes_with(const group *joints, size_t block, unsigned feature) {
     lanes has = splat(0);
     for (size_t lane = 0; lane < LANES && (joint_at(joints, block)->features & feature); lane++)
         LANE(has, lane) =
-            (joints->system->joints->edges[slots_of(joints, block)[lane]].features & feature) != 0;
+            (joints->system->joints[slots_of(joints, block)[lane]].features & feature) != 0;
     return has > 0;
 }
 
@@ -137,13 +137,13 @@ KERNEL void scatter_six(const group *joints, size_t block, real *table, size_t s
 }
 
 KERNEL void load_joint_impulses(const group *joints, size_t block, real share) {
-    gather_six(joints, block, (const real *)joints->system->joints->rows + CLAB_JOINT_LOCKS,
+    gather_six(joints, block, (const real *)joints->system->joint_rows + CLAB_JOINT_LOCKS,
                CLAB_JOINT_SIZE, share, joint_at(joints, block)->impulses);
 }
 
 KERNEL void store_joint_impulses(const group *joints, size_t block,
                                  const lanes impulses[CLAB_JOINT_IMPULSES]) {
-    scatter_six(joints, block, (real *)joints->system->joints->rows + CLAB_JOINT_LOCKS,
+    scatter_six(joints, block, (real *)joints->system->joint_rows + CLAB_JOINT_LOCKS,
                 CLAB_JOINT_SIZE, 1, impulses);
 }
 
@@ -157,7 +157,7 @@ KERNEL void load_joint(const group *joints, size_t block, real h) {
     joint_block *self = joint_at(joints, block);
     unsigned features = 0;
     for (size_t lane = 0; lane < LANES; lane++)
-        features |= joints->system->joints->edges[slots_of(joints, block)[lane]].features;
+        features |= joints->system->joints[slots_of(joints, block)[lane]].features;
     self->features = features &= CLAB_JOINT_FEATURES;
 
     const both bodies = gather_both(joints, block, joints->properties);

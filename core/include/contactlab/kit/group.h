@@ -1,10 +1,10 @@
 /* A solver kernel's view of one group: its bodies as rows of reals, its blocks, and the loops over
  * them. Every loop is for the whole crew together, and ends at a barrier. */
-#ifndef CLAB_SHARED_GROUP_H
-#define CLAB_SHARED_GROUP_H
+#ifndef CONTACTLAB_KIT_GROUP_H
+#define CONTACTLAB_KIT_GROUP_H
 
-#include "shared/host.h"
-#include "support/lanes.h"
+#include <contactlab/kit/carve.h>
+#include <contactlab/kit/solver.h>
 
 /* One local body's row of a table. */
 typedef real row __attribute__((vector_size(CLAB_BODY_ROW * sizeof(real))));
@@ -30,6 +30,24 @@ typedef struct group {
     size_t swept_bytes; /* of the arrays that a sweep goes through, for the profile */
 } group;
 
+typedef struct span {
+    size_t begin, end;
+} span;
+
+/* This thread's share of [begin, end). */
+KERNEL span share_of(const clab_crew *crew, size_t begin, size_t end) {
+    if (crew->size == 1)
+        return (span){begin, end};
+    const size_t count = end - begin;
+    return (span){begin + count * (size_t)crew->rank / (size_t)crew->size,
+                  begin + count * (size_t)(crew->rank + 1) / (size_t)crew->size};
+}
+
+KERNEL void barrier(const clab_crew *crew) {
+    if (crew->size > 1)
+        clab_crew_barrier(crew);
+}
+
 KERNEL size_t carve_group(group *g, void *memory, size_t block_bytes, size_t tables) {
     clab_carver carver = {memory, 0};
     CLAB_CARVE(carver, g->velocities, g->row_count);
@@ -39,21 +57,21 @@ KERNEL size_t carve_group(group *g, void *memory, size_t block_bytes, size_t tab
     return carver.used;
 }
 
-KERNEL clab_status open_group(group *g, const clab_host *host, const clab_crew *crew,
-                              size_t block_bytes, size_t tables) {
+/* Makes room for blocks of this size, and for so many more tables of the bodies. */
+KERNEL clab_status open_group(group *g, const clab_crew *crew, size_t block_bytes, size_t tables) {
     const clab_group *plan = crew->group;
     const clab_schedule *contacts = &plan->sets[CLAB_CONTACT_SET];
     *g = (group){.crew = crew,
                  .plan = plan,
-                 .system = host->system,
-                 .values = host->values,
+                 .system = crew->system,
+                 .values = crew->values,
                  .schedule = contacts,
                  .block_bytes = block_bytes,
                  .indices = contacts->blocks,
                  .body_count = 1 + (size_t)plan->member_count + (size_t)plan->ghost_count,
                  .block_count = (size_t)contacts->block_count};
     g->row_count = clab_round_up(g->body_count, CLAB_MAX_LANES / CLAB_BODY_ROW);
-    clab_worker_mark(crew->worker, CLAB_SECTION_CONSTRAINTS);
+    clab_crew_mark(crew, CLAB_PART_CONSTRAINTS);
     void *memory = NULL;
     CLAB_TRY(clab_crew_scratch(crew, 0, carve_group(g, NULL, block_bytes, tables), &memory));
     if (!memory) /* which the static analyser cannot rule out by itself */
@@ -64,8 +82,8 @@ KERNEL clab_status open_group(group *g, const clab_host *host, const clab_crew *
     return CLAB_OK;
 }
 
-KERNEL void mark(const group *g, clab_section section) {
-    clab_worker_mark(g->crew->worker, section);
+KERNEL void mark(const group *g, clab_part part) {
+    clab_crew_mark(g->crew, part);
 }
 
 KERNEL row *table_of(const group *g, size_t table) {
@@ -102,20 +120,22 @@ KERNEL void prefetch_rows(const group *g, size_t block) {
     const size_t later = block + LANES_AHEAD / LANES;
     if (later >= g->block_count)
         return;
-    const clab_pairs *pairs = g->system->pairs;
+    const clab_system *system = g->system;
     const int32_t *slots = slots_of(g, later);
     for (size_t lane = 0; lane < LANES; lane++) {
-        const real *first = (const real *)pairs->slots.rows + (size_t)slots[lane] * CLAB_ROW_SIZE;
+        const real *first =
+            (const real *)system->contact_rows + (size_t)slots[lane] * CLAB_ROW_SIZE;
         for (size_t at = 0; at < CLAB_ROW_SIZE; at += CLAB_CACHE_LINE / sizeof(real))
             __builtin_prefetch(first + at);
-        __builtin_prefetch(clab_pair_carry(pairs, (size_t)slots[lane], 0));
+        __builtin_prefetch(system->point_carry +
+                           2 * (size_t)slots[lane] * system->point_carry_bytes);
     }
 }
 
 /* Four reals of each lane's row in the contact cache. */
 KERNEL quad gather_field(const group *g, size_t block, int field) {
-    return gather((const real *)g->system->pairs->slots.rows + field, CLAB_ROW_SIZE,
-                  slots_of(g, block), 1);
+    return gather((const real *)g->system->contact_rows + field, CLAB_ROW_SIZE, slots_of(g, block),
+                  1);
 }
 
 /* Scatters by slot. All groups share the blank slot, so padding writes nothing. */
@@ -135,7 +155,7 @@ KERNEL void scatter_by_slot(const group *g, size_t block, real *table, size_t st
 typedef void block_function(const group *g, size_t block);
 typedef void body_function(const group *g, size_t local, size_t body);
 
-KERNEL void visit(const group *g, clab_span blocks, block_function *function) {
+KERNEL void visit(const group *g, span blocks, block_function *function) {
     for (size_t block = blocks.begin; block < blocks.end; block++)
         function(g, block);
 }
@@ -148,36 +168,37 @@ KERNEL void visit_stages(const group *g, block_function *function, bool in_order
     const int stages = crew->size > 1 ? g->schedule->stage_count : 0;
     for (int stage = 0; stage <= stages && (size_t)starts[stage] < g->block_count; stage++) {
         const size_t begin = (size_t)starts[stage];
-        const clab_span serial = {begin, crew->rank == 0 ? g->block_count : begin};
-        visit(g, stage < stages ? clab_crew_share(crew, begin, (size_t)starts[stage + 1]) : serial,
+        const span serial = {begin, crew->rank == 0 ? g->block_count : begin};
+        visit(g, stage < stages ? share_of(crew, begin, (size_t)starts[stage + 1]) : serial,
               function);
         if (in_order)
-            clab_crew_barrier(crew);
+            barrier(crew);
     }
 }
 
 KERNEL void sweep(const group *g, block_function *function) {
-    clab_crew_count_sweep(g->crew, g->schedule, g->swept_bytes);
+    if (g->crew->profiled)
+        clab_crew_count_sweep(g->crew, g->schedule, g->swept_bytes);
     visit_stages(g, function, true);
 }
 
 /* For work that writes no body. */
 KERNEL void for_each_block(const group *g, block_function *function) {
     visit_stages(g, function, false);
-    clab_crew_barrier(g->crew);
+    barrier(g->crew);
 }
 
 /* For work that treats all reals of the tables alike: the index is that of a vector of them. */
 KERNEL void for_each_vector(const group *g, block_function *function) {
-    visit(g, clab_crew_share(g->crew, 0, g->row_count * CLAB_BODY_ROW / LANES), function);
-    clab_crew_barrier(g->crew);
+    visit(g, share_of(g->crew, 0, g->row_count * CLAB_BODY_ROW / LANES), function);
+    barrier(g->crew);
 }
 
 KERNEL void for_each_member(const group *g, body_function *function) {
-    const clab_span members = clab_crew_share(g->crew, 0, (size_t)g->plan->member_count);
+    const span members = share_of(g->crew, 0, (size_t)g->plan->member_count);
     for (size_t i = members.begin; i < members.end; i++)
         function(g, 1 + i, (size_t)g->plan->members[i]);
-    clab_crew_barrier(g->crew);
+    barrier(g->crew);
 }
 
 KERNEL void clear_row(const group *g, size_t tables, size_t local) {
@@ -193,7 +214,7 @@ KERNEL void load_bodies(const group *g, size_t tables, body_function *load) {
         for (size_t local = g->body_count; local < g->row_count; local++)
             clear_row(g, tables, local);
     }
-    const clab_span ghosts = clab_crew_share(g->crew, 0, (size_t)g->plan->ghost_count);
+    const span ghosts = share_of(g->crew, 0, (size_t)g->plan->ghost_count);
     for (size_t i = ghosts.begin; i < ghosts.end; i++)
         load(g, 1 + (size_t)g->plan->member_count + i, (size_t)g->plan->ghosts[i]);
     for_each_member(g, load);

@@ -4,11 +4,11 @@
  * A warm start repeats that push too. In a mode that the sweeps hardly reach, such as the sag of a
  * long chain, the pushes add up and the mode grows. So a step's warm start leaves the same share
  * out. */
-#ifndef CLAB_SHARED_RIGID_JOINTS_H
-#define CLAB_SHARED_RIGID_JOINTS_H
+#ifndef CONTACTLAB_KIT_RIGID_JOINTS_H
+#define CONTACTLAB_KIT_RIGID_JOINTS_H
 
-#include "shared/joint_law.h"
-#include "shared/rigid_parameters.h"
+#include <contactlab/kit/joint_law.h>
+#include <contactlab/kit/rigid_parameters.h>
 
 KERNEL joint_rule rigid_rule(const group *joints) {
     const double inverse_dt = 1 / joints->system->dt;

@@ -4,10 +4,10 @@
  *
  * ug takes back what gravity added in this step, so that bounces die out and resting bodies stay
  * still. Across a gap u = depth / dt, which lets the gap close. */
-#ifndef CLAB_DYNAMICS_TARGET_H
-#define CLAB_DYNAMICS_TARGET_H
+#ifndef CONTACTLAB_KIT_TARGET_H
+#define CONTACTLAB_KIT_TARGET_H
 
-#include "collision/clip.h"
+#include <contactlab/kit/lanes.h>
 
 typedef struct target_rule {
     real inverse_dt, slop, max_push;

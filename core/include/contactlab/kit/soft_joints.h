@@ -1,11 +1,11 @@
-/* The joints of soft.c. Their locks and limits are damped springs, as its contacts are.
+/* Joints for a solver with substeps, such as soft. Their locks and limits are damped springs.
  *
  * Unlike a contact's, a joint's arms follow its bodies from substep to substep, and it relaxes in
  * every substep. That is Box2D 3's scheme, and gives its gaps. */
-#ifndef CLAB_SOFT_JOINTS_H
-#define CLAB_SOFT_JOINTS_H
+#ifndef CONTACTLAB_KIT_SOFT_JOINTS_H
+#define CONTACTLAB_KIT_SOFT_JOINTS_H
 
-#include "shared/joint_law.h"
+#include <contactlab/kit/joint_law.h>
 
 /* A joint carries the forces of the last substep, as two quads. */
 enum { JOINT_CARRY = 8 };
@@ -18,7 +18,7 @@ typedef struct soft_joints {
 } soft_joints;
 
 KERNEL real *joint_carry_of(const group *joints) {
-    return (real *)joints->system->joints->carry;
+    return (real *)joints->system->joint_carry;
 }
 
 /* Also the first substep's warm start. */

@@ -1,8 +1,8 @@
 /* A small rotation, for solvers that follow their bodies within a step. */
-#ifndef CLAB_SHARED_TURN_H
-#define CLAB_SHARED_TURN_H
+#ifndef CONTACTLAB_KIT_TURN_H
+#define CONTACTLAB_KIT_TURN_H
 
-#include "support/lanes.h"
+#include <contactlab/kit/lanes.h>
 
 /* sin a, and cos a - 1, which does not cancel. */
 typedef struct turn {

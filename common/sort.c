@@ -1,4 +1,4 @@
-#include "support/sort.h"
+#include "common/sort.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,11 @@
 /* A sum over all the manifolds of a group that does not depend on their order, and so not on lanes,
  * slots or threads. Each term is cut to a whole multiple of 2^-30 of the largest, and the multiples
- * are added as integers. A solver that uses it sets layout.whole, since groups vary too. */
-#ifndef CLAB_SHARED_TOTAL_H
-#define CLAB_SHARED_TOTAL_H
+ * are added as integers. A solver that uses it says `whole` in its method, since groups vary too.
+ */
+#ifndef CONTACTLAB_KIT_TOTAL_H
+#define CONTACTLAB_KIT_TOTAL_H
 
-#include "shared/group.h"
+#include <contactlab/kit/group.h>
 
 #define QUANTA ((real)(1 << 30))
 
@@ -31,7 +32,7 @@ KERNEL clab_status open_total(total *sum, const group *g, int buffer) {
 }
 
 /* A NaN does not count. */
-KERNEL real largest_term(const total *sum, const clab_crew *crew, clab_span share) {
+KERNEL real largest_term(const total *sum, const clab_crew *crew, span share) {
     lanes most = splat(TINY);
     for (size_t block = share.begin; block < share.end; block++)
         most = maximum(absolute(sum->terms[block]), most);
@@ -39,7 +40,7 @@ KERNEL real largest_term(const total *sum, const clab_crew *crew, clab_span shar
     for (size_t lane = 0; lane < LANES; lane++)
         largest = LANE(most, lane) > largest ? LANE(most, lane) : largest;
     sum->parts[crew->rank].largest = largest;
-    clab_crew_barrier(crew);
+    barrier(crew);
     for (int rank = 0; rank < crew->size; rank++)
         largest = sum->parts[rank].largest > largest ? sum->parts[rank].largest : largest;
     return largest;
@@ -47,7 +48,7 @@ KERNEL real largest_term(const total *sum, const clab_crew *crew, clab_span shar
 
 /* For the whole crew, once all terms are written. Every thread gets the sum. */
 static inline double add_up(const total *sum, const group *g) {
-    const clab_span share = clab_crew_share(g->crew, 0, g->block_count);
+    const span share = share_of(g->crew, 0, g->block_count);
     const real largest = largest_term(sum, g->crew, share);
     const real scale = 1 / largest;
     int64_t quanta = 0;
@@ -59,7 +60,7 @@ static inline double add_up(const total *sum, const group *g) {
             quanta += whole[lane];
     }
     sum->parts[g->crew->rank].quanta = quanta;
-    clab_crew_barrier(g->crew);
+    barrier(g->crew);
     quanta = 0;
     for (int rank = 0; rank < g->crew->size; rank++)
         quanta += sum->parts[rank].quanta;

@@ -5,11 +5,10 @@
  *     along = n.d - length        across = t.d        angle
  *
  * An axis that is fixed in a turns with it, which is as if a's arm reached to b's anchor. */
-#ifndef CLAB_DYNAMICS_JOINT_FRAME_H
-#define CLAB_DYNAMICS_JOINT_FRAME_H
+#ifndef CONTACTLAB_KIT_JOINT_FRAME_H
+#define CONTACTLAB_KIT_JOINT_FRAME_H
 
-#include "dynamics/joint_store.h"
-#include "support/lanes.h"
+#include <contactlab/kit/lanes.h>
 
 /* Where a block of joints is, in the world's axes. */
 typedef struct joint_pose {

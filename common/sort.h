@@ -1,6 +1,6 @@
 /* Sorting by an integer key in linear time, in buffers that are kept from one use to the next. */
-#ifndef CLAB_SUPPORT_SORT_H
-#define CLAB_SUPPORT_SORT_H
+#ifndef CLAB_COMMON_SORT_H
+#define CLAB_COMMON_SORT_H
 
 #include "common/memory.h"
 

@@ -1,0 +1,20 @@
+# Writes contactlab-cc, with the flags of Kernels.cmake. It finds the headers by their way from its
+# own folder.
+function(clab_write_compiler file way_to_headers)
+  set(CLAB_WITHOUT "")
+  contactlab_kernel_settings()
+  set(variants "")
+  foreach(isa IN LISTS CLAB_KERNEL_ISAS)
+    list(JOIN CLAB_FLAGS_${isa} " " flags)
+    string(APPEND variants "\n${isa} ${CLAB_BYTES_${isa}} ${flags}")
+  endforeach()
+  list(JOIN CLAB_KERNEL_FLAGS " " kernel_flags)
+  set(link_flags -shared)
+  if(APPLE)
+    set(link_flags "-shared -Wl,-undefined,dynamic_lookup")
+  endif()
+  configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/contactlab-cc.sh ${file} @ONLY)
+endfunction()
+
+clab_way(way_to_sources ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/core/include)
+clab_write_compiler(${PROJECT_BINARY_DIR}/contactlab-cc ${way_to_sources})
