@@ -296,6 +296,7 @@ static clab_status create(const clab_solver_setup *setup, clab_solver_needs *nee
                           clab_error *error) {
     const clab_method method = {
         SOLVER_VARIANTS(clab_ngs),
+        .moves_bodies = true,
         .solve_matrix = solve_matrix,
     };
     /* The targets push nothing out, since the position sweeps do that. */

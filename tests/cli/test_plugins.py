@@ -11,7 +11,7 @@ import unittest
 from program import PATIENCE, PROGRAM, ROOT, ProgramTest
 
 MANUAL = re.search(r"```sh\n(.*?)```", (ROOT / "docs/plugins.md").read_text(), re.S).group(1)
-CC_LINE = next(line for line in MANUAL.splitlines() if line.startswith("cc "))
+CC_LINE = re.search(r"# or: (cc .*)", MANUAL).group(1)
 BENCH = os.path.join(os.path.dirname(PROGRAM), "contactlab-bench")
 
 
