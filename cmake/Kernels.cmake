@@ -13,6 +13,8 @@ macro(contactlab_kernel_settings)
   set(CLAB_BYTES_baseline 16)
   set(CLAB_BYTES_avx2 32)
   set(CLAB_BYTES_avx512 64)
+  # One lane means one. GCC 12 also miscompiles a loop of avbd when it vectorises it.
+  set(CLAB_FLAGS_scalar -fno-tree-vectorize)
   set(CLAB_FLAGS_avx2 -mavx2)
   set(CLAB_FLAGS_avx512 -mavx512f -mavx512dq -mavx512vl -mavx512bw)
   if(CLAB_EMULATE_AVX512)

@@ -61,7 +61,8 @@ compile_variant() {
 # The variant that holds the whole file goes first and alone, so that a mistake is shown once.
 compile_kernel() {
     local words bits jobs=() job failed=0
-    compile_variant "$1" "$2" 64 scalar 0
+    read -ra words <<<"${VARIANTS#$'\n'}"
+    compile_variant "$1" "$2" 64 "${words[@]}"
     while read -ra words; do
         for bits in 32 64; do
             [[ ${words[0]:-} && ${words[0]}$bits != scalar64 ]] || continue
