@@ -85,14 +85,19 @@ static inline uint32_t clab_joint_features(const clab_joint *joint) {
     const uint32_t drives = (joint->hertz > 0 ? CLAB_HAS_SPRING : 0) |
                             (joint->motor_max > 0 ? CLAB_HAS_MOTOR : 0) |
                             (joint->limited ? CLAB_HAS_LIMITS : 0);
-    const uint32_t of_type[] = {[CLAB_JOINT_REVOLUTE] = 0,
-                                [CLAB_JOINT_WELD] = drives ? 0 : CLAB_LOCKS_ANGLE,
-                                [CLAB_JOINT_PRISMATIC] = CLAB_SLIDES | CLAB_FREE_ALONG |
-                                                         CLAB_MOTOR_ALONG | CLAB_LOCKS_ANGLE,
-                                [CLAB_JOINT_WHEEL] = CLAB_SLIDES | CLAB_FREE_ALONG,
-                                [CLAB_JOINT_DISTANCE] =
-                                    CLAB_SPANS | (drives ? CLAB_FREE_ALONG | CLAB_MOTOR_ALONG : 0)};
-    return of_type[joint->type] | drives;
+    const uint32_t driven_along = CLAB_FREE_ALONG | CLAB_MOTOR_ALONG;
+    switch (joint->type) {
+    case CLAB_JOINT_WELD:
+        return drives ? drives : (uint32_t)CLAB_LOCKS_ANGLE;
+    case CLAB_JOINT_PRISMATIC:
+        return drives | CLAB_SLIDES | driven_along | CLAB_LOCKS_ANGLE;
+    case CLAB_JOINT_WHEEL:
+        return drives | CLAB_SLIDES | CLAB_FREE_ALONG;
+    case CLAB_JOINT_DISTANCE:
+        return drives | CLAB_SPANS | (drives ? driven_along : 0);
+    default:
+        return drives;
+    }
 }
 
 /* The quads of a row. The first three follow the poses, and are in the world's axes. */
