@@ -179,7 +179,7 @@ static clab_status read_root(scene_reader *self, const yaml_value *root, clab_er
 clab_status scene_file_read(const char *path, scene_builder *builder, clab_error *error) {
     scene_reader self = {.builder = builder, .names.scene = builder->target->scene};
     const yaml_stream streams[] = {
-        {scene_keys[BODIES], take_body, &self}, {scene_keys[JOINTS], take_joint, &self}, {NULL}};
+        {scene_keys[BODIES], take_body, &self}, {scene_keys[JOINTS], take_joint, &self}, {0}};
     yaml_file file;
     clab_status status = yaml_file_read(path, streams, &file, error);
     if (status == CLAB_OK)

@@ -55,7 +55,7 @@ static clab_status count_item(void *count, const yaml_value *item, clab_error *e
 
 TEST(a_streamed_list_is_handed_over_and_not_kept) {
     size_t numbers = 0;
-    const yaml_stream streams[] = {{"rows", count_item, &numbers}, {NULL}};
+    const yaml_stream streams[] = {{"rows", count_item, &numbers}, {0}};
     const char *path = file_repeating("{rows: [&r [1], ", "[1, 2], *r, ", 1000, "], last: *r}");
     yaml_file file;
     assert_ok(yaml_file_read(path, streams, &file, &error));

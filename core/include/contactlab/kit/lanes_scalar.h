@@ -7,6 +7,11 @@
 typedef real lanes;
 typedef int mask;
 
+/* Masks are combined with & and |, also where they are truth values. */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
+#endif
+
 /* Four neighbouring reals of each lane's row of some table. */
 typedef struct quad {
     lanes x, y, z, w;
