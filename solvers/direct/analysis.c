@@ -277,7 +277,9 @@ clab_status clab_mechanisms_create(clab_mechanisms *self, const clab_scene *scen
                                    double most_blocks, clab_error *error) {
     if (!scene || clab_scene_joint_count(scene) == 0)
         return CLAB_RESERVE(self->items, 1, error);
-    analysis run = {self, scene, .ordering = {most_blocks, PRODUCTS_PER_BLOCK * most_blocks, 0}};
+    analysis run = {self, scene,
+                    .ordering = {.most_blocks = most_blocks,
+                                 .most_products = PRODUCTS_PER_BLOCK * most_blocks}};
     const clab_status status = analyse(&run, error);
     clab_ordering_destroy(&run.ordering);
     clab_free(run.bodies);
