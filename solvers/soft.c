@@ -65,6 +65,7 @@ typedef struct spring {
 typedef struct soft_work {
     real h, inverse_h, max_push, bounce_speed, settle;
     spring between_bodies, at_wall;
+    size_t substep;
 } soft_work;
 
 /* The friction row is the first point's tangent. */
@@ -100,7 +101,8 @@ KERNEL soft_work work_of(const group *g) {
                        (real)values[BOUNCE_SPEED],
                        (real)(values[SETTLE] * g->system->dt),
                        spring_of(hertz, values[DAMPING], h),
-                       spring_of(2 * hertz, values[DAMPING], h)};
+                       spring_of(2 * hertz, values[DAMPING], h),
+                       0};
 }
 
 KERNEL soft_joints joint_work_of(const group *g) {
@@ -211,13 +213,17 @@ KERNEL void prepare(const group *g, size_t block) {
 }
 
 /* Across a gap the bias lets the gap close within the substep. */
-KERNEL void solve_normal(soft_block *self, const soft_work *work, motion *v, const motion *shift,
-                         int point, bool relaxing) {
-    manifold *m = &self->manifold;
-    const lanes separation = self->separations[point] + velocity_at(shift, m, point).normal;
+KERNEL lanes bias_at(const soft_block *self, const soft_work *work, const motion *shift, int point,
+                     bool relaxing) {
+    const lanes separation =
+        self->separations[point] + velocity_at(shift, &self->manifold, point).normal;
     const lanes push =
         relaxing ? splat(0) : maximum(self->rate * separation, splat(-work->max_push));
-    const lanes bias = maximum(separation * work->inverse_h, push);
+    return maximum(separation * work->inverse_h, push);
+}
+
+KERNEL void solve_normal(soft_block *self, motion *v, int point, lanes bias, bool relaxing) {
+    manifold *m = &self->manifold;
     const lanes old = m->impulses[point].normal;
     const lanes rigid = old - self->masses[point] * (velocity_at(v, m, point).normal + bias);
     const lanes impulse = maximum(relaxing ? rigid : self->scale * rigid, splat(0));
@@ -235,34 +241,48 @@ KERNEL void solve_friction(soft_block *self, motion *v) {
     push_tangent(v, m, 0, impulse - old);
 }
 
+KERNEL void add_to_contact_sums(soft_block *self) {
+    self->normal_sums[0] += self->manifold.impulses[0].normal;
+    self->normal_sums[1] += self->manifold.impulses[1].normal;
+    self->friction_sum += self->manifold.impulses[0].tangent;
+}
+
+#define EACH(i, count) _Pragma("GCC unroll 2") for (int i = 0; i < (count); i++)
+
 /* A substep's last sweep adds its impulses to the sums. */
-KERNEL void solve_block(const group *g, size_t block, bool relaxing, bool last) {
+KERNEL void solve_blocks(const group *g, size_t block, int count, bool relaxing, bool last) {
     soft_block *self = block_at(g, block);
-    const manifold *m = &self->manifold;
-    const motion shift = begin_motion(g, block, m, table_of(g, SHIFTS));
-    motion v = begin_motion(g, block, m, g->velocities);
-    solve_normal(self, g->own, &v, &shift, 0, relaxing);
-    if (self->point_count == 2)
-        solve_normal(self, g->own, &v, &shift, 1, relaxing);
-    solve_friction(self, &v);
-    end_motion(g, block, m, &v, g->velocities);
-    if (last) {
-        self->normal_sums[0] += m->impulses[0].normal;
-        self->normal_sums[1] += m->impulses[1].normal;
-        self->friction_sum += m->impulses[0].tangent;
+    const soft_work *work = g->own;
+    lanes biases[2][2];
+    motion v[2];
+    EACH(i, count) {
+        if (!relaxing)
+            prefetch_next_group(g, block + i, work->substep);
+        const motion shift = begin_motion(g, block + i, &self[i].manifold, table_of(g, SHIFTS));
+        EACH(k, 2) biases[i][k] = bias_at(&self[i], work, &shift, k, relaxing);
+    }
+    EACH(i, count) v[i] = begin_motion(g, block + i, &self[i].manifold, g->velocities);
+    EACH(i, count) solve_normal(&self[i], &v[i], 0, biases[i][0], relaxing);
+    if (self[0].point_count == 2 || self[count - 1].point_count == 2)
+        EACH(i, count) solve_normal(&self[i], &v[i], 1, biases[i][1], relaxing);
+    EACH(i, count) solve_friction(&self[i], &v[i]);
+    EACH(i, count) {
+        end_motion(g, block + i, &self[i].manifold, &v[i], g->velocities);
+        if (last)
+            add_to_contact_sums(&self[i]);
     }
 }
 
-KERNEL void solve_alone(const group *g, size_t block) {
-    solve_block(g, block, false, true);
+KERNEL void solve_alone(const group *g, size_t block, int count) {
+    solve_blocks(g, block, count, false, true);
 }
 
-KERNEL void solve_before_relaxing(const group *g, size_t block) {
-    solve_block(g, block, false, false);
+KERNEL void solve_before_relaxing(const group *g, size_t block, int count) {
+    solve_blocks(g, block, count, false, false);
 }
 
-KERNEL void relax(const group *g, size_t block) {
-    solve_block(g, block, true, true);
+KERNEL void relax(const group *g, size_t block, int count) {
+    solve_blocks(g, block, count, true, true);
 }
 
 /* How much faster a point parts than its bounce asks for. */
@@ -378,6 +398,11 @@ KERNEL void store(const group *g, size_t block) {
     store_carried(g, block, shares, self->offset);
 }
 
+KERNEL void finish_and_store(const group *g, size_t block) {
+    finish(g, block);
+    store(g, block);
+}
+
 KERNEL void store_body(const group *g, size_t local, size_t body) {
     store_motion(g, local, body, SHIFTS);
 }
@@ -386,9 +411,9 @@ KERNEL void take_substep(const group *g, bool relaxing, bool last) {
     if (g->joints)
         solve_joints(*g->joints);
     if (relaxing)
-        sweep(g, solve_before_relaxing);
+        sweep_in_pairs(g, solve_before_relaxing);
     else
-        sweep(g, solve_alone);
+        sweep_in_pairs(g, solve_alone);
     if (!relaxing && !g->joints && !last) {
         for_each_vector(g, move_and_accelerate);
         return;
@@ -397,7 +422,7 @@ KERNEL void take_substep(const group *g, bool relaxing, bool last) {
     if (g->joints)
         relax_joints(*g->joints, last);
     if (relaxing)
-        sweep(g, relax);
+        sweep_in_pairs(g, relax);
     if (!last)
         for_each_vector(g, accelerate);
 }
@@ -415,12 +440,11 @@ static clab_status solve_group(const clab_crew *crew) {
 
     mark(&g, CLAB_PART_SWEEPS);
     const double relaxed = g.values[RELAX] * g.values[RELAXED_SUBSTEPS];
-    for (int left = (int)g.values[SUBSTEPS]; left > 0; left--)
+    for (int left = (int)g.values[SUBSTEPS]; left > 0; left--, work.substep++)
         take_substep(&g, left <= relaxed, left == 1);
-    sweep(&g, finish);
 
     mark(&g, CLAB_PART_STORE);
-    for_each_block(&g, store);
+    sweep(&g, finish_and_store);
     for_each_joint_block(&g, store_joint);
     for_each_member(&g, store_body);
     return CLAB_OK;

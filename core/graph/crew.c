@@ -48,9 +48,18 @@ typedef struct run {
     const clab_crew *common;
 } run;
 
+/* One that is too large for the cache is not worth fetching ahead. */
+static const clab_group *following(const clab_layout *layout, const clab_group *group) {
+    enum { MOST_FETCHED = 4000 };
+    const bool small = group->index + 1 < layout->group_count &&
+                       group[1].sets[CLAB_CONTACT_SET].edge_count < MOST_FETCHED;
+    return small ? group + 1 : NULL;
+}
+
 static clab_crew crew_of(const run *self, const clab_group *group, clab_worker *worker) {
     clab_crew crew = *self->common;
     crew.group = group;
+    crew.next = group->shared ? NULL : following(self->layout, group);
     crew.rank = group->shared ? worker->rank : 0;
     crew.size = group->shared ? worker->size : 1;
     crew.profiled = worker->probe != NULL;

@@ -1,5 +1,7 @@
 #include "graph/islands.h"
 
+#include <string.h>
+
 /* Weights count bodies and edges, at some 130 bytes each. */
 enum {
     CACHED_WEIGHT = 2000,   /* half of a small second-level cache */
@@ -11,6 +13,8 @@ enum {
 void clab_islands_destroy(clab_islands *islands) {
     clab_free(islands->groups);
     clab_free(islands->members);
+    clab_free(islands->ascending);
+    clab_free(islands->zone_ends);
     clab_free(islands->places);
     clab_free(islands->group_of_zone);
     clab_free(islands->parents);
@@ -135,6 +139,21 @@ static void place_members(clab_islands *islands, const clab_graph *graph) {
     }
 }
 
+static clab_status sort_members(clab_islands *islands, const clab_graph *graph, clab_error *error) {
+    CLAB_TRY(CLAB_RESERVE(islands->ascending, graph->dynamic_count, error));
+    CLAB_TRY(CLAB_RESERVE(islands->zone_ends, islands->zone_count + 1, error));
+    int32_t *next = islands->zone_ends;
+    memset(next, 0, (islands->zone_count + 1) * sizeof *next);
+    for (size_t body = 0; body < graph->body_count; body++)
+        next[islands->places[body].zone + 1] += islands->places[body].zone != CLAB_NO_ZONE;
+    for (size_t zone = 1; zone < islands->zone_count; zone++)
+        next[zone] += next[zone - 1];
+    for (size_t body = 0; body < graph->body_count; body++)
+        if (islands->places[body].zone != CLAB_NO_ZONE)
+            islands->ascending[next[islands->places[body].zone]++] = (int32_t)body;
+    return CLAB_OK;
+}
+
 clab_status clab_islands_find(clab_islands *islands, const clab_graph *graph, bool whole,
                               clab_error *error) {
     const size_t bodies = graph->body_count;
@@ -153,5 +172,5 @@ clab_status clab_islands_find(clab_islands *islands, const clab_graph *graph, bo
     CLAB_TRY(assign_groups(islands, graph, whole ? SIZE_MAX : capacity, error));
     CLAB_TRY(assign_zones(islands, threads, total, error));
     place_members(islands, graph);
-    return CLAB_OK;
+    return sort_members(islands, graph, error);
 }

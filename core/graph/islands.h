@@ -19,6 +19,8 @@ typedef struct clab_islands {
     clab_island_group *groups;
     size_t group_count, zone_count;
     int32_t *members;   /* bodies, group by group */
+    int32_t *ascending; /* the same, zone by zone in the order of their numbers */
+    int32_t *zone_ends; /* in that list */
     clab_place *places; /* of each body */
     int32_t *group_of_zone;
     int32_t *parents; /* the forest of the islands; a root holds minus its weight */

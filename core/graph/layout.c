@@ -43,6 +43,7 @@ void clab_layout_destroy(clab_layout *layout) {
     for (clab_set_memory *set = layout->sets; set < layout->sets + CLAB_EDGE_SETS; set++) {
         clab_sorter_destroy(&set->serial);
         clab_free(set->blocks);
+        clab_free(set->zone_starts);
         clab_free(set->tallies);
         clab_free(set->entries);
     }
@@ -131,6 +132,8 @@ static clab_status count_edges(build *sets, size_t count, bool *joined, clab_err
     for (build *self = sets; self < sets + count; self++) {
         const size_t tallies = self->parts * self->layout->islands.zone_count;
         CLAB_TRY(CLAB_RESERVE(self->memory->tallies, tallies, error));
+        CLAB_TRY(CLAB_RESERVE(self->memory->zone_starts,
+                              self->layout->islands.zone_count * CLAB_MAX_STAGES, error));
         CLAB_TRY(CLAB_RESERVE(self->memory->entries, self->edges.count, error));
         CLAB_TRY(clab_team_for(self->graph->team, self->parts, 1, count_parts, self, error));
         *joined |= self->groups_joined;
@@ -195,13 +198,18 @@ static void plan_schedule(const build *self, size_t index) {
     const int32_t end_zone = found->first_zone + found->zone_count;
     clab_group *group = &layout->groups[index];
     clab_schedule *own = &group->sets[self->set];
+    int32_t *zone_starts = self->memory->zone_starts;
+    own->zone_starts = zone_starts + (size_t)found->first_zone * CLAB_MAX_STAGES;
     for (int color = 0; color < CLAB_COLORS; color++) {
         const int32_t start = own->block_count * layout->lanes;
         int32_t next = start;
-        for (int32_t zone = found->first_zone; zone < end_zone; zone++)
+        for (int32_t zone = found->first_zone; zone < end_zone; zone++) {
+            zone_starts[(size_t)zone * CLAB_MAX_STAGES + (size_t)own->stage_count] =
+                (next + layout->lanes / 2) / layout->lanes;
             for (int light = 0; light < 2; light++)
                 for (size_t part = 0; part < self->parts; part++)
                     claim(&tallies_of(self, part)[zone].edges[2 * color + light], &next);
+        }
         if (next == start)
             continue;
         own->edge_count += next - start;
@@ -270,11 +278,14 @@ static clab_status plan_groups(clab_layout *layout, const build *sets, size_t co
     layout->group_count = layout->islands.group_count;
     for (size_t i = 0; i < layout->group_count; i++) {
         const clab_island_group *found = &layout->islands.groups[i];
-        layout->groups[i] = (clab_group){.members = layout->islands.members + found->first_member,
-                                         .member_count = found->member_count,
-                                         .index = i,
-                                         .first_zone = found->first_zone,
-                                         .shared = found->shared};
+        layout->groups[i] =
+            (clab_group){.members = layout->islands.members + found->first_member,
+                         .ascending = layout->islands.ascending + found->first_member,
+                         .member_count = found->member_count,
+                         .index = i,
+                         .first_zone = found->first_zone,
+                         .zone_count = found->zone_count,
+                         .shared = found->shared};
         for (size_t set = 0; set < count; set++)
             plan_schedule(&sets[set], i);
     }

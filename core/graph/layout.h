@@ -10,7 +10,7 @@ _Static_assert((int)CLAB_COLORS <= CLAB_MAX_STAGES, "a colour is a stage");
 
 /* What it takes to lay one set out. */
 typedef struct clab_set_memory {
-    int32_t *blocks;
+    int32_t *blocks, *zone_starts;
     struct clab_tally *tallies;
     struct clab_entry *entries;
     clab_sorter serial;

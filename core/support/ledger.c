@@ -7,8 +7,8 @@ static const double MOST_CREDIT = 0.03; /* s; covers the hiccups of a quiet mach
 static const double MOST_DEBT = 0.002;  /* s; less than a slice of the scheduler */
 static const double LONGEST_REST = 1;   /* s; a stopped process loses any time */
 
-/* The rest is 4 times the debt at first, and at last 64 times. */
-enum { FIRST_DOUBLINGS = 2, MOST_DOUBLINGS = 6 };
+/* The rest is 16 times the debt at first, and at last 64 times. */
+enum { FIRST_DOUBLINGS = 4, MOST_DOUBLINGS = 6 };
 
 void clab_ledger_enter(clab_ledger *ledger, clab_region region) {
     const double gain =

@@ -124,20 +124,17 @@ static void note_wait(const clab_worker *worker, clab_wait wait, double begin, d
 }
 
 /* A colour takes microseconds, far less than a sleep, so workers spin. One that has spun for long
- * is probably waiting for a thread without a core, and offers its own. */
-static void meet_the_others(const clab_worker *worker) {
+ * is probably waiting for a thread without a core, and offers its own. Each writes only its own
+ * count, so news of an arrival crosses between two cores once. */
+static void meet_the_others(clab_worker *worker) {
     enum { SPINS_BEFORE_YIELDING = 1000 };
-    clab_team *team = worker->team;
-    const unsigned release = atomic_load_explicit(&team->releases, memory_order_relaxed);
-    if (atomic_fetch_add_explicit(&team->arrivals, 1, memory_order_acq_rel) + 1 ==
-        (unsigned)worker->size) {
-        atomic_store_explicit(&team->arrivals, 0, memory_order_relaxed);
-        atomic_store_explicit(&team->releases, release + 1, memory_order_release);
-        return;
-    }
-    int spins = 0;
-    while (atomic_load_explicit(&team->releases, memory_order_acquire) == release) {
-        if (spins < SPINS_BEFORE_YIELDING) {
+    const unsigned before = atomic_load_explicit(&worker->arrivals, memory_order_relaxed);
+    atomic_store_explicit(&worker->arrivals, before + 1, memory_order_release);
+    clab_worker *all = worker->team->workers;
+    for (int rank = 0, spins = 0; rank < worker->size;) {
+        if (atomic_load_explicit(&all[rank].arrivals, memory_order_acquire) != before) {
+            rank++;
+        } else if (spins < SPINS_BEFORE_YIELDING) {
             spins++;
             spin_once();
         } else {
@@ -242,6 +239,8 @@ clab_status clab_team_run(clab_team *team, bool parallel, clab_team_work *work, 
     const bool alone = parallel && now < team->ledger.alone_until;
     team->regions += parallel;
     team->regions_alone += alone;
+    for (int rank = 0; parallel && rank < team->threads; rank++)
+        atomic_store_explicit(&team->workers[rank].arrivals, 0, memory_order_relaxed);
     if (!parallel || alone)
         team->workers->error.status = work(context, team->workers);
     else if (team->workers->probe)

@@ -15,6 +15,8 @@ typedef struct clab_worker {
     _Alignas(CLAB_CACHE_LINE) atomic_size_t next_range;
     size_t end_range;
 
+    _Alignas(CLAB_CACHE_LINE) atomic_uint arrivals; /* at barriers, in the running region */
+
     _Alignas(CLAB_CACHE_LINE) struct clab_team *team;
     int rank, size; /* in the running region */
     bool vote;
@@ -32,8 +34,6 @@ typedef struct clab_team {
     bool adapts;          /* to a busy machine, by the ledger */
     clab_ledger ledger;
     uint64_t regions, regions_alone;
-    _Alignas(CLAB_CACHE_LINE) atomic_uint arrivals;
-    _Alignas(CLAB_CACHE_LINE) atomic_uint releases;
 } clab_team;
 
 clab_status clab_team_create(clab_team *team, int threads, clab_error *error);

@@ -35,7 +35,7 @@ class ProfileTest(ProgramTest):
     def test_it_counts_the_sweeps_that_were_made(self):
         for solver, sweeps in (("si:iterations=7", 7), ("pgs:iterations=7", 7),
                                ("pgs:iterations=7,tolerance=1000", 1),
-                               ("soft:substeps=5,relax=false", 5 + 1)):
+                               ("soft:substeps=5,relax=false", 5)):
             with self.subTest(solver):
                 profile = self.profile(self.scene(), "--solver", solver)
                 self.assertEqual(profile["sweeps"]["per_step"], sweeps)

@@ -29,7 +29,7 @@ static void run_probed(probed_team *self, size_t room, clab_team_work *work) {
 static clab_status arrive_late(void *context, clab_worker *worker) {
     (void)context;
     if (worker->rank == 0 && worker->size > 1) {
-        while (atomic_load(&worker->team->arrivals) == 0)
+        while (atomic_load(&worker->team->workers[1].arrivals) == 0)
             sched_yield();
         clab_worker_mark(worker, CLAB_SECTION_STORE);
     }

@@ -73,6 +73,7 @@ typedef struct clab_schedule {
     int32_t *blocks;
     int32_t block_count, edge_count, stage_count;
     int32_t stage_starts[CLAB_MAX_STAGES + 1];
+    int32_t *zone_starts; /* for each zone of the group, where its blocks start in each stage */
 } clab_schedule;
 
 /* A group numbers its own bodies. Local body 0 is nobody, and pads the lanes. Then come its
@@ -80,10 +81,11 @@ typedef struct clab_schedule {
  * every lane can write both its bodies back without a test and without a race. */
 typedef struct clab_group {
     const int32_t *members;
-    int32_t *ghosts; /* their bodies */
+    const int32_t *ascending; /* the members again, zone by zone in the order of their numbers */
+    int32_t *ghosts;          /* their bodies */
     int32_t member_count, ghost_count;
     size_t index;
-    int32_t first_zone;
+    int32_t first_zone, zone_count;
     bool shared; /* by all threads */
     clab_schedule sets[CLAB_EDGE_SETS];
 } clab_group;
@@ -94,6 +96,7 @@ typedef struct clab_crew {
     const double *values; /* the solver's parameters */
     void *context;        /* that of clab_host_run, or NULL */
     const clab_group *group;
+    const clab_group *next; /* which this thread will probably take after it, or NULL */
     int rank, size;
     bool profiled;
     clab_error *error; /* for the kernel to fill if it fails */

@@ -113,23 +113,32 @@ KERNEL void scatter_both(const group *g, size_t block, row *table, both value) {
     scatter((real *)table, 1, run_of(g, block, CLAB_BLOCK_BODIES_B), value.b);
 }
 
+KERNEL void prefetch_slot(const clab_system *system, size_t slot) {
+    const real *first = (const real *)system->contact_rows + slot * CLAB_ROW_SIZE;
+    for (size_t at = 0; at < CLAB_ROW_SIZE; at += CLAB_CACHE_LINE / sizeof(real))
+        __builtin_prefetch(first + at);
+    __builtin_prefetch(system->point_carry + 2 * slot * system->point_carry_bytes);
+}
+
 /* A colour's rows lie scattered over the contact cache, where the processor cannot foresee them.
  * Call this before reading or writing a block's rows; it fetches those of a later block. */
 KERNEL void prefetch_rows(const group *g, size_t block) {
     enum { LANES_AHEAD = 16 };
     const size_t later = block + LANES_AHEAD / LANES;
-    if (later >= g->block_count)
+    for (size_t lane = 0; later < g->block_count && lane < LANES; lane++)
+        prefetch_slot(g->system, (size_t)slots_of(g, later)[lane]);
+}
+
+/* The sweeps of a small group leave the way to memory idle, so they may fetch the rows of the next
+ * group. Call this for each block in four sweeps, numbered from 0. */
+KERNEL void prefetch_next_group(const group *g, size_t block, size_t turn) {
+    enum { TURNS = 4, SHARE = (LANES + TURNS - 1) / TURNS };
+    const clab_group *next = g->crew->next;
+    if (!next || turn >= LANES / SHARE || block >= (size_t)next->sets[CLAB_CONTACT_SET].block_count)
         return;
-    const clab_system *system = g->system;
-    const int32_t *slots = slots_of(g, later);
-    for (size_t lane = 0; lane < LANES; lane++) {
-        const real *first =
-            (const real *)system->contact_rows + (size_t)slots[lane] * CLAB_ROW_SIZE;
-        for (size_t at = 0; at < CLAB_ROW_SIZE; at += CLAB_CACHE_LINE / sizeof(real))
-            __builtin_prefetch(first + at);
-        __builtin_prefetch(system->point_carry +
-                           2 * (size_t)slots[lane] * system->point_carry_bytes);
-    }
+    const int32_t *slots = next->sets[CLAB_CONTACT_SET].blocks + block * CLAB_BLOCK_RUNS * LANES;
+    for (size_t lane = turn * SHARE; lane < (turn + 1) * SHARE; lane++)
+        prefetch_slot(g->system, (size_t)slots[lane]);
 }
 
 /* Four reals of each lane's row in the contact cache. */
@@ -160,19 +169,29 @@ KERNEL void visit(const group *g, span blocks, block_function *function) {
         function(g, block);
 }
 
-/* Colour by colour, then the serial blocks on one thread. A crew of one needs no stages. A thread
- * always gets the same blocks, and so finds them in its cache. */
-KERNEL void visit_stages(const group *g, block_function *function, bool in_order) {
-    const clab_crew *crew = g->crew;
+/* A thread gets the blocks of its own zone, and so finds them and their bodies in its cache. Those
+ * after the last stage are all for one. */
+KERNEL span stage_share(const group *g, int stage, int stages) {
     const int32_t *starts = g->schedule->stage_starts;
-    const int stages = crew->size > 1 ? g->schedule->stage_count : 0;
+    const size_t begin = (size_t)starts[stage];
+    const int rank = g->crew->rank, size = g->crew->size;
+    if (stage == stages)
+        return (span){begin, rank == 0 ? g->block_count : begin};
+    if (size == 1 || size != g->plan->zone_count)
+        return share_of(g->crew, begin, (size_t)starts[stage + 1]);
+    const int32_t *own = g->schedule->zone_starts + (size_t)rank * CLAB_MAX_STAGES + stage;
+    return (span){(size_t)*own,
+                  (size_t)(rank + 1 < size ? own[CLAB_MAX_STAGES] : starts[stage + 1])};
+}
+
+/* Colour by colour, then the serial blocks. A crew of one needs no stages. */
+KERNEL void visit_stages(const group *g, block_function *function, bool in_order) {
+    const int32_t *starts = g->schedule->stage_starts;
+    const int stages = g->crew->size > 1 ? g->schedule->stage_count : 0;
     for (int stage = 0; stage <= stages && (size_t)starts[stage] < g->block_count; stage++) {
-        const size_t begin = (size_t)starts[stage];
-        const span serial = {begin, crew->rank == 0 ? g->block_count : begin};
-        visit(g, stage < stages ? share_of(crew, begin, (size_t)starts[stage + 1]) : serial,
-              function);
+        visit(g, stage_share(g, stage, stages), function);
         if (in_order)
-            barrier(crew);
+            barrier(g->crew);
     }
 }
 
@@ -180,6 +199,27 @@ KERNEL void sweep(const group *g, block_function *function) {
     if (g->crew->profiled)
         clab_crew_count_sweep(g->crew, g->schedule, g->swept_bytes);
     visit_stages(g, function, true);
+}
+
+/* The rows of a manifold wait for each other, and the processor cannot look past them to the next
+ * block. So this sweep gives the function two blocks of a colour at once, or one where no two are
+ * left. It gains if the function takes each step for both before the next. */
+typedef void blocks_function(const group *g, size_t first_block, int count);
+
+KERNEL void sweep_in_pairs(const group *g, blocks_function *function) {
+    const clab_crew *crew = g->crew;
+    const int32_t *starts = g->schedule->stage_starts;
+    const int stages = g->schedule->stage_count;
+    if (crew->profiled)
+        clab_crew_count_sweep(crew, g->schedule, g->swept_bytes);
+    for (int stage = 0; stage <= stages && (size_t)starts[stage] < g->block_count; stage++) {
+        span own = stage_share(g, stage, stages);
+        for (; stage < stages && own.begin + 1 < own.end; own.begin += 2)
+            function(g, own.begin, 2);
+        for (; own.begin < own.end; own.begin++)
+            function(g, own.begin, 1);
+        barrier(crew);
+    }
 }
 
 /* For work that writes no body. */
@@ -196,8 +236,10 @@ KERNEL void for_each_vector(const group *g, block_function *function) {
 
 KERNEL void for_each_member(const group *g, body_function *function) {
     const span members = share_of(g->crew, 0, (size_t)g->plan->member_count);
-    for (size_t i = members.begin; i < members.end; i++)
-        function(g, 1 + i, (size_t)g->plan->members[i]);
+    for (size_t i = members.begin; i < members.end; i++) {
+        const size_t body = (size_t)g->plan->ascending[i];
+        function(g, (size_t)g->system->places[body].local, body);
+    }
     barrier(g->crew);
 }
 

@@ -200,9 +200,17 @@ KERNEL quad transpose(quad in) {
 
 #endif
 
+/* Or gcc keeps the rows of one gather for the next, in vector registers, which is slower than
+ * reading them again. */
+KERNEL const int32_t *read_afresh(const int32_t *rows) {
+    __asm__ volatile("" : "+r"(rows));
+    return rows;
+}
+
 #define LOAD(i, of) load_chunks(table + REAL_OF(i), stride, of, row_step, FIRST_OF(i))
 
 KERNEL quad gather(const real *table, size_t stride, const int32_t *rows, size_t row_step) {
+    rows = read_afresh(rows);
     return transpose((quad){LOAD(0, rows), LOAD(1, rows), LOAD(2, rows), LOAD(3, rows)});
 }
 
@@ -217,6 +225,7 @@ KERNEL quad gather_difference(const real *table, size_t stride, const int32_t *r
 
 KERNEL void scatter(real *table, size_t stride, const int32_t *rows, quad value) {
     const quad chunks = transpose(value);
+    rows = read_afresh(rows);
     store_chunks(table + REAL_OF(0), stride, rows, FIRST_OF(0), chunks.x);
     store_chunks(table + REAL_OF(1), stride, rows, FIRST_OF(1), chunks.y);
     store_chunks(table + REAL_OF(2), stride, rows, FIRST_OF(2), chunks.z);
