@@ -3,9 +3,6 @@ add_library(clab_core STATIC
   collision/collide_tables.c
   collision/collider.c
   collision/crowding.c
-  collision/epa.c
-  collision/gjk.c
-  collision/gjk_epa.c
   collision/pairs.c
   collision/tree.c
   collision/validate_cache.c
@@ -18,6 +15,7 @@ add_library(clab_core STATIC
   dynamics/divergence.c
   dynamics/engine.c
   dynamics/factors.c
+  dynamics/follow.c
   dynamics/freeze.c
   dynamics/frozen_joints.c
   dynamics/host.c
@@ -56,5 +54,5 @@ target_compile_definitions(clab_core PRIVATE CLAB_VERSION="${PROJECT_VERSION}"
 target_compile_definitions(clab_core PRIVATE $<$<BOOL:${CLAB_VALIDATE}>:CLAB_VALIDATE=1>)
 target_link_libraries(clab_core PUBLIC OpenMP::OpenMP_C m)
 add_subdirectory(geometry)
-contactlab_add_kernels(clab_core collision/frames.c collision/keeping.c collision/sat.c
-                       collision/tree_search.c support/read_kernel.c)
+contactlab_add_kernels(clab_core collision/frames.c collision/gjk_epa.c collision/keeping.c
+                       collision/sat.c collision/tree_search.c support/read_kernel.c)

@@ -54,6 +54,14 @@ typedef struct clab_divergence {
 /* Of the last step, if that gave CLAB_DIVERGED. A solver that returns it itself names no body. */
 clab_divergence clab_world_divergence(const clab_world *world);
 
+/* How its solver has run so far: "vector" or "scalar" for a kernel in several lanes or in one,
+ * "plain" for its own loops, or "engine". */
+const char *clab_world_path(const clab_world *world);
+
+/* Gives a world the poses and velocities of another of the same scene. Unless that is an engine's,
+ * it also gets the impulses of the joints, and of the points that both have. Its carry stays. */
+clab_status clab_world_follow(clab_world *world, const clab_world *leader, clab_error *error);
+
 /* How far apart, in m, the world's solver has asked for contacts to begin. */
 double clab_world_margin(const clab_world *world);
 

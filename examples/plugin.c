@@ -28,34 +28,57 @@ static const double SLOP = 0.005;     /* m; overlap that stays, so that contacts
 static const double JOINT_PUSH = 0.2; /* share of a joint's error that a step takes out */
 enum { GRAIN = 64 };                  /* manifolds that are worth a thread's while */
 
-/* This solver's state is a copy of its parameters. */
+/* One row of the Jacobian. Its velocity is (x, y) . (vb - va) + arm_b omega_b - arm_a omega_a. */
+typedef struct row {
+    double x, y, arm_a, arm_b;
+    double mass; /* 1 over its entry on the diagonal of W */
+} row;
+
+typedef struct solver {
+    double values[PARAMETER_COUNT];
+    row *rows; /* the normal and the tangent one of each point */
+    size_t room;
+} solver;
+
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    double *values = malloc(PARAMETER_COUNT * sizeof *values);
-    if (!values)
+    solver *self = calloc(1, sizeof *self);
+    if (!self)
         return CLAB_FAIL(error, CLAB_NO_MEMORY, "out of memory");
     for (int i = 0; i < PARAMETER_COUNT; i++)
-        values[i] = setup->values[i];
+        self->values[i] = setup->values[i];
     needs->rigid = true;
     needs->joint_push = JOINT_PUSH;
-    *state = values;
+    *state = self;
     return CLAB_OK;
 }
 
+static void destroy(void *state) {
+    free(((solver *)state)->rows);
+    free(state);
+}
+
+/* fmax and fmin would each be a call into the library. */
+static inline double clamp(double value, double least, double most) {
+    const double below = value < most ? value : most;
+    return below > least ? below : least;
+}
+
 /* The method, for steps and frozen problems alike. `impulse` is a point's normal and tangent
- * impulse, `excess` the velocity along one axis less its target, `response` that row of W's
- * diagonal. Returns the axis's next impulse. */
-static double relax(const double *values, const double impulse[2], int axis, double excess,
-                    double response, double friction) {
-    const double wanted = impulse[axis] - (response > 0 ? values[OMEGA] * excess / response : 0);
+ * impulse, and `excess` the velocity along one axis less its target. Returns the axis's next
+ * impulse. */
+static inline double relax(double omega, const double impulse[2], int axis, double excess,
+                           double mass, double friction) {
+    const double wanted = impulse[axis] - omega * mass * excess;
     const double bound = friction * impulse[0];
-    return axis == 0 ? fmax(wanted, 0) : fmax(-bound, fmin(wanted, bound));
+    return axis == 0 ? (wanted + fabs(wanted)) / 2 : clamp(wanted, -bound, bound);
 }
 
 /* A step, on bodies. */
 
 typedef struct sweep {
     const double *values;
+    row *rows;
     const clab_bodies *bodies;
     const clab_contacts *contacts;
     const clab_joint_rows *joints;
@@ -63,79 +86,93 @@ typedef struct sweep {
     int pass; /* 0 applies the impulses of the warm start */
 } sweep;
 
-/* One body's share of a row of the Jacobian. */
-typedef struct side {
-    int32_t body;
-    double x, y, arm;
-} side;
+/* A copy, which the compiler can keep in registers. */
+typedef struct body {
+    double vx, vy, omega, inverse_mass, inverse_inertia;
+} body;
 
-typedef struct row {
-    side a, b;
-} row;
-
-static row row_of(const clab_contacts *c, size_t manifold, int32_t point, int axis) {
-    const double x = axis == 0 ? c->normal_x[manifold] : -c->normal_y[manifold];
-    const double y = axis == 0 ? c->normal_y[manifold] : c->normal_x[manifold];
-    return (row){{c->body_a[manifold], -x, -y, c->anchor_ay[point] * x - c->anchor_ax[point] * y},
-                 {c->body_b[manifold], x, y, c->anchor_bx[point] * y - c->anchor_by[point] * x}};
-}
-
-static double velocity(const clab_bodies *bodies, side s) {
-    return bodies->vx[s.body] * s.x + bodies->vy[s.body] * s.y + bodies->omega[s.body] * s.arm;
-}
-
-static double response(const clab_bodies *bodies, side s) {
-    return bodies->inverse_mass[s.body] * (s.x * s.x + s.y * s.y) +
-           bodies->inverse_inertia[s.body] * s.arm * s.arm;
+static inline body load(const clab_bodies *all, int32_t i) {
+    return (body){all->vx[i], all->vy[i], all->omega[i], all->inverse_mass[i],
+                  all->inverse_inertia[i]};
 }
 
 /* Manifolds of one colour may share a static body, so that must not be written. */
-static void kick(const clab_bodies *bodies, side s, double impulse) {
-    if (bodies->inverse_mass[s.body] == 0)
+static inline void store(const clab_bodies *all, int32_t i, const body *moved) {
+    if (moved->inverse_mass == 0)
         return;
-    bodies->vx[s.body] += bodies->inverse_mass[s.body] * s.x * impulse;
-    bodies->vy[s.body] += bodies->inverse_mass[s.body] * s.y * impulse;
-    bodies->omega[s.body] += bodies->inverse_inertia[s.body] * s.arm * impulse;
+    all->vx[i] = moved->vx;
+    all->vy[i] = moved->vy;
+    all->omega[i] = moved->omega;
 }
 
-static void aim(void *context, size_t begin, size_t end) {
+static inline row row_of(const body *a, const body *b, double x, double y, double arm_a,
+                         double arm_b) {
+    const double response = (a->inverse_mass + b->inverse_mass) * (x * x + y * y) +
+                            a->inverse_inertia * arm_a * arm_a + b->inverse_inertia * arm_b * arm_b;
+    return (row){x, y, arm_a, arm_b, 1 / response};
+}
+
+static inline double velocity(const row *r, const body *a, const body *b) {
+    return (r->x * (b->vx - a->vx) + r->y * (b->vy - a->vy)) +
+           (r->arm_b * b->omega - r->arm_a * a->omega);
+}
+
+static inline void kick(body *own, const row *r, double arm, double impulse) {
+    own->vx += own->inverse_mass * r->x * impulse;
+    own->vy += own->inverse_mass * r->y * impulse;
+    own->omega += own->inverse_inertia * arm * impulse;
+}
+
+static void prepare(void *context, size_t begin, size_t end) {
     const sweep *s = context;
     const clab_contacts *c = s->contacts;
     for (size_t i = begin; i < end; i++) {
-        for (int32_t p = c->first_point[i]; p < c->first_point[i + 1]; p++) {
-            const row r = row_of(c, i, p, 0);
-            const double approach = -velocity(s->bodies, r.a) - velocity(s->bodies, r.b);
+        const body a = load(s->bodies, c->body_a[i]), b = load(s->bodies, c->body_b[i]);
+        const double axes[2][2] = {{c->normal_x[i], c->normal_y[i]},
+                                   {-c->normal_y[i], c->normal_x[i]}};
+        for (size_t p = (size_t)c->first_point[i]; p < (size_t)c->first_point[i + 1]; p++) {
+            for (size_t axis = 0; axis < 2; axis++) {
+                const double x = axes[axis][0], y = axes[axis][1];
+                s->rows[2 * p + axis] =
+                    row_of(&a, &b, x, y, c->anchor_ax[p] * y - c->anchor_ay[p] * x,
+                           c->anchor_bx[p] * y - c->anchor_by[p] * x);
+            }
+            const double bounce = -c->restitution[i] * velocity(&s->rows[2 * p], &a, &b);
             const double push = s->values[PUSH] * (c->depth[p] - SLOP) / s->dt;
-            c->target[p] = fmax(fmax(c->restitution[i] * approach, push), 0);
+            c->target[p] = fmax(fmax(bounce, push), 0);
             c->normal_impulse[p] *= s->values[WARM_START];
             c->tangent_impulse[p] *= s->values[WARM_START];
         }
     }
 }
 
-static void visit(const sweep *s, size_t i, int32_t p, int axis) {
+static inline void visit(const sweep *s, size_t i, size_t p, int axis, body *a, body *b) {
     const clab_contacts *c = s->contacts;
-    const clab_bodies *b = s->bodies;
-    const row r = row_of(c, i, p, axis);
+    const row *r = &s->rows[2 * p + (size_t)axis];
     const double impulse[2] = {c->normal_impulse[p], c->tangent_impulse[p]};
     double change = impulse[axis];
     if (s->pass > 0) {
-        const double excess = velocity(b, r.a) + velocity(b, r.b) - (axis == 0 ? c->target[p] : 0);
-        const double next = relax(s->values, impulse, axis, excess,
-                                  response(b, r.a) + response(b, r.b), c->friction[i]);
+        const double excess = velocity(r, a, b) - (axis == 0 ? c->target[p] : 0);
+        const double next = relax(s->values[OMEGA], impulse, axis, excess, r->mass, c->friction[i]);
         (axis == 0 ? c->normal_impulse : c->tangent_impulse)[p] = next;
         change = next - impulse[axis];
     }
-    kick(b, r.a, change);
-    kick(b, r.b, change);
+    kick(a, r, r->arm_a, -change);
+    kick(b, r, r->arm_b, change);
 }
 
 static void visit_range(void *context, size_t begin, size_t end) {
-    const sweep *s = context;
-    for (size_t i = begin; i < end; i++)
-        for (int32_t p = s->contacts->first_point[i]; p < s->contacts->first_point[i + 1]; p++)
-            for (int axis = 0; axis < 2; axis++)
-                visit(s, i, p, axis);
+    const sweep s = *(const sweep *)context;
+    const clab_contacts *c = s.contacts;
+    for (size_t i = begin; i < end; i++) {
+        body a = load(s.bodies, c->body_a[i]), b = load(s.bodies, c->body_b[i]);
+        for (size_t p = (size_t)c->first_point[i]; p < (size_t)c->first_point[i + 1]; p++) {
+            visit(&s, i, p, 0, &a, &b);
+            visit(&s, i, p, 1, &a, &b);
+        }
+        store(s.bodies, c->body_a[i], &a);
+        store(s.bodies, c->body_b[i], &b);
+    }
 }
 
 /* Every type of joint comes as rows of four roles. `v` is row k's velocity, and `w` its response.
@@ -159,19 +196,29 @@ static double relax_joint(const sweep *s, int32_t k, double v, double w) {
 /* Joints have no colours here, so they stay on one thread. */
 static void visit_joints(const sweep *s) {
     const clab_joint_rows *j = s->joints;
-    const clab_bodies *b = s->bodies;
     for (size_t i = 0; i < j->joint_count; i++) {
+        body a = load(s->bodies, j->body_a[i]), b = load(s->bodies, j->body_b[i]);
         for (int32_t k = j->first_row[i]; k < j->first_row[i + 1]; k++) {
-            const row r = {{j->body_a[i], -j->direction_x[k], -j->direction_y[k], -j->lever_a[k]},
-                           {j->body_b[i], j->direction_x[k], j->direction_y[k], j->lever_b[k]}};
+            const row r =
+                row_of(&a, &b, j->direction_x[k], j->direction_y[k], j->lever_a[k], j->lever_b[k]);
             const double applied = s->pass > 0 ? j->impulse[k] : 0;
-            j->impulse[k] = s->pass > 0 ? relax_joint(s, k, velocity(b, r.a) + velocity(b, r.b),
-                                                      response(b, r.a) + response(b, r.b))
+            j->impulse[k] = s->pass > 0 ? relax_joint(s, k, velocity(&r, &a, &b), 1 / r.mass)
                                         : s->values[WARM_START] * j->impulse[k];
-            kick(b, r.a, j->impulse[k] - applied);
-            kick(b, r.b, j->impulse[k] - applied);
+            kick(&a, &r, r.arm_a, applied - j->impulse[k]);
+            kick(&b, &r, r.arm_b, j->impulse[k] - applied);
         }
+        store(s->bodies, j->body_a[i], &a);
+        store(s->bodies, j->body_b[i], &b);
     }
+}
+
+static clab_status make_room(solver *self, size_t points, clab_error *error) {
+    if (2 * points <= self->room)
+        return CLAB_OK;
+    free(self->rows);
+    self->rows = malloc(4 * points * sizeof *self->rows);
+    self->room = self->rows ? 4 * points : 0;
+    return self->rows ? CLAB_OK : CLAB_FAIL(error, CLAB_NO_MEMORY, "out of memory");
 }
 
 static void add_rates(size_t count, double *const sums[3], const double *const rates[3],
@@ -184,10 +231,13 @@ static void add_rates(size_t count, double *const sums[3], const double *const r
 /* No two manifolds of a colour share a dynamic body, so threads change no result. */
 static clab_status take_step(void *state, clab_step *step, clab_error *error) {
     const clab_bodies *b = clab_step_bodies(step);
-    sweep s = {.values = state, .bodies = b, .dt = clab_step_dt(step)};
+    solver *self = state;
+    sweep s = {.values = self->values, .bodies = b, .dt = clab_step_dt(step)};
     CLAB_TRY(clab_step_contacts(step, &s.contacts, error));
     CLAB_TRY(clab_step_joints(step, &s.joints, error));
-    clab_step_parallel_for(step, 0, s.contacts->count, GRAIN, aim, &s);
+    CLAB_TRY(make_room(self, s.contacts->point_count, error));
+    s.rows = self->rows;
+    clab_step_parallel_for(step, 0, s.contacts->count, GRAIN, prepare, &s);
     add_rates(b->count, (double *[]){b->vx, b->vy, b->omega},
               (const double *[]){b->ax, b->ay, b->alpha}, s.dt);
 
@@ -220,12 +270,13 @@ static void relax_row(const double *values, const clab_problem *problem, const c
         excess += entries[0] * impulses[2 * other] + entries[1] * impulses[2 * other + 1];
         diagonal = other == point ? entries[axis] : diagonal;
     }
-    impulses[row_index] = relax(values, impulses + 2 * point, (int)axis, excess, diagonal,
-                                clab_problem_friction(problem)[point]);
+    impulses[row_index] =
+        relax(values[OMEGA], impulses + 2 * point, (int)axis, excess,
+              diagonal > 0 ? 1 / diagonal : 0, clab_problem_friction(problem)[point]);
 }
 
 static clab_status solve_frozen(void *state, clab_solve *solve, clab_error *error) {
-    const double *values = state;
+    const double *values = ((const solver *)state)->values;
     const clab_problem *problem = clab_solve_problem(solve);
     double *impulses = clab_solve_impulses(solve);
     const clab_matrix *w = NULL;
@@ -246,7 +297,7 @@ static const clab_solver SOLVER = {
     .parameters = PARAMETERS,
     .parameter_count = PARAMETER_COUNT,
     .create = create,
-    .destroy = free,
+    .destroy = destroy,
     .step = take_step,
     .solve = solve_frozen,
     .capabilities = CLAB_TAKES_JOINTS,

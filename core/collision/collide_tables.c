@@ -1,7 +1,7 @@
 /* The scene's shapes as tables of reals, for the vector narrowphase. */
 #include "collision/collider.h"
 
-#include "collision/minkowski.h"
+#include "common/vec2.h"
 
 /* rad past the right angle, so that a face that meets an open end squarely is within the limit. */
 static const double OPEN_END_SLACK = 0.05;
@@ -21,14 +21,21 @@ clab_core clab_core_of(const clab_shape *shape) {
     return core;
 }
 
+/* Divides, which keeps a vector along an axis exact. */
+static clab_vec2 direction_of(clab_vec2 way) {
+    return (clab_vec2){way.x / vec2_length(way), way.y / vec2_length(way)};
+}
+
 clab_vec2 clab_link_limit(const clab_shape *link, int end) {
     const double sign = end ? 1 : -1;
     const clab_vec2 normal = link->normals[0];
     const clab_vec2 onward = vec2_sub(link->neighbours[end], link->vertices[end]);
     if (onward.x == 0 && onward.y == 0)
-        return clab_direction_of(vec2_sub((clab_vec2){-sign * normal.y, sign * normal.x},
-                                          vec2_scale(OPEN_END_SLACK, normal)));
-    return vec2_dot(onward, normal) <= 0 ? clab_edge_normal(vec2_scale(sign, onward)) : normal;
+        return direction_of(vec2_sub((clab_vec2){-sign * normal.y, sign * normal.x},
+                                     vec2_scale(OPEN_END_SLACK, normal)));
+    return vec2_dot(onward, normal) <= 0
+               ? direction_of((clab_vec2){sign * onward.y, -sign * onward.x})
+               : normal;
 }
 
 static void set_row(void *table, clab_precision precision, size_t row, clab_vec2 a, clab_vec2 b) {

@@ -1,199 +1,166 @@
 /* The narrowphase gjk-epa. GJK finds the normal of shapes that are apart, and EPA that of shapes
  * that overlap. Both run on the cores, and the radii are added afterwards. Shapes with edges then
- * clip those that face each other along the normal.
- *
- * The shapes are in the order of clab_shapes_swap. All the work is in body a's axes, with the
- * origin at body b's centre, so only the smaller shape's vertices are ever turned. */
-#include "collision/chain.h"
-#include "collision/collide_kernels.h"
-#include "collision/minkowski.h"
-#include "collision/pairs.h"
+ * clip those that face each other along the normal. Every core is a polygon here, and that of a
+ * circle has one vertex. */
+#include "collision/epa.h"
+#include "collision/feeding.h"
 
-#include <float.h>
+/* Two shapes, each in its body's frame. */
+typedef struct outline_pair {
+    polygon a, b;
+    lanes2 center_a, center_b;
+    roundings radii;
+    link_details link; /* if a is one */
+} outline_pair;
 
-/* Share of the largest coordinate that turning, shifting and projecting a point can lose. */
-static const double ROUNDING = 8 * DBL_EPSILON;
-
-typedef struct local_pair {
-    const clab_shape *a, *b;
-    clab_vec2 origin_a; /* body a's centre */
-    clab_pose turn_b;   /* from b's axes to a's */
-    clab_vec2 center_b; /* of the shape */
-    clab_vec2 way;      /* from shape a's centre to shape b's */
-} local_pair;
-
-/* An edge, and the squared distance from its normal to a direction. */
-typedef struct facing {
-    int32_t edge;
-    double miss;
-} facing;
-
-static lanes2 as_lanes(clab_vec2 vector) {
-    return (lanes2){vector.x, vector.y};
-}
-
-static double taxicab_length(clab_vec2 vector) {
-    return fabs(vector.x) + fabs(vector.y);
-}
-
-static local_pair localise(const clab_shape *a, const clab_pose *pose_a, const clab_shape *b,
-                           const clab_pose *pose_b) {
-    const clab_vec2 origin_a = pose_unrotate(pose_a, vec2_sub(pose_a->position, pose_b->position));
-    const clab_vec2 turn = pose_unrotate(pose_a, (clab_vec2){pose_b->cosine, pose_b->sine});
-    const clab_pose turn_b = {{0, 0}, turn.x, turn.y};
-    const clab_vec2 center_b = pose_rotate(&turn_b, b->center);
-    const clab_vec2 way = vec2_sub(center_b, vec2_add(origin_a, a->center));
-    return (local_pair){a, b, origin_a, turn_b, center_b, way};
-}
-
-static double tolerance_of(const local_pair *pair) {
-    return ROUNDING * (taxicab_length(pair->origin_a) + taxicab_length(pair->a->center) +
-                       taxicab_length(pair->center_b) + pair->a->radius + pair->b->radius);
-}
-
-static bool bounding_circles_meet(const local_pair *pair, double margin) {
-    const double reach = pair->a->radius + pair->b->radius + margin + tolerance_of(pair);
-    return vec2_dot(pair->way, pair->way) <= reach * reach;
-}
-
-/* Of polygon a and some points of b. False if they are more than `reach` apart. */
-static bool find_penetration(const local_pair *pair, clab_point_set b, double reach,
-                             clab_penetration *found) {
-    const clab_minkowski difference = {
-        {pair->a->vertices, pair->a->vertex_count}, b, pair->origin_a, tolerance_of(pair)};
-    clab_simplex simplex;
-    const clab_gjk_outcome outcome =
-        clab_gjk(&difference, clab_direction_of(pair->way), reach, found, &simplex);
-    if (outcome == CLAB_GJK_OVERLAP)
-        *found = clab_epa(&difference, &simplex);
-    return outcome != CLAB_GJK_FAR;
-}
-
-static bool collide_circle(const local_pair *pair, double margin, manifold_lanes *manifold) {
-    const double rounding = pair->a->rounding;
-    clab_penetration found;
-    if (pair->a->kind == CLAB_SHAPE_CIRCLE) /* the difference of two points is its own simplex */
-        found = (clab_penetration){clab_direction_of(pair->way), -vec2_length(pair->way)};
-    else if (!find_penetration(pair, (clab_point_set){&pair->center_b, 1},
-                               rounding + pair->b->radius + margin, &found))
-        return false;
-    *manifold = circle_manifold(as_lanes(found.normal), -(rounding + found.depth),
-                                as_lanes(pair->center_b), pair->b->radius, margin);
-    return true;
-}
-
-/* A dot product would be too flat near its peak to tell almost parallel edges apart. */
-static facing facing_edge(const clab_shape *shape, clab_vec2 direction) {
-    facing best = {0, INFINITY};
-    for (int32_t i = 0; i < shape->vertex_count; i++) {
-        const clab_vec2 error = vec2_sub(shape->normals[i], direction);
-        const double miss = vec2_dot(error, error);
-        best = miss < best.miss ? (facing){i, miss} : best;
-    }
-    return best;
-}
-
-static facing facing_edge_of_b(const local_pair *pair, clab_vec2 normal) {
-    return facing_edge(pair->b, pose_unrotate(&pair->turn_b, vec2_scale(-1, normal)));
-}
-
-static edge edge_of(clab_point_set polygon, clab_vec2 origin, int32_t index) {
-    const int32_t next = index + 1 < polygon.count ? index + 1 : 0;
-    return (edge){as_lanes(vec2_add(origin, polygon.points[index])),
-                  as_lanes(vec2_add(origin, polygon.points[next])), index};
+KERNEL bool has_circle(clab_pair_kind kind) {
+    return kind == CLAB_BOX_CIRCLE || kind == CLAB_POLYGON_CIRCLE ||
+           kind == CLAB_ROUND_BOX_CIRCLE || kind == CLAB_ROUND_POLYGON_CIRCLE;
 }
 
 /* The reference edge is the one of either polygon that faces the normal best. Its own normal takes
  * over, which is free of the search's rounding, and picks the other polygon's incident edge. */
-static manifold_lanes clip_along(const local_pair *pair, clab_point_set b, clab_vec2 normal,
-                                 double margin) {
-    facing of_a = facing_edge(pair->a, normal);
-    facing of_b = facing_edge_of_b(pair, normal);
-    if (of_a.miss <= of_b.miss) {
-        normal = pair->a->normals[of_a.edge];
-        of_b = facing_edge_of_b(pair, normal);
-    } else {
-        normal = vec2_scale(-1, pose_rotate(&pair->turn_b, pair->b->normals[of_b.edge]));
-        of_a = facing_edge(pair->a, normal);
+KERNEL manifold_lanes clip_along(const polygon *a, const polygon *b, lanes2 normal, lanes margin) {
+    const facing_edge of_a = polygon_facing(a, normal);
+    const facing_edge of_b = polygon_facing(b, negate2(normal));
+    const facing_edges edges =
+        polygons_facing(a, b, choose2(of_a.miss <= of_b.miss, of_a.normal, negate2(of_b.normal)));
+    return clip_edges(edges.normal, edges.a, edges.b, margin);
+}
+
+/* With a round shape the search's normal stands, since that between two corners is no edge's. */
+KERNEL manifold_lanes collide_outlines(clab_pair_kind kind, placement at, outline_pair *pair,
+                                       real margin) {
+    const polygon *a = &pair->a, *b = &pair->b;
+    place_polygon_a(at, &pair->a);
+    place_polygon_b(at, &pair->b);
+    const lanes2 center = rotate2(at.rotation, pair->center_b);
+    const minkowski difference = difference_of(a, b);
+    const gjk_outcome outcome =
+        gjk(&difference, direction_of(sub2(center, add2(at.center_a, pair->center_a))),
+            (pair->radii.a + pair->radii.b) + (margin + TOUCH));
+    if (!any(outcome.near))
+        return no_manifold();
+    const penetration found = any(outcome.overlap) ? epa(&difference, &outcome) : outcome.gap;
+    const lanes allowed = margin_where(outcome.near, splat(margin));
+    if (has_circle(kind))
+        return circle_manifold(found.normal, -(pair->radii.a + found.depth), center, pair->radii.b,
+                               allowed);
+    if (!clab_pair_kind_is_round(kind))
+        return clip_along(a, b, found.normal, allowed);
+    const facing_edges nearest = polygons_facing(a, b, found.normal);
+    return kind == CLAB_CHAIN_SHAPE ? visit_link(at, a, b, pair->link, nearest, allowed)
+                                    : clip_round(nearest, pair->radii, allowed);
+}
+
+KERNEL void trace_box(extent box, polygon *out) {
+    static const real X[] = {-1, 1, 1, -1, -1}, Y[] = {-1, -1, 1, 1, -1};
+    out->count = 4;
+    for (int i = 0; i <= 4; i++) {
+        out->vertices[i] = add2(box.center, (lanes2){X[i] * box.half.x, Y[i] * box.half.y});
+        out->normals[i] =
+            (lanes2){splat((X[i % 4] + X[i % 4 + 1]) / 2), splat((Y[i % 4] + Y[i % 4 + 1]) / 2)};
     }
-    const clab_point_set a = {pair->a->vertices, pair->a->vertex_count};
-    return clip_edges(as_lanes(normal), edge_of(a, pair->origin_a, of_a.edge),
-                      edge_of(b, (clab_vec2){0, 0}, of_b.edge), margin);
 }
 
-static edge edge_of_b(const local_pair *pair, clab_point_set b, clab_vec2 normal) {
-    return edge_of(b, (clab_vec2){0, 0}, facing_edge_of_b(pair, normal).edge);
+KERNEL void trace_circle(extent circle, outline_pair *pair) {
+    pair->b.count = 1;
+    pair->center_b = pair->b.vertices[0] = pair->b.vertices[1] = circle.center;
+    pair->b.normals[0] = pair->b.normals[1] = (lanes2){splat(0), splat(1)};
+    pair->radii.b = circle.half.x;
 }
 
-/* The search's normal stands, since that between two rounded corners is no edge's. */
-static manifold_lanes clip_round_along(const local_pair *pair, clab_point_set b, clab_vec2 normal,
-                                       double margin) {
-    const clab_point_set a = {pair->a->vertices, pair->a->vertex_count};
-    const facing_edges nearest = {as_lanes(normal),
-                                  edge_of(a, pair->origin_a, facing_edge(pair->a, normal).edge),
-                                  edge_of_b(pair, b, normal)};
-    if (pair->a->kind != CLAB_SHAPE_CHAIN)
-        return clip_round(nearest, (roundings){pair->a->rounding, pair->b->rounding}, margin);
-    const chain_link own = {
-        edge_of(a, pair->origin_a, 0),
-        as_lanes(pair->a->normals[0]),
-        {as_lanes(clab_link_limit(pair->a, 0)), as_lanes(clab_link_limit(pair->a, 1))}};
-    const lanes2 limit = limit_towards(&own, nearest.normal);
-    const link_visitor visitor = {edge_of_b(pair, b, pair->a->normals[0]),
-                                  edge_of_b(pair, b, (clab_vec2){limit.x, limit.y}),
-                                  as_lanes(pair->center_b), pair->b->rounding};
-    return clip_link(&own, &visitor, nearest, margin);
+/* Returns its centre. A core with axes of its own turns the rotation to them. */
+KERNEL lanes2 gather_outline(const clab_collide_tables *tables, clab_pair_kind kind,
+                             const int32_t *shapes, lanes2 *rotation, polygon *out, lanes *radius) {
+    if (has_own_axes(kind)) {
+        const core own = gather_core(tables, shapes);
+        *rotation = rotate2(*rotation, own.axis);
+        *radius = own.rounding;
+        trace_box(own.box, out);
+        return own.box.center;
+    }
+    const extent whole = gather_extent(tables, shapes);
+    *radius = clab_pair_kind_is_round(kind) ? gather_core_part(tables, CLAB_CORE_AXIS, shapes).z
+                                            : splat(0);
+    if (kind == CLAB_BOX_BOX || kind == CLAB_BOX_CIRCLE)
+        trace_box(whole, out);
+    else
+        gather_polygon(tables, shapes, out);
+    return whole.center;
 }
 
-/* Against a link, a circle is a polygon of one vertex. */
-static bool collide_polygons(const local_pair *pair, double margin, manifold_lanes *manifold) {
-    clab_vec2 turned[CLAB_MAX_VERTICES];
-    turned[0] = pair->center_b;
-    for (int32_t i = 0; i < pair->b->vertex_count; i++)
-        turned[i] = pose_rotate(&pair->turn_b, pair->b->vertices[i]);
-    const clab_point_set b = {turned, pair->b->vertex_count > 0 ? pair->b->vertex_count : 1};
-    clab_penetration found;
-    if (!find_penetration(pair, b, pair->a->rounding + pair->b->rounding + margin, &found))
-        return false;
-    *manifold = clab_shape_is_round(pair->a) || clab_shape_is_round(pair->b)
-                    ? clip_round_along(pair, b, found.normal, margin)
-                    : clip_along(pair, b, found.normal, margin);
-    return true;
+/* The difference of two points is its own simplex. */
+KERNEL manifold_lanes collide_kind(const clab_collide_tables *tables, clab_pair_kind kind,
+                                   const clab_pair *pairs, pair_frames *frames) {
+    if (kind == CLAB_CIRCLE_CIRCLE)
+        return circle_circle(placement_of(frames), gather_extent(tables, &pairs->shape_a),
+                             gather_extent(tables, &pairs->shape_b), splat((real)tables->margin));
+    outline_pair pair;
+    pair.center_a =
+        gather_outline(tables, kind, &pairs->shape_a, &frames->rotation_a, &pair.a, &pair.radii.a);
+    if (has_circle(kind))
+        trace_circle(gather_extent(tables, &pairs->shape_b), &pair);
+    else
+        pair.center_b = gather_outline(tables, kind, &pairs->shape_b, &frames->rotation_b, &pair.b,
+                                       &pair.radii.b);
+    if (kind == CLAB_CHAIN_SHAPE)
+        pair.link = gather_link_details(tables, pairs);
+    return collide_outlines(kind, placement_of(frames), &pair, (real)tables->margin);
 }
 
-static bool collide_local(const local_pair *pair, double margin, manifold_lanes *manifold) {
-    if (!bounding_circles_meet(pair, margin) ||
-        (clab_shape_is_line(pair->a) && clab_shape_is_line(pair->b)))
-        return false;
-    if (pair->b->kind == CLAB_SHAPE_CIRCLE && pair->a->kind != CLAB_SHAPE_CHAIN)
-        return collide_circle(pair, margin, manifold);
-    return collide_polygons(pair, margin, manifold);
+KERNEL void collide_each(const clab_collide_tables *tables, clab_pair_kind kind, clab_batch *batch,
+                         real *rows) {
+    for (size_t first = 0; first < CLAB_BATCH; first += LANES)
+        collide_lanes(tables, kind, batch, first, rows, collide_kind);
 }
 
-static clab_manifold collide_pair(const clab_shape_pair *given, double margin) {
-    const bool swapped = clab_shapes_swap(given->a, given->b);
-    const clab_pose *pose_a = swapped ? &given->pose_b : &given->pose_a;
-    const clab_pose *pose_b = swapped ? &given->pose_a : &given->pose_b;
-    const local_pair pair =
-        localise(swapped ? given->b : given->a, pose_a, swapped ? given->a : given->b, pose_b);
-    manifold_lanes found;
-    if (!collide_local(&pair, margin, &found))
-        return (clab_manifold){.normal = {0, 1}};
-    const clab_pose frame = {pose_b->position, pose_a->cosine, pose_a->sine};
-    return publish_manifold(found, &frame, swapped);
+/* The commonest kind gets code of its own, in which the number of corners is a constant. */
+static void collide_batch(const clab_collide_tables *tables, clab_batch *batch, void *rows) {
+    if (batch->kind == CLAB_BOX_BOX)
+        collide_each(tables, CLAB_BOX_BOX, batch, rows);
+    else
+        collide_each(tables, batch->kind, batch, rows);
+}
+
+CLAB_DECLARE_VARIANTS(clab_collide_kernel, clab_gjk_epa);
+const clab_collide_kernel CLAB_KERNEL(clab_gjk_epa) = {collide_batch};
+
+#if CLAB_PRIMARY_VARIANT
+
+static manifold_lanes collide_placed(pair_frames *frames, clab_pair_kind kind, const clab_shape *a,
+                                     const clab_shape *b, double margin) {
+    if (kind == CLAB_CIRCLE_CIRCLE)
+        return circle_circle(placement_of(frames), extent_of(a), extent_of(b), margin);
+    outline_pair pair = {.center_a = lanes_of(a->center),
+                         .center_b = lanes_of(b->center),
+                         .radii = {a->rounding, b->rounding}};
+    polygon_of(a, &pair.a);
+    if (has_circle(kind))
+        trace_circle(extent_of(b), &pair);
+    else
+        polygon_of(b, &pair.b);
+    if (kind == CLAB_CHAIN_SHAPE)
+        pair.link = details_of(a, b);
+    return collide_outlines(kind, placement_of(frames), &pair, margin);
 }
 
 static void collide(const clab_shape_pair *pairs, size_t count, double margin,
                     clab_manifold *manifolds) {
     for (size_t i = 0; i < count; i++)
-        manifolds[i] = collide_pair(&pairs[i], margin);
+        manifolds[i] = collide_pair(&pairs[i], margin, collide_placed);
 }
+
+static const struct clab_collide_kernels kernels = {CLAB_VARIANTS(clab_gjk_epa)};
 
 const clab_narrowphase clab_narrowphase_gjk_epa = {
     .interface_version = CLAB_INTERFACE_VERSION,
     .size = sizeof(clab_narrowphase),
     .name = "gjk-epa",
-    .summary = "GJK distance, EPA penetration and edge clipping, one pair at a time in double",
+    .summary = "GJK distance, EPA penetration and edge clipping, a pair in each vector lane",
     .collide = collide,
+    .kernels = &kernels,
     .capabilities = CLAB_TAKES_ROUND_SHAPES,
 };
+
+#endif

@@ -1,88 +1,102 @@
-/* The Minkowski difference A - B of two convex point sets, known through its support points. The
- * sets overlap if and only if it holds the origin. Its outward normal nearest to the origin is the
+/* The Minkowski difference A - B of two convex polygons, known through its support points. They
+ * overlap if and only if it holds the origin. Its outward normal nearest to the origin is the
  * contact normal from A to B, and its height along that normal is the depth. */
 #ifndef CLAB_COLLISION_MINKOWSKI_H
 #define CLAB_COLLISION_MINKOWSKI_H
 
-#include "common/vec2.h"
+#include "collision/outlines.h"
 
-typedef struct clab_point_set {
-    const clab_vec2 *points;
-    int32_t count;
-} clab_point_set;
+#include <float.h>
 
-/* Both sets are in the same axes, each from an origin of its own. */
-typedef struct clab_minkowski {
-    clab_point_set a, b;
-    clab_vec2 shift;  /* from b's origin to a's */
-    double tolerance; /* m; the rounding error of a point of the difference */
-} clab_minkowski;
+/* Share of a coordinate that turning, shifting and projecting a point can lose. */
+#define ROUNDING ((real)BY_PRECISION(4 * FLT_EPSILON, 8 * DBL_EPSILON))
 
-/* A point of the difference, and the two that make it. */
-typedef struct clab_support {
-    clab_vec2 point;
-    int32_t a, b;
-} clab_support;
+typedef struct minkowski {
+    const polygon *a, *b; /* placed */
 
-/* The start of EPA: a segment or a counter-clockwise triangle that holds the origin. */
-typedef struct clab_simplex {
-    int32_t count;
-    clab_support corners[3];
-} clab_simplex;
+    /* m; the rounding of a height along x and along y. The two differ on a long, flat ground. */
+    lanes2 blur;
+} minkowski;
 
-typedef struct clab_penetration {
-    clab_vec2 normal; /* unit, from a to b */
-    double depth;     /* negative across a gap */
-} clab_penetration;
+/* A point of the difference, as the two that make it. */
+typedef struct support {
+    lanes2 a, b;
+} support;
 
-typedef enum clab_gjk_outcome {
-    CLAB_GJK_FAR,    /* the sets are more than `reach` apart */
-    CLAB_GJK_NEAR,   /* `gap` is filled */
-    CLAB_GJK_OVERLAP /* they touch or overlap, and `simplex` is filled */
-} clab_gjk_outcome;
+typedef struct chord {
+    support from, to;
+} chord;
 
-/* `guess` is a unit vector that points roughly from a to b. A must not be a single point. */
-clab_gjk_outcome clab_gjk(const clab_minkowski *difference, clab_vec2 guess, double reach,
-                          clab_penetration *gap, clab_simplex *simplex);
+typedef struct penetration {
+    lanes2 normal; /* unit, from a to b */
+    lanes depth;   /* negative across a gap */
+} penetration;
 
-clab_penetration clab_epa(const clab_minkowski *difference, const clab_simplex *simplex);
+KERNEL lanes2 reach_of(const polygon *own) {
+    lanes2 reach = {splat(0), splat(0)};
+    for (int i = 0; i < own->count; i++)
+        reach = (lanes2){maximum(absolute(own->vertices[i].x), reach.x),
+                         maximum(absolute(own->vertices[i].y), reach.y)};
+    return reach;
+}
 
-static inline int32_t clab_farthest_point(clab_point_set set, clab_vec2 direction) {
-    int32_t farthest = 0;
-    double greatest = vec2_dot(set.points[0], direction);
-    for (int32_t i = 1; i < set.count; i++) {
-        const double height = vec2_dot(set.points[i], direction);
-        farthest = height > greatest ? i : farthest;
-        greatest = height > greatest ? height : greatest;
+/* Polygon b was turned, which mixes its coordinates. */
+KERNEL minkowski difference_of(const polygon *a, const polygon *b) {
+    const lanes2 of_a = reach_of(a), of_b = reach_of(b);
+    const lanes turned = of_b.x + of_b.y;
+    return (minkowski){a, b, {ROUNDING * (of_a.x + turned), ROUNDING * (of_a.y + turned)}};
+}
+
+KERNEL lanes blur_along(const minkowski *difference, lanes2 normal) {
+    return dot2(difference->blur, (lanes2){absolute(normal.x), absolute(normal.y)});
+}
+
+KERNEL lanes2 farthest_vertex(const polygon *own, lanes2 direction) {
+    lanes2 farthest = own->vertices[0];
+    lanes greatest = dot2(farthest, direction);
+    for (int i = 1; i < own->count; i++) {
+        const lanes height = dot2(own->vertices[i], direction);
+        farthest = choose2(height > greatest, own->vertices[i], farthest);
+        greatest = maximum(height, greatest);
     }
     return farthest;
 }
 
-static inline clab_support clab_support_along(const clab_minkowski *difference,
-                                              clab_vec2 direction) {
-    const int32_t a = clab_farthest_point(difference->a, direction);
-    const int32_t b = clab_farthest_point(difference->b, vec2_scale(-1, direction));
-    const clab_vec2 on_a = vec2_add(difference->a.points[a], difference->shift);
-    return (clab_support){vec2_sub(on_a, difference->b.points[b]), a, b};
+KERNEL support support_along(const minkowski *difference, lanes2 direction) {
+    return (support){farthest_vertex(difference->a, direction),
+                     farthest_vertex(difference->b, negate2(direction))};
 }
 
-/* Subtracts within each set, so that a small shape's edge keeps its direction beside a huge one. */
-static inline clab_vec2 clab_support_edge(const clab_minkowski *difference, clab_support from,
-                                          clab_support to) {
-    const clab_vec2 *a = difference->a.points;
-    const clab_vec2 *b = difference->b.points;
-    return vec2_sub(vec2_sub(a[to.a], a[from.a]), vec2_sub(b[to.b], b[from.b]));
+KERNEL lanes2 place_of(support point) {
+    return sub2(point.a, point.b);
+}
+
+/* Subtracts within each polygon, so that a small one's edge keeps its direction beside a huge one.
+ */
+KERNEL lanes2 way_between(support from, support to) {
+    return sub2(sub2(to.a, from.a), sub2(to.b, from.b));
+}
+
+KERNEL support choose_support(mask where, support yes, support no) {
+    return (support){choose2(where, yes.a, no.a), choose2(where, yes.b, no.b)};
+}
+
+KERNEL chord choose_chord(mask where, chord yes, chord no) {
+    return (chord){choose_support(where, yes.from, no.from), choose_support(where, yes.to, no.to)};
+}
+
+KERNEL penetration choose_penetration(mask where, penetration yes, penetration no) {
+    return (penetration){choose2(where, yes.normal, no.normal), choose(where, yes.depth, no.depth)};
 }
 
 /* Divides, which keeps a vector along an axis exact. Zero has no direction, and gives "up". */
-static inline clab_vec2 clab_direction_of(clab_vec2 vector) {
-    const double length = vec2_length(vector);
-    return length > 0 ? (clab_vec2){vector.x / length, vector.y / length} : (clab_vec2){0, 1};
+KERNEL lanes2 direction_of(lanes2 way) {
+    return axis_along(way, splat(1) > 0, (axis){{splat(0), splat(1)}, splat(0)}).normal;
 }
 
-/* Outward, for a counter-clockwise edge. */
-static inline clab_vec2 clab_edge_normal(clab_vec2 along) {
-    return clab_direction_of((clab_vec2){along.y, -along.x});
+/* Outward, for an edge that runs counter-clockwise. */
+KERNEL lanes2 right_of(lanes2 along) {
+    return (lanes2){along.y, -along.x};
 }
 
 #endif

@@ -6,30 +6,7 @@
 #ifndef CLAB_COLLISION_SAT_H
 #define CLAB_COLLISION_SAT_H
 
-#include "collision/clip.h"
-
-/* How body b lies against body a. */
-typedef struct placement {
-    lanes2 center_a; /* of body a */
-    lanes2 rotation; /* from b's axes to a's */
-} placement;
-
-/* A box or a circle, in its body's frame. */
-typedef struct extent {
-    lanes2 center, half;
-} extent;
-
-/* A lane with fewer than `count` corners repeats its first. The last vertex closes the last edge.
- */
-typedef struct polygon {
-    int count;
-    lanes2 vertices[CLAB_MAX_VERTICES + 1], normals[CLAB_MAX_VERTICES + 1];
-} polygon;
-
-typedef struct axis {
-    lanes2 normal;
-    lanes separation;
-} axis;
+#include "collision/outlines.h"
 
 /* On a tie the first stays. */
 KERNEL axis wider(axis first, axis second) {
@@ -41,30 +18,10 @@ KERNEL lanes sign_of(lanes value) {
     return choose(value < 0, splat(-1), splat(1));
 }
 
-KERNEL manifold_lanes no_manifold(void) {
-    return (manifold_lanes){{splat(0), splat(1)}, {no_point(), no_point()}};
-}
-
-/* The axis from a surface point to a point outside, or `inside` if there is no way between. */
-KERNEL axis axis_along(lanes2 way, mask outside, axis inside) {
-    const lanes squared = dot2(way, way);
-    const lanes distance = square_root(maximum(squared, splat(TINY)));
-    const mask apart = outside & (squared > TINY);
-    return (axis){choose2(apart, (lanes2){way.x / distance, way.y / distance}, inside.normal),
-                  choose(apart, distance, inside.separation)};
-}
-
 /* The better of the two faces, of a box of half size `reach`, that look towards a point. */
 KERNEL axis box_axis(lanes2 point, lanes2 reach) {
     return wider((axis){{splat(0), sign_of(point.y)}, absolute(point.y) - reach.y},
                  (axis){{sign_of(point.x), splat(0)}, absolute(point.x) - reach.x});
-}
-
-KERNEL manifold_lanes circle_circle(placement at, extent a, extent b, lanes margin) {
-    const lanes2 center = rotate2(at.rotation, b.center);
-    const lanes2 way = sub2(center, add2(at.center_a, a.center));
-    const axis best = axis_along(way, a.half.x > 0, (axis){{splat(0), splat(1)}, splat(0)});
-    return circle_manifold(best.normal, best.separation - a.half.x, center, b.half.x, margin);
 }
 
 /* The shortest way from a box at the origin to a point. */
@@ -145,18 +102,6 @@ KERNEL manifold_lanes box_box(placement at, extent a, extent b, lanes margin) {
                       margin_where(near, margin));
 }
 
-KERNEL void place_polygon_a(placement at, polygon *a) {
-    for (int i = 0; i <= a->count; i++)
-        a->vertices[i] = add2(at.center_a, a->vertices[i]);
-}
-
-KERNEL void place_polygon_b(placement at, polygon *b) {
-    for (int i = 0; i <= b->count; i++) {
-        b->vertices[i] = rotate2(at.rotation, b->vertices[i]);
-        b->normals[i] = rotate2(at.rotation, b->normals[i]);
-    }
-}
-
 /* The face of `own` that leaves the most room to the given points. */
 KERNEL axis polygon_axis(const polygon *own, const lanes2 *points, int point_count) {
     axis best = {own->normals[0], splat((real)CLAB_NO_DEPTH)};
@@ -166,23 +111,6 @@ KERNEL axis polygon_axis(const polygon *own, const lanes2 *points, int point_cou
         for (int j = 1; j < point_count; j++)
             lowest = minimum(dot2(normal, points[j]), lowest);
         best = wider(best, (axis){normal, lowest - dot2(normal, own->vertices[i])});
-    }
-    return best;
-}
-
-/* The edge whose normal is nearest to `direction`. Near its peak a dot product is too flat to tell
- * almost parallel edges apart, so this takes the squared distance between the unit vectors. */
-KERNEL edge polygon_edge(const polygon *own, lanes2 direction) {
-    edge best = {own->vertices[0], own->vertices[1], splat(0)};
-    lanes least = splat(4);
-    for (int i = 0; i < own->count; i++) {
-        const lanes2 miss = sub2(own->normals[i], direction);
-        const lanes distance = dot2(miss, miss);
-        const mask nearer = distance < least;
-        least = minimum(distance, least);
-        best = (edge){choose2(nearer, own->vertices[i], best.from),
-                      choose2(nearer, own->vertices[i + 1], best.to),
-                      choose(nearer, splat((real)i), best.index)};
     }
     return best;
 }

@@ -7,15 +7,7 @@
 #ifndef CLAB_COLLISION_SAT_ROUND_H
 #define CLAB_COLLISION_SAT_ROUND_H
 
-#include "collision/chain.h"
 #include "collision/sat.h"
-
-/* As clab_core. */
-typedef struct core {
-    extent box;
-    lanes2 axis;
-    lanes rounding;
-} core;
 
 /* The way from core a to a vertex of core b, where that is the shortest between the two. */
 typedef struct shortcut {
@@ -102,10 +94,6 @@ KERNEL manifold_lanes round_box_box(placement at, core a, core b, lanes margin) 
     return clip_round(edges, radii, margin_where(near, margin));
 }
 
-KERNEL facing_edges polygons_facing(const polygon *a, const polygon *b, lanes2 normal) {
-    return (facing_edges){normal, polygon_edge(a, normal), polygon_edge(b, negate2(normal))};
-}
-
 KERNEL edge reversed(edge side) {
     return (edge){side.to, side.from, side.index};
 }
@@ -150,13 +138,6 @@ KERNEL manifold_lanes round_polygon_polygon(placement at, polygon *a, polygon *b
     return clip_round(nearest_edges(a, b, face), radii, margin_where(near, margin));
 }
 
-/* What a link and a shape have besides their corners, each in its body's frame. */
-typedef struct link_details {
-    lanes2 limits[2];
-    lanes2 centroid;
-    lanes rounding;
-} link_details;
-
 KERNEL manifold_lanes chain_shape(placement at, polygon *a, polygon *b, link_details details,
                                   lanes margin) {
     place_polygon_a(at, a);
@@ -165,14 +146,7 @@ KERNEL manifold_lanes chain_shape(placement at, polygon *a, polygon *b, link_det
     const mask near = within_reach(face, (roundings){splat(0), details.rounding}, margin);
     if (!any(near))
         return no_manifold();
-    const facing_edges nearest = nearest_edges(a, b, face);
-    const chain_link own = {{a->vertices[0], a->vertices[1], splat(0)},
-                            a->normals[0],
-                            {details.limits[0], details.limits[1]}};
-    const link_visitor visitor = {polygon_edge(b, negate2(own.normal)),
-                                  polygon_edge(b, negate2(limit_towards(&own, nearest.normal))),
-                                  rotate2(at.rotation, details.centroid), details.rounding};
-    return clip_link(&own, &visitor, nearest, margin_where(near, margin));
+    return visit_link(at, a, b, details, nearest_edges(a, b, face), margin_where(near, margin));
 }
 
 #endif

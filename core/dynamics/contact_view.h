@@ -22,7 +22,7 @@ clab_status clab_contact_view_sort(clab_contact_view *view, const clab_pairs *pa
 
 /* `targets` has two for each slot, or is NULL. Then the view's are `no_target`. */
 clab_status clab_contact_view_fill(clab_contact_view *view, const clab_pairs *pairs,
-                                   const double *targets, double no_target, clab_error *error);
+                                   double *targets, double no_target, clab_error *error);
 
 /* Whether some impulse is not finite in the pairs' precision. `body` gets a dynamic one of it. */
 bool clab_contact_view_find_unsound(const clab_contact_view *view, const clab_pairs *pairs,

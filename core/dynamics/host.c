@@ -81,6 +81,7 @@ clab_status clab_host_plan(void *host, clab_step *step, const clab_system **syst
                            clab_error *error) {
     CLAB_TRY(clab_refuse_engine(&step->world->config, "ask the core for any", error));
     *system = &((clab_host *)host)->system;
+    step->world->lanes = ((clab_host *)host)->kernel->lanes;
     return plan(host, &step->stores, error);
 }
 

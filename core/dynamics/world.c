@@ -98,7 +98,7 @@ const clab_bodies *clab_world_bodies(const clab_world *world) {
 clab_status clab_world_contacts(clab_world *world, const clab_contacts **contacts,
                                 clab_error *error) {
     CLAB_TRY(clab_refuse_engine(&world->config, "show them", error));
-    const double *targets = world->audit.kept ? world->audit.targets : NULL;
+    double *targets = world->audit.kept ? world->audit.targets : NULL;
     CLAB_TRY(clab_contact_view_fill(&world->view, &world->pairs, targets, NAN, error));
     *contacts = &world->view.contacts;
     return CLAB_OK;
@@ -110,6 +110,12 @@ clab_status clab_world_joints(clab_world *world, const clab_joint_rows **joints,
     CLAB_TRY(clab_joint_view_fill(&world->joint_view, &world->joints, &world->bodies.view, error));
     *joints = &world->joint_view.rows;
     return CLAB_OK;
+}
+
+const char *clab_world_path(const clab_world *world) {
+    if (world->engine)
+        return "engine";
+    return world->lanes > 1 ? "vector" : world->lanes == 1 ? "scalar" : "plain";
 }
 
 double clab_world_margin(const clab_world *world) {

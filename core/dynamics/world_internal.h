@@ -64,6 +64,7 @@ struct clab_world {
     clab_joint_store joints;
     clab_joint_view joint_view;
 
+    int lanes; /* of the kernel that the solver ran last; 0 if it has run none */
     clab_audit audit;
     clab_world_stats stats;
     clab_stretch stretch;
