@@ -143,6 +143,45 @@ def busy(bench: Bench) -> None:
     table(["scene", "solver", "time of two threads against one"], rows)
 
 
+def plugins(bench: Bench) -> None:
+    """The time of the examples, compiled as plug-ins, against the same methods built in."""
+    root = Path(__file__).resolve().parent.parent
+    copy = (root / "solvers/soft.c").read_text().replace('.name = "soft', '.name = "my-soft')
+    pairs = [("vector-si", "si", ["--threads 1", "--threads 2"]),
+             ("my-soft", "soft", ["--threads 1", "--threads 2"]),
+             ("mine", "si:friction=split", ["--isa scalar"])]
+    rows = []
+    with tempfile.TemporaryDirectory() as scratch:
+        (Path(scratch) / "soft.c").write_text(copy)
+        sources = [root / "examples/plugin_vector.c", Path(scratch) / "soft.c",
+                   root / "examples/plugin.c"]
+        for source, (own, built_in, settings) in zip(sources, pairs):
+            plugin = f"{scratch}/{own}.so"
+            subprocess.run([f"{bench.program}-cc", source, "-o", plugin], check=True)
+            for scene, flags in itertools.product(["pyramid:40", "pile:3000"], settings):
+                outside, inside = bench.interleave(
+                    *(partial(bench.run, f"{scene} --solver {spec} {flags}", "--plugin", plugin)
+                      for spec in (own, built_in)))
+                rows.append([f"`{own}`", f"`{built_in}`", f"`{scene} {flags}`",
+                             ratio(outside, inside),
+                             "yes" if outside[0]["state_hash"] == inside[0]["state_hash"] else "no"])
+    table(["plug-in", "built in", "run", "time of the plug-in", "same hash"], rows)
+
+
+def narrowphases(bench: Bench) -> None:
+    """The narrowphase's time under soft:keep=0, which finds every manifold in every step."""
+    def phase_ms(record: Record) -> float:
+        return float(record["phase_ms"]["narrowphase"])
+
+    rows = []
+    for scene in ["pyramid:100", "pile:10000", "mixer:6000"]:
+        sat, gjk = bench.interleave(*(f"{scene} --solver soft:keep=0 --narrowphase {name}"
+                                      for name in ("sat", "gjk-epa")))
+        rows.append([f"`{scene}`", median(sat, phase_ms), median(gjk, phase_ms),
+                     ratio(gjk, sat, phase_ms)])
+    table(["scene", "`sat`, ms", "`gjk-epa`, ms", "ratio"], rows)
+
+
 STANDING = ["drift_peak", "drift_max", "jitter_linear"]
 MOVING = ["penetration_mean", "penetration_max", "escaped"]
 YARDSTICKS = {"pyramid:100": STANDING, "pyramids:20": STANDING,
@@ -394,7 +433,7 @@ def choice(bench: Bench) -> None:
 
 MEASUREMENTS = {measure.__name__: measure for measure in
                 [choice, box2d, joints, levels, direct, accuracy, families, stiff, keep, vector,
-                 threads, busy, siconos]}
+                 threads, busy, plugins, narrowphases, siconos]}
 
 
 def main() -> None:

@@ -1,1 +1,2 @@
-target_sources(clab_bench PRIVATE case_run.c cases.c joint_cases.c measures.c)
+target_sources(clab_bench PRIVATE
+  case_run.c case_scenes.c cases.c joint_cases.c measures.c problem_cases.c)

@@ -1,7 +1,6 @@
 #include "cases/case_run.h"
 
 #include "instrumentation.h"
-#include "scenes/builtin.h"
 
 #include <math.h>
 
@@ -33,24 +32,24 @@ void case_advance(case_run *run, double share) {
         continue;
 }
 
-static clab_status open_scene(const physics_case *self, scenario *opened, clab_error *error) {
-    size_t index = 0;
-    if (self->scene) {
-        CLAB_TRY(builtin_find(self->scene, &index, error));
-        return builtin_build(index, self->parameters, SEED_AS_WRITTEN, opened, error);
-    }
-    scene_builder builder = builder_start(opened, 0, SEED_AS_WRITTEN, error);
-    self->build(&builder);
-    return builder.status;
+static bool is_frozen(const physics_case *which) {
+    return which->demands & CLAB_SOLVES_PROBLEMS;
 }
 
-static clab_status measure(case_trial *trial, case_run *run) {
-    CLAB_TRY(open_scene(&trial->which, &run->opened, &run->error));
+static clab_status start_world(case_trial *trial, case_run *run) {
     CLAB_TRY(clab_world_create(run->opened.scene, &trial->solver, trial->options, &run->world,
                                &run->error));
     trial->margin = clab_world_margin(run->world);
     run->bodies = clab_world_bodies(run->world);
     scenario_observe(&run->opened, run->bodies, 0, &run->watch);
+    return CLAB_OK;
+}
+
+static clab_status measure(case_trial *trial, case_run *run) {
+    if (trial->which.scene || trial->which.build)
+        CLAB_TRY(case_open_scene(&trial->which, SEED_AS_WRITTEN, &run->opened, &run->error));
+    if (!is_frozen(&trial->which))
+        CLAB_TRY(start_world(trial, run));
     const double figure = trial->which.measure(run);
     trial->measured = run->status == CLAB_OK ? figure : NAN;
     return run->status == CLAB_DIVERGED ? CLAB_OK : run->status;
@@ -58,8 +57,8 @@ static clab_status measure(case_trial *trial, case_run *run) {
 
 /* Runs the trial, and fills in `measured` and `margin`. */
 static clab_status case_try(case_trial *trial, clab_error *error) {
-    case_run run = {.engine = clab_solver_engine(trial->solver.solver) != NULL,
-                    .dt = trial->dt,
+    case_run run = {&trial->solver, trial->options,
+                    .engine = clab_solver_engine(trial->solver.solver) != NULL, .dt = trial->dt,
                     .steps = lround(trial->which.seconds / trial->dt)};
     const clab_status status = measure(trial, &run);
     clab_world_destroy(run.world);
@@ -175,6 +174,8 @@ static bool takes_round_shapes(const clab_narrowphase *narrowphase) {
 
 static const char *obstacle_to(const physics_case *self, const clab_solver *solver,
                                const clab_narrowphase *narrowphase) {
+    if (is_frozen(self))
+        return solver->solve ? NULL : "this solver takes no frozen problems";
     if (!solver->step)
         return "this solver only solves frozen problems";
     const uint64_t lacking = clab_solver_lacks(solver, self->demands);
@@ -197,7 +198,12 @@ clab_status case_check(const physics_case *self, const clab_solver_config *solve
     if (obstacle)
         return CLAB_OK;
     case_trial trial = {.which = *self, .solver = *solver, .options = options, .dt = CASE_DT};
-    CLAB_TRY(case_try(&trial, error));
+    const clab_status status = case_try(&trial, error);
+    if (status == CLAB_UNSUPPORTED && !self->scene && !self->build) {
+        result->reason = "this solver needs a problem with its bodies";
+        return CLAB_OK;
+    }
+    CLAB_TRY(status);
     const bool met = case_is_met(&trial);
     result->measured = trial.measured;
     if (!met && self->excuse && isfinite(trial.measured))

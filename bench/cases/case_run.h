@@ -8,6 +8,8 @@
 #define CASE_DT (1.0 / 60) /* s */
 
 struct case_run {
+    const clab_solver_config *solver;
+    const clab_world_options *options; /* may be NULL */
     scenario opened;
     scenario_watch watch;
     clab_world *world;
@@ -25,8 +27,13 @@ bool case_step(case_run *run);
 /* Steps until this share of the case's time has passed. */
 void case_advance(case_run *run, double share);
 
-/* The cases of joints in turn, then NULL. */
+/* The cases from those of joints on, and from those of `solve` on; then NULL. */
 const physics_case *joint_case_at(size_t index);
+const physics_case *problem_case_at(size_t index);
+
+/* Fills a scenario that is zeros, but perhaps for its name. */
+clab_status case_open_scene(const physics_case *self, uint64_t seed, scenario *opened,
+                            clab_error *error);
 
 #define NEAR_MISS_CLEARANCE 0.0005 /* m */
 #define WIDEST_MARGIN 0.05         /* m; that excuses anything */

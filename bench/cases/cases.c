@@ -40,6 +40,20 @@ static void build_heavy_load(scene_builder *builder) {
     builder_add_dynamic(builder, 0, 1.5, with_density(clab_box(1, 1), 100));
 }
 
+/* A box lands on a heavier one that slides along the ground, and both come to rest. */
+static void build_landing(scene_builder *builder) {
+    builder_add_ground(builder, 20);
+    builder_add(builder, (clab_body_def){.position = {0, 0.5}, .velocity = {3, 0}}, clab_box(3, 1));
+    builder_add_dynamic(builder, 0.5, 1.7, clab_box(1, 1));
+}
+
+#define SUNK_DEPTH 0.25 /* m */
+
+static void build_sunk_box(scene_builder *builder) {
+    builder_add_ground(builder, 20);
+    builder_add_dynamic(builder, 0, 0.5 - SUNK_DEPTH, clab_box(1, 1));
+}
+
 #define SLOW_ROLL_SPEED 1e-4 /* m/s */
 
 /* A disc that rolls on level ground, more slowly than any threshold of sleep. */
@@ -209,6 +223,12 @@ static const physics_case cases[] = {
     {"heavy-load-sag", "the heavy box neither sinks nor falls off", "m",
      excuse_little_work,
      0, VISIBLE_SAG, .build = build_heavy_load, .seconds = 20, measure_drop},
+    {"impulses", "each body gains the momentum that its contacts report, to this share", "",
+     excuse_little_work,
+     0, 0.01, .build = build_landing, .seconds = 1.5, measure_unreported_impulse,
+     .needs_impulses = true},
+    {"push-out", "a box that starts 25 cm deep in the ground comes out", "m", excuse_little_work,
+     -SUNK_DEPTH, VISIBLE_SAG, .build = build_sunk_box, .seconds = 4, measure_drop},
 
     {"near-miss", "a 27 mm ball that clears a corner by 0.5 mm is not deflected", "m/s",
      excuse_margin_at_corner,

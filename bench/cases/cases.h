@@ -18,7 +18,7 @@ typedef struct physics_case {
     double seconds;
     double (*measure)(case_run *run);
     bool needs_impulses; /* which an engine does not show */
-    uint64_t demands;    /* of its scene, as clab_scene_demands gives them */
+    uint64_t demands;    /* of its scene; or CLAB_SOLVES_PROBLEMS, for a case of `solve` */
 } physics_case;
 
 typedef enum case_verdict {
@@ -35,11 +35,23 @@ typedef struct case_result {
     const char *reason; /* NULL for a pass, and for a failure with no known reason */
 } case_result;
 
-/* All that any case demands. */
+/* All that the scene of any case demands. */
 enum { CASE_DEMANDS = CLAB_TAKES_JOINTS | CLAB_TAKES_ROUND_SHAPES };
 
 /* The cases in turn, then NULL. */
 const physics_case *case_at(size_t index);
+
+clab_status case_find(const char *name, const physics_case **found, clab_error *error);
+
+/* The NAME of a spec that reads case:NAME, or else NULL. */
+const char *case_named_by(const char *spec);
+
+/* scenario_open_in, which also takes the scene of a case. */
+clab_status any_scene_open(const char *folder, const char *spec, uint64_t seed, scenario *opened,
+                           clab_error *error);
+
+/* How many steps of 1/60 s it takes; 0 for a case of `solve`. */
+long case_steps(const physics_case *self);
 
 /* A wrong answer or a divergence is a verdict, not an error. `options` may be NULL. */
 clab_status case_check(const physics_case *self, const clab_solver_config *solver,

@@ -351,5 +351,6 @@ static const physics_case cases[] = {
 /* clang-format on */
 
 const physics_case *joint_case_at(size_t index) {
-    return index < CLAB_COUNT_OF(cases) ? &cases[index] : NULL;
+    return index < CLAB_COUNT_OF(cases) ? &cases[index]
+                                        : problem_case_at(index - CLAB_COUNT_OF(cases));
 }

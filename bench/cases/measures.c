@@ -106,6 +106,42 @@ double measure_angular_momentum_change(case_run *run) {
     return change;
 }
 
+static clab_vec2 impulse_on(const clab_contacts *contacts, int32_t body) {
+    clab_vec2 sum = {0, 0};
+    for (size_t i = 0; i < contacts->count; i++) {
+        const double sign = (contacts->body_b[i] == body) - (contacts->body_a[i] == body);
+        const clab_pose axes = {{0, 0}, sign * contacts->normal_x[i], sign * contacts->normal_y[i]};
+        for (int32_t p = contacts->first_point[i]; p < contacts->first_point[i + 1]; p++)
+            sum = vec2_add(sum, pose_rotate(&axes, (clab_vec2){contacts->normal_impulse[p],
+                                                               contacts->tangent_impulse[p]}));
+    }
+    return sum;
+}
+
+double measure_unreported_impulse(case_run *run) {
+    enum { BODIES = 3 };
+    const clab_bodies *bodies = run->bodies;
+    double unreported = 0, all = 0;
+    for (;;) {
+        clab_vec2 unpushed[BODIES];
+        for (size_t i = 1; i < BODIES; i++)
+            unpushed[i] = (clab_vec2){bodies->vx[i] + run->dt * bodies->ax[i],
+                                      bodies->vy[i] + run->dt * bodies->ay[i]};
+        const clab_contacts *contacts = NULL;
+        if (case_step(run))
+            run->status = clab_world_contacts(run->world, &contacts, &run->error);
+        if (!contacts)
+            return unreported / all;
+        for (int32_t i = 1; i < BODIES; i++) {
+            const clab_vec2 gained =
+                vec2_scale(1 / bodies->inverse_mass[i],
+                           vec2_sub((clab_vec2){bodies->vx[i], bodies->vy[i]}, unpushed[i]));
+            unreported += vec2_length(vec2_sub(gained, impulse_on(contacts, i)));
+            all += vec2_length(gained);
+        }
+    }
+}
+
 typedef struct impulses {
     double normal, tangent;
 } impulses;

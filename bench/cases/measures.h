@@ -52,6 +52,10 @@ double measure_deflection(case_run *run);
 double measure_momentum_change(case_run *run);
 double measure_angular_momentum_change(case_run *run);
 
+/* The momentum that bodies gained or lost beyond gravity and their contacts' impulses, summed over
+ * bodies and steps, as a share of those impulses. */
+double measure_unreported_impulse(case_run *run);
+
 /* From the steady impulses of body 0: the normal one per 1/60 s, and the tangent one over it. */
 double measure_ground_impulse(case_run *run);
 double measure_friction_ratio(case_run *run);

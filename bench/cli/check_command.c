@@ -15,7 +15,8 @@ static const struct {
 
 typedef struct examination {
     invocation *call;
-    list solvers;        /* of named_solver */
+    list solvers; /* of named_solver */
+    list cases;
     run_request request; /* for its options */
     text_table table;
     list remarks; /* of texts, on the cases that did not pass */
@@ -34,6 +35,34 @@ static clab_status add_named(examination *self, size_t index, clab_error *error)
         added->label = added->config.name;
     }
     return CLAB_OK;
+}
+
+static clab_status choose_cases(examination *self, clab_error *error) {
+    const arguments *given = self->call->arguments;
+    for (size_t i = 0; i < arguments_count(given, FLAG_CASE); i++) {
+        const char *text = arguments_text(given, FLAG_CASE, i);
+        const physics_case *found = NULL;
+        CLAB_TRY(case_find(case_named_by(text) ? case_named_by(text) : text, &found, error));
+        list_add(&self->cases, found);
+    }
+    for (size_t i = 0; !arguments_given(given, FLAG_CASE) && case_at(i); i++)
+        list_add(&self->cases, case_at(i));
+    return CLAB_OK;
+}
+
+/* The command that shows a failure. */
+static plain_text way_to_see(const examination *self, const named_solver *who,
+                             const physics_case *which) {
+    plain_text words = case_steps(which) > 0
+                           ? plain_format("render case:%s --steps %ld --show slip --out case.html",
+                                          which->name, case_steps(which))
+                           : plain_format("converge case:%s --at 1", which->name);
+    for (size_t i = 0; i < arguments_count(self->call->arguments, FLAG_PLUGIN); i++)
+        words = plain_format(
+            "%s --plugin %s", words.text,
+            plain_shell_word(arguments_text(self->call->arguments, FLAG_PLUGIN, i)).text);
+    return plain_format("\n  see it: contactlab %s --solver %s", plain_line(words.text).text,
+                        plain_line(plain_shell_word(who->label).text).text);
 }
 
 static void add_row(examination *self, const named_solver *who, const physics_case *which,
@@ -55,11 +84,14 @@ static void add_row(examination *self, const named_solver *who, const physics_ca
     table_number(&self->table, "measured", result.measured);
     table_text(&self->table, "unit", which->unit);
     table_text(&self->table, "verdict", verdict);
+    const bool visible = result.verdict == CASE_FAILED && (which->scene || which->build);
     if (result.verdict != CASE_PASSED)
-        list_add(&self->remarks, arena_format(self->remarks.memory, "%s, %s: %s\n  case:   %s%s%s",
-                                              plain_line(who->label).text, which->name, verdict,
-                                              which->shows, result.reason ? "\n  reason: " : "",
-                                              result.reason ? result.reason : ""));
+        list_add(&self->remarks,
+                 arena_format(self->remarks.memory, "%s, %s: %s\n  case:   %s%s%s%s",
+                              plain_line(who->label).text, which->name, verdict, which->shows,
+                              result.reason ? "\n  reason: " : "",
+                              result.reason ? result.reason : "",
+                              visible ? way_to_see(self, who, which).text : ""));
 }
 
 static void show(view *out, const examination *self) {
@@ -87,22 +119,21 @@ static void examine(examination *self, const named_solver *who, const physics_ca
 }
 
 static void examine_all(examination *self) {
-    long cases = 0;
-    while (case_at((size_t)cases))
-        cases++;
+    const long cases = (long)self->cases.count;
     progress_start(&self->call->progress, (double)self->solvers.count);
     FOR_EACH(const named_solver, who, self->solvers) {
         progress_next_task(&self->call->progress, who->label, 1);
         for (long i = 0; i < cases && progress_update(&self->call->progress, i, cases); i++)
-            examine(self, who, case_at((size_t)i));
+            examine(self, who, self->cases.items[i]);
     }
 }
 
 clab_status check_execute(invocation *call, clab_error *error) {
     const list empty = {.memory = &call->view.memory};
-    examination self = {call, empty, .table = table_start(empty.memory), .remarks = empty};
+    examination self = {call, empty, empty, .table = table_start(empty.memory), .remarks = empty};
     self.table.digits = 4;
     CLAB_TRY(settings_request(call, 0, &self.request, error));
+    CLAB_TRY(settings_blame(FLAG_CASE, choose_cases(&self, error), error));
     for (size_t i = 0; i < arguments_count(call->arguments, FLAG_SOLVER); i++)
         CLAB_TRY(add_named(&self, i, error));
     examine_all(&self);

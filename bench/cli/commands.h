@@ -69,7 +69,7 @@ void help_print(FILE *stream, const command *chosen, arena *memory);
 plain_text help_range(const clab_parameter *parameter);
 
 command_function check_execute, compare_execute, converge_execute, diff_execute, freeze_execute,
-    inspect_execute, list_execute, profile_execute, render_execute, report_execute, run_execute,
-    solve_execute, suite_execute, tune_execute;
+    inspect_execute, list_execute, lockstep_execute, profile_execute, render_execute,
+    report_execute, run_execute, solve_execute, suite_execute, tune_execute;
 
 #endif

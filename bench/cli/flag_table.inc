@@ -1,6 +1,9 @@
 /* Every flag, in the order in which help shows them. flags.c defines the kinds. */
 FLAG(FLAG_AT, WHOLE("--at", "STEP", NULL, 1, MOST_STEPS, "the step whose problem is frozen"))
 FLAG(FLAG_SOLVER, TEXT("--solver", "SPEC", "si", "a solver, as in pgs:iterations=10"))
+FLAG(FLAG_CASE, TEXT("--case", "NAME", NULL, "take only this case; see 'list cases'"))
+FLAG(FLAG_LOCKSTEP, SWITCH("--lockstep",
+     "give all the first solver's state before each step, and name where they first differ"))
 FLAG(FLAG_BUDGET, TEXT("--budget", "TIME", NULL,
      "the least error in 0.2ms, or in the time of a SPEC; without it, of the first solver"))
 FLAG(FLAG_TARGET, REAL("--target", "VALUE", NULL, 0, 1e9,
@@ -28,7 +31,7 @@ FLAG(FLAG_ISA, CHOICE("--isa", "auto|baseline|avx2|avx512|scalar", "auto", "the 
 FLAG(FLAG_HISTORY, TEXT("--history", "SPEC", "si", "the solver that steps up to the problem"))
 FLAG(FLAG_PUSH_OUT, SWITCH("--push-out", "keep the push-out of overlap in the problem's targets"))
 FLAG(FLAG_TOLERANCE, REAL("--tolerance", "SPEED", "1e-8", 0, MOST_TOLERANCE,
-     "stop at this residual, in m/s"))
+     "stop at this residual, or with --lockstep at this difference, in m/s"))
 FLAG(FLAG_MAX_ITERATIONS, WHOLE("--max-iterations", "N", "10000", 1, MOST_ITERATIONS,
      "stop after this many iterations"))
 FLAG(FLAG_TRACE, TEXT("--trace", "FILE", NULL, "write the state of every body, as CSV"))
@@ -36,10 +39,17 @@ FLAG(FLAG_TRACE_EVERY, WHOLE("--trace-every", "N", "1", 1, MOST_STEPS,
      "trace every Nth step, and the last"))
 FLAG(FLAG_SERIES, TEXT("--series", "FILE", NULL, "write the figures of each step, as CSV"))
 FLAG(FLAG_CONTACTS, TEXT("--contacts", "FILE", NULL, "write the last step's points, as CSV"))
+FLAG(FLAG_CONTACTS_EVERY, WHOLE("--contacts-every", "N", NULL, 1, MOST_STEPS,
+     "write those of every Nth step too, with a step column"))
 FLAG(FLAG_SAVE_STATE, TEXT("--save-state", "FILE", NULL, "save the final state"))
 FLAG(FLAG_FROM_STATE, TEXT("--from-state", "FILE", NULL, "start from a saved state"))
 FLAG(FLAG_TIMELINE, TEXT("--timeline", "FILE", NULL, "write a timeline for Perfetto, as JSON"))
 FLAG(FLAG_FRAMES, WHOLE("--frames", "N", NULL, 2, 10000, "the most frames of an animation"))
+/* The choices are in the order of the bits of a replay's marks. */
+FLAG(FLAG_SHOW, CHOICE("--show", "numbers|depths|slip", NULL,
+     "mark the bodies' numbers, the points' depths, or whether they stick or slip"))
+FLAG(FLAG_FOCUS, WHOLE("--focus", "BODY", NULL, 0, CLAB_MAX_BODIES,
+     "show only the surroundings of this body"))
 FLAG(FLAG_SHARD, TEXT("--shard", "K/N", NULL, "take only part K of N, counting from 1"))
 FLAG(FLAG_DRY_RUN, SWITCH("--dry-run", "check the study and list its runs, but take none"))
 FLAG(FLAG_FIT_ONLY, SWITCH("--fit-only", "fit the solvers to their budgets, and stop"))

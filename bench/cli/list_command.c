@@ -1,5 +1,6 @@
 /* `list`: what can be chosen by name, from the descriptors. */
 #include "base/fields.h"
+#include "cases/cases.h"
 #include "cli/arguments.h"
 #include "cli/shipped_studies.h"
 #include "common/memory.h"
@@ -136,6 +137,13 @@ static void list_narrowphases(invocation *call, json_t *entries) {
         add_entry(call, entries, each->name, each->summary, "");
 }
 
+static void list_cases(invocation *call, json_t *entries) {
+    const physics_case *each = NULL;
+    for (size_t i = 0; (each = case_at(i)); i++)
+        json_object_set_new(add_entry(call, entries, each->name, each->shows, ""), "steps",
+                            json_integer(case_steps(each)));
+}
+
 static void list_studies(invocation *call, json_t *entries) {
     FOR_EACH(const shipped_study, each, shipped_studies(&call->view.memory)) {
         const plain_text file = plain_line(each->path);
@@ -163,7 +171,8 @@ static const struct {
                 {"solvers", "Solvers", list_solvers},
                 {"narrowphases", "Narrowphases", list_narrowphases},
                 {"studies", "Studies", list_studies},
-                {"figures", "Figures", list_figures}};
+                {"figures", "Figures", list_figures},
+                {"cases", "Cases", list_cases}};
 
 static const char *listing_name_at(const void *unused, size_t index) {
     (void)unused;

@@ -39,7 +39,7 @@ clab_status freeze_execute(invocation *call, clab_error *error) {
                          "in freeze, --solver and --history mean the same; give only one");
     freezing self;
     CLAB_TRY(freezing_open(&self, call, by_solver ? FLAG_SOLVER : FLAG_HISTORY, scene, error));
-    CLAB_TRY(check_out(call, call->scene.builtin ? NULL : scene, error));
+    CLAB_TRY(check_out(call, call->scene.path, error));
     progress_start(&call->progress, (double)self.request.steps);
     CLAB_TRY(freezing_run(&self, call, error));
     const plain_text title = plain_format("%s at step %ld", call->scene.name, self.request.steps);

@@ -1,4 +1,4 @@
-/* `render`: a still or an animation of one run. */
+/* `render`: a still or an animation of one scene, with a panel for each solver. */
 #include "base/fields.h"
 #include "base/interruption.h"
 #include "cli/settings.h"
@@ -16,9 +16,9 @@ enum { STILL_FRAMES = 2, USUAL_FRAMES = 151, USUAL_POSES = 200000 };
 typedef struct rendering {
     invocation *call;
     const picture_format *format;
-    run_request run;
+    list runs; /* of named_run */
     output_file file;
-    json_t *replay;
+    player_panel panels[PICTURE_MOST_PANELS]; /* the invocation's rows hold their replays */
 } rendering;
 
 static long frames_wanted(const rendering *self) {
@@ -30,56 +30,90 @@ static long frames_wanted(const rendering *self) {
     return (long)clab_max_size(clab_min_size(affordable, USUAL_FRAMES), STILL_FRAMES);
 }
 
+static replay_plan plan_of(const rendering *self) {
+    const arguments *given = self->call->arguments;
+    replay_plan plan = {(long)arguments_number(given, FLAG_SKIP), frames_wanted(self),
+                        .focused = arguments_given(given, FLAG_FOCUS),
+                        .focus = (size_t)arguments_number(given, FLAG_FOCUS)};
+    for (size_t i = 0; i < arguments_count(given, FLAG_SHOW); i++)
+        plan.marks |= 1U << (int)arguments_number_at(given, FLAG_SHOW, i);
+    return plan;
+}
+
+static clab_status capture(rendering *self, size_t index, clab_error *error) {
+    invocation *call = self->call;
+    const named_run *run = self->runs.items[index];
+    const char *title = arena_format(self->runs.memory, "%s, %s", call->scene.name, run->label);
+    progress_next_task(&call->progress, title, 1);
+    json_t *replay = NULL;
+    CLAB_TRY(replay_capture(&run->request, plan_of(self), &replay, error));
+    json_array_append_new(call->rows, replay);
+    self->panels[index] =
+        (player_panel){title, BODY_COLOR, replay, "", field_number(replay, "collapse_time"), NULL};
+    return CLAB_OK;
+}
+
 static clab_status draw(rendering *self, const char *path, clab_error *error) {
     CLAB_TRY(picture_check(self->format, error));
     CLAB_TRY(output_open(&self->file, path, error));
-    if (!self->call->scene.builtin && output_overwrites(&self->file, self->call->scene.name))
+    if (self->call->scene.path && output_overwrites(&self->file, self->call->scene.path))
         return CLAB_FAIL(error, CLAB_INVALID, "--out would write over the scene, '%s'", path);
-    CLAB_TRY(replay_capture(&self->run, frames_wanted(self), &self->replay, error));
-    const plain_text title = plain_format("%s, %s", self->call->scene.name,
-                                          arguments_text(self->call->arguments, FLAG_SOLVER, 0));
-    const player_panel panel = {
-        title.text, BODY_COLOR, self->replay, "", field_number(self->replay, "collapse_time"),
-        NULL};
-    CLAB_TRY(picture_write(self->file.stream, self->format, &panel, error));
+    for (size_t i = 0; i < self->runs.count; i++)
+        CLAB_TRY(capture(self, i, error));
+    CLAB_TRY(picture_write(self->file.stream, self->format, self->panels, self->runs.count, error));
     CLAB_TRY(interruption_check(error));
     return output_commit(&self->file, error);
 }
 
-static void describe(const rendering *self, bool diverged) {
-    invocation *call = self->call;
-    const json_t *frames = json_object_get(self->replay, "frames");
+static json_t *describe_panel(const rendering *self, size_t index) {
+    const json_t *replay = self->panels[index].replay, *frames = json_object_get(replay, "frames");
     const size_t count = json_array_size(frames);
+    return json_pack("{so ss sO sI}", "solver",
+                     record_solver(&((const named_run *)self->runs.items[index])->request.solver),
+                     "status",
+                     json_is_true(json_object_get(replay, "diverged")) ? "diverged" : "ok",
+                     "last_step", json_object_get(json_array_get(frames, count - 1), "step"),
+                     "frames", (json_int_t)(self->format->animated ? count : 1));
+}
 
-    call->document = settings_new_document(
-        json_pack("{ss ss so ss sO sI}", "file", plain_line(call->out.path).text, "scene",
-                  plain_line(call->scene.name).text, "solver", record_solver(&self->run.solver),
-                  "status", diverged ? "diverged" : "ok", "last_step",
-                  json_object_get(json_array_get(frames, count - 1), "step"), "frames",
-                  (json_int_t)(self->format->animated ? count : 1)));
+/* The first panel's keys stand at the top too. Returns whether any run diverged. */
+static bool describe(const rendering *self) {
+    invocation *call = self->call;
+    json_t *panels = json_array();
+    bool diverged = false;
+    for (size_t i = 0; i < self->runs.count; i++) {
+        json_array_append_new(panels, describe_panel(self, i));
+        diverged |= same_text(field_text(json_array_get(panels, i), "status"), "diverged");
+    }
+    call->document =
+        settings_new_document(json_pack("{ss ss}", "file", plain_line(call->out.path).text, "scene",
+                                        plain_line(call->scene.name).text));
+    json_object_update(call->document, json_array_get(panels, 0));
+    json_object_set_new(call->document, "panels", panels);
+    const double frames = field_number(call->document, "frames");
     view_say(&call->view, VIEW_TEXT, "Drew %sstep %.0f of %s.",
-             self->format->animated && count > 1 ? plain_format("%zu frames up to ", count).text
-                                                 : "",
+             frames > 1 ? plain_format("%.0f frames up to ", frames).text : "",
              field_number(call->document, "last_step"), call->scene.name);
+    return diverged;
 }
 
 clab_status render_execute(invocation *call, clab_error *error) {
-    rendering self = {.call = call};
+    rendering self = {.call = call, .runs.memory = &call->view.memory};
     CLAB_TRY(picture_format_of(call->out.path, &self.format, error));
     if (arguments_given(call->arguments, FLAG_FRAMES) && !self.format->animated)
         return CLAB_FAIL(error, CLAB_INVALID,
                          "--frames needs an animation (.gif or .html), and a %s file is a still",
                          self.format->extension);
-    CLAB_TRY(settings_open_run(call, &self.run, error));
-    progress_start_alone(&call->progress, call->scene.name);
+    CLAB_TRY(settings_open_runs(call, &self.runs, error));
+    if (self.runs.count > PICTURE_MOST_PANELS)
+        return CLAB_FAIL(error, CLAB_LIMIT, "a picture has room for %d solvers, not %zu",
+                         PICTURE_MOST_PANELS, self.runs.count);
+    progress_start(&call->progress, (double)self.runs.count);
     const clab_status status = draw(&self, call->out.path, error);
-    const bool diverged = json_is_true(json_object_get(self.replay, "diverged"));
-    if (status == CLAB_OK)
-        describe(&self, diverged);
-    json_decref(self.replay);
+    const bool diverged = status == CLAB_OK && describe(&self);
     output_abandon(&self.file);
     CLAB_TRY(interruption_check(error));
-    if (status == CLAB_OK && diverged)
+    if (diverged)
         return CLAB_FAIL(error, CLAB_DIVERGED, "the run diverged; the file shows the steps before");
     return status;
 }

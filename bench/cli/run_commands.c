@@ -42,23 +42,22 @@ static run_files files_of(const arguments *given) {
                        .trace_every = (long)arguments_number(given, FLAG_TRACE_EVERY),
                        .series = arguments_text(given, FLAG_SERIES, 0),
                        .contacts = arguments_text(given, FLAG_CONTACTS, 0),
+                       .contacts_every = (long)arguments_number(given, FLAG_CONTACTS_EVERY),
                        .save_state = arguments_text(given, FLAG_SAVE_STATE, 0),
                        .from_state = arguments_text(given, FLAG_FROM_STATE, 0)};
 }
 
-/* An engine has its own narrowphase, so one run of it stands for all of ours. */
-static clab_status add_settings(batch *self, size_t index, clab_error *error) {
-    named_solver solver;
-    CLAB_TRY(settings_solver(self->call, FLAG_SOLVER, index, CLAB_STEPS_SCENES, &solver, error));
-    const bool is_engine = clab_solver_engine(solver.config.solver);
-    for (size_t i = 0; i < arguments_count(self->call->arguments, FLAG_NARROWPHASE); i++) {
-        setting next = {solver.label, .records.memory = self->settings.memory};
-        CLAB_TRY(settings_request(self->call, i, &next.request, error));
-        next.narrowphase = is_engine ? NULL : next.request.options.narrowphase->name;
-        next.request.solver = solver.config;
-        next.request.files = files_of(self->call->arguments);
-        if (i == 0 || !is_engine)
-            *LIST_NEW(&self->settings, setting) = next;
+static clab_status add_settings(batch *self, clab_error *error) {
+    list runs = {.memory = self->settings.memory};
+    CLAB_TRY(settings_runs(self->call, &runs, error));
+    FOR_EACH(named_run, each, runs) {
+        const bool is_engine = clab_solver_engine(each->request.solver.solver);
+        each->request.files = files_of(self->call->arguments);
+        *LIST_NEW(&self->settings, setting) =
+            (setting){each->label,
+                      is_engine ? NULL : each->request.options.narrowphase->name,
+                      each->request,
+                      {.memory = runs.memory}};
     }
     return CLAB_OK;
 }
@@ -72,8 +71,7 @@ static clab_status open_scene(batch *self, size_t index, size_t seed, clab_error
 /* It goes through the scenes backwards and leaves the first open, which is thus read only once. */
 static clab_status prepare(batch *self, clab_error *error) {
     invocation *call = self->call;
-    for (size_t i = 0; i < arguments_count(call->arguments, FLAG_SOLVER); i++)
-        CLAB_TRY(add_settings(self, i, error));
+    CLAB_TRY(add_settings(self, error));
     const size_t runs_per_scene = self->seed_count * self->settings.count;
     double total_weight = 0;
     self->run_count = call->arguments->operand_count * runs_per_scene;
@@ -218,6 +216,8 @@ static clab_status run_batch(invocation *call, report_kind kind, clab_error *err
 static clab_status check_files(const arguments *given, clab_error *error) {
     if (arguments_given(given, FLAG_TRACE_EVERY) && !arguments_given(given, FLAG_TRACE))
         return CLAB_FAIL(error, CLAB_INVALID, "--trace-every needs --trace FILE");
+    if (arguments_given(given, FLAG_CONTACTS_EVERY) && !arguments_given(given, FLAG_CONTACTS))
+        return CLAB_FAIL(error, CLAB_INVALID, "--contacts-every needs --contacts FILE");
     if (arguments_given(given, FLAG_SERIES) && arguments_given(given, FLAG_OUT))
         return CLAB_FAIL(error, CLAB_INVALID, "--out writes the series too, so leave out --series");
     return CLAB_OK;
@@ -242,6 +242,10 @@ clab_status run_execute(invocation *call, clab_error *error) {
 }
 
 clab_status compare_execute(invocation *call, clab_error *error) {
+    if (arguments_given(call->arguments, FLAG_LOCKSTEP))
+        return lockstep_execute(call, error);
+    if (arguments_given(call->arguments, FLAG_TOLERANCE))
+        return CLAB_FAIL(error, CLAB_INVALID, "compare takes --tolerance only with --lockstep");
     const clab_status status = run_batch(call, REPORT_COMPARISON, error);
     if (json_array_size(call->rows) > 0)
         call->document = json_pack("{sO}", "runs", call->rows);

@@ -1,5 +1,6 @@
 #include "cli/settings.h"
 
+#include "cases/cases.h"
 #include "instrumentation.h"
 #include "plugins/peers.h"
 
@@ -86,19 +87,35 @@ clab_status settings_request(invocation *call, size_t index, run_request *reques
                                           &request->options.narrowphase, error);
 }
 
-clab_status settings_open_run(invocation *call, run_request *request, clab_error *error) {
-    named_solver solver;
-    CLAB_TRY(settings_solver(call, FLAG_SOLVER, 0, 0, &solver, error));
-    CLAB_TRY(settings_request(call, 0, request, error));
-    request->solver = solver.config;
-    CLAB_TRY(settings_open_scene(call, call->arguments->operands[0], request->options.seed, error));
-    return settings_require_scene(call, &request->solver, error);
+clab_status settings_runs(invocation *call, list *runs, clab_error *error) {
+    for (size_t i = 0; i < arguments_count(call->arguments, FLAG_SOLVER); i++) {
+        named_solver solver;
+        CLAB_TRY(settings_solver(call, FLAG_SOLVER, i, CLAB_STEPS_SCENES, &solver, error));
+        for (size_t k = 0; k < arguments_count(call->arguments, FLAG_NARROWPHASE); k++) {
+            named_run next = {.label = solver.label};
+            CLAB_TRY(settings_request(call, k, &next.request, error));
+            next.request.solver = solver.config;
+            if (k == 0 || !clab_solver_engine(solver.config.solver))
+                *LIST_NEW(runs, named_run) = next;
+        }
+    }
+    return CLAB_OK;
+}
+
+clab_status settings_open_runs(invocation *call, list *runs, clab_error *error) {
+    const arguments *given = call->arguments;
+    CLAB_TRY(settings_runs(call, runs, error));
+    CLAB_TRY(settings_open_scene(call, given->operands[0],
+                                 (uint64_t)arguments_number(given, FLAG_SEED), error));
+    FOR_EACH(const named_run, each, *runs)
+        CLAB_TRY(settings_require_scene(call, &each->request.solver, error));
+    return CLAB_OK;
 }
 
 clab_status settings_open_scene(invocation *call, const char *spec, uint64_t seed,
                                 clab_error *error) {
     scenario_close(&call->scene);
-    return scenario_open(spec, seed, &call->scene, error);
+    return any_scene_open("", spec, seed, &call->scene, error);
 }
 
 clab_status settings_require_scene(const invocation *call, const clab_solver_config *solver,

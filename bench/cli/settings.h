@@ -25,8 +25,17 @@ clab_status settings_execution(const invocation *call, clab_execution *execution
 clab_status settings_request(invocation *call, size_t index, run_request *request,
                              clab_error *error);
 
-/* For a command of one run: its request with --solver, and its scene opened. */
-clab_status settings_open_run(invocation *call, run_request *request, clab_error *error);
+typedef struct named_run {
+    const char *label;
+    run_request request;
+} named_run;
+
+/* Adds to a list of named_run one for each --solver and --narrowphase. An engine has its own
+ * narrowphase, so one run of it stands for all of ours. */
+clab_status settings_runs(invocation *call, list *runs, clab_error *error);
+
+/* The same for a command of one scene, which it opens. */
+clab_status settings_open_runs(invocation *call, list *runs, clab_error *error);
 
 /* In the place of the invocation's last scene. */
 clab_status settings_open_scene(invocation *call, const char *spec, uint64_t seed,

@@ -197,6 +197,7 @@ static json_t *describe(const tuner *self, const tuned_solver *solver) {
                   field_from_number(self->goal.budget ? found->winner.fit.budget_ms : NAN),
                   "trials", found->trials, "bad_trials", found->bad_trials, "edges",
                   tuning_edges(space, &found->winner.setting), "front", front));
+    json_object_set_new(row, "path", field_from_text(found->winner.path));
     return row;
 }
 

@@ -2,6 +2,7 @@
 #ifndef CLAB_FORMATS_RUN_FILES_H
 #define CLAB_FORMATS_RUN_FILES_H
 
+#include "metrics/contact_points.h"
 #include "metrics/metrics.h"
 
 #include <contactlab/world.h>
@@ -15,10 +16,11 @@ void csv_append_numbers(FILE *stream, const double *values, size_t count);
 void trace_write_header(FILE *stream);
 void trace_write_step(FILE *stream, uint64_t step, const clab_bodies *bodies);
 
-/* The contact points of one step. `residuals` has one for each, or is NULL if the solver has none.
- */
-void contacts_write(FILE *stream, const clab_bodies *bodies, const clab_contacts *contacts,
-                    const double *residuals);
+/* The contact points of chosen steps. `step` is 0 in a file without that column. `residuals` has
+ * one for each point, or is NULL if the solver has none. */
+void contacts_write_header(FILE *stream, bool with_steps);
+void contacts_write(FILE *stream, uint64_t step, const clab_bodies *bodies,
+                    const clab_contacts *contacts, const double *residuals);
 
 /* A series: the figures of each step. */
 typedef struct series_row {

@@ -95,9 +95,28 @@ static void register_broadphase(const clab_solver_config *solver) {
     }
 }
 
-clab_status register_collision_benchmarks(const clab_registry *registry, clab_error *error) {
+static void register_own(const clab_registry *registry, replay benchmark) {
+    const char *scene = benchmark.clip.scene;
+    benchmark.sections = replay_sections_of(CLAB_PHASE_BROADPHASE);
+    benchmark.item = REPLAY_SHAPE;
+    replay_register(&benchmark, plain_format("broadphase/moving/%s", scene));
+    benchmark.sections = replay_sections_of(CLAB_PHASE_NARROWPHASE);
+    benchmark.item = REPLAY_PAIR;
+    for (size_t i = 0; (benchmark.options.narrowphase = clab_registry_narrowphase(registry, i));
+         i++)
+        replay_register_each_isa(
+            benchmark,
+            plain_format("narrowphase/%s/%s", benchmark.options.narrowphase->name, scene));
+}
+
+clab_status register_collision_benchmarks(const clab_registry *registry, const own_scene *own,
+                                          clab_error *error) {
     clab_solver_config solver;
     CLAB_TRY(clab_registry_find_solver(registry, SOLVER, &solver, error));
+    if (own) {
+        register_own(registry, replay_of(&solver, own->clip));
+        return CLAB_OK;
+    }
     for (size_t i = 0; clab_registry_narrowphase(registry, i); i++)
         for (size_t kind = 0; shape_pairs_name(kind); kind++)
             register_narrowphase(&solver, &(direct_call){clab_registry_narrowphase(registry, i),

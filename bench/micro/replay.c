@@ -1,5 +1,6 @@
 #include "micro/replay.h"
 
+#include "cases/cases.h"
 #include "instrumentation.h"
 #include "micro/shim.h"
 
@@ -16,11 +17,7 @@ static struct stage {
 } stage;
 
 replay replay_of(const clab_solver_config *solver, replay_clip clip) {
-    return (replay){.solver = *solver,
-                    .options = CLAB_WORLD_DEFAULTS,
-                    .clip = clip,
-                    .open = scenario_open,
-                    .passes = 1};
+    return (replay){.solver = *solver, .options = CLAB_WORLD_DEFAULTS, .clip = clip, .passes = 1};
 }
 
 unsigned replay_sections_of(clab_phase phase) {
@@ -38,9 +35,11 @@ void replay_clear_stage(void) {
 }
 
 static clab_status take_steps(const replay *self, int count, clab_error *error) {
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
+        CLAB_TRY(scenario_apply_loads(&stage.scenario, stage.world, STEP_SECONDS, error));
         CLAB_TRY(self->collide_only ? clab_world_collide(stage.world, error)
                                     : clab_world_step(stage.world, STEP_SECONDS, error));
+    }
     return CLAB_OK;
 }
 
@@ -48,7 +47,9 @@ static clab_status set_stage(const replay *self, clab_error *error) {
     if (stage.owner == self)
         return CLAB_OK;
     replay_clear_stage();
-    CLAB_TRY(self->open(self->clip.scene, self->options.seed, &stage.scenario, error));
+    const uint64_t seed = self->options.seed;
+    CLAB_TRY(self->open ? self->open(self->clip.scene, seed, &stage.scenario, error)
+                        : any_scene_open("", self->clip.scene, seed, &stage.scenario, error));
     CLAB_TRY(clab_world_create(stage.scenario.scene, &self->solver, &self->options, &stage.world,
                                error));
     CLAB_TRY(take_steps(self, self->clip.start, error));
@@ -78,7 +79,8 @@ static double timed_seconds(const replay *self) {
 
 static double count_items(const replay *self) {
     const clab_world_stats *stats = clab_world_statistics(stage.world);
-    const size_t counts[] = {[REPLAY_CONTACT] = stats->manifolds,
+    const size_t counts[] = {[REPLAY_CONTACT] =
+                                 stats->manifolds + clab_scene_joint_count(stage.scenario.scene),
                              [REPLAY_PAIR] = stats->pairs,
                              [REPLAY_SHAPE] = clab_scene_shape_count(stage.scenario.scene)};
     return self->passes * (double)counts[self->item];
@@ -94,7 +96,8 @@ static clab_status play_clip(shim_state *state, const replay *self, double *item
         *items += count_items(self);
     }
     if (*items == 0 || (self->sections && seconds == 0))
-        return CLAB_FAIL(error, CLAB_UNSUPPORTED, "the steps did no work in the part to be timed");
+        return CLAB_FAIL(error, CLAB_UNSUPPORTED,
+                         "the steps did no work in the part to be timed; --skip starts later");
     shim_add_time(state, seconds);
     return CLAB_OK;
 }

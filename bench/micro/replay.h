@@ -23,6 +23,7 @@ typedef struct replay {
     clab_solver_config solver;
     clab_world_options options;
     replay_clip clip;
+    /* NULL for a scene that a command could name. */
     clab_status (*open)(const char *scene, uint64_t seed, scenario *opened, clab_error *error);
     bool collide_only; /* a step only finds the contacts */
     unsigned sections; /* a bit for each clab_section that is timed; none means the whole step */
@@ -46,9 +47,17 @@ void replay_register_each_isa(replay benchmark, plain_text name);
 /* Frees the world of the benchmark that ran last. */
 void replay_clear_stage(void);
 
-/* The families: prepare, sweep and step for each solver; narrowphase for each narrowphase and pair
- * of shapes, and broadphase. The registry must outlive the run. */
-clab_status register_solver_benchmarks(const clab_registry *registry, clab_error *error);
-clab_status register_collision_benchmarks(const clab_registry *registry, clab_error *error);
+/* A user's scene, which takes the place of all the built-in ones. */
+typedef struct own_scene {
+    replay_clip clip;
+    uint64_t demands;
+} own_scene;
+
+/* The families: layout; prepare, sweep, store and step for each solver; narrowphase for each
+ * narrowphase, and broadphase. `own` may be NULL. The registry must outlive the run. */
+clab_status register_solver_benchmarks(const clab_registry *registry, const own_scene *own,
+                                       clab_error *error);
+clab_status register_collision_benchmarks(const clab_registry *registry, const own_scene *own,
+                                          clab_error *error);
 
 #endif

@@ -52,26 +52,57 @@ static void register_steps(replay benchmark) {
     }
 }
 
-static void register_solver(const clab_solver_config *solver) {
-    static const replay_clip small = {"pyramid:5", 0, 1, 4};
-    const bool limited = clab_solver_parameter(solver->solver, "max_points") != CLAB_NO_PARAMETER;
-    for (size_t i = 0; i < (limited ? 1 : CLAB_COUNT_OF(stacks)); i++)
-        register_section("prepare", CLAB_SECTION_CONSTRAINTS,
-                         replay_of(solver, limited ? small : stacks[i]));
-    for (size_t i = 0; i < (limited ? 1 : CLAB_COUNT_OF(stacks)); i++)
-        register_section("sweep", CLAB_SECTION_SWEEPS,
-                         replay_of(solver, limited ? small : stacks[i]));
-    for (size_t i = 0; i < (limited ? 1 : CLAB_COUNT_OF(whole_steps)); i++)
-        register_steps(replay_of(solver, limited ? small : whole_steps[i]));
+typedef struct clips {
+    const replay_clip *items;
+    size_t count;
+} clips;
+
+#define ALL_OF(array) ((clips){array, CLAB_COUNT_OF(array)})
+
+static void register_solver(const clab_solver_config *solver, clips of_parts, clips of_steps) {
+    static const struct {
+        const char *family;
+        clab_section section;
+    } PARTS[] = {{"prepare", CLAB_SECTION_CONSTRAINTS},
+                 {"sweep", CLAB_SECTION_SWEEPS},
+                 {"store", CLAB_SECTION_STORE}};
+    for (size_t part = 0; part < CLAB_COUNT_OF(PARTS); part++)
+        for (size_t i = 0; i < of_parts.count; i++)
+            register_section(PARTS[part].family, PARTS[part].section,
+                             replay_of(solver, of_parts.items[i]));
+    for (size_t i = 0; i < of_steps.count; i++)
+        register_steps(replay_of(solver, of_steps.items[i]));
 }
 
-/* An engine's world cannot be restored, which every benchmark here does. */
-clab_status register_solver_benchmarks(const clab_registry *registry, clab_error *error) {
+/* The layout is the same work for every solver in lanes, and the step after a restore makes it. */
+static clab_status register_layouts(const clab_registry *registry, clips all, clab_error *error) {
+    clab_solver_config solver;
+    CLAB_TRY(clab_registry_find_solver(registry, "soft", &solver, error));
+    for (const replay_clip *clip = all.items; clip < all.items + all.count; clip++) {
+        replay benchmark = replay_of(&solver, (replay_clip){clip->scene, clip->start, 0, 1});
+        benchmark.sections = 1U << CLAB_SECTION_LAYOUT;
+        replay_register(&benchmark, plain_format("layout/%s", clip->scene));
+    }
+    return CLAB_OK;
+}
+
+/* An engine's world cannot be restored, which every benchmark here does. A solver with a limit on
+ * its points gets only a small scene. */
+clab_status register_solver_benchmarks(const clab_registry *registry, const own_scene *own,
+                                       clab_error *error) {
+    static const replay_clip small[] = {{"pyramid:5", 0, 1, 4}};
+    const clips of_parts = own ? (clips){&own->clip, 1} : ALL_OF(stacks);
+    const clips of_steps = own ? of_parts : ALL_OF(whole_steps);
     for (size_t i = 0; clab_registry_solver(registry, i); i++) {
         clab_solver_config solver;
         CLAB_TRY(clab_solver_configure(clab_registry_solver(registry, i), NULL, &solver, error));
-        if (solver.solver->step && !clab_solver_engine(solver.solver))
-            register_solver(&solver);
+        if (clab_solver_engine(solver.solver) ||
+            clab_solver_lacks(solver.solver, CLAB_STEPS_SCENES | (own ? own->demands : 0)))
+            continue;
+        if (clab_solver_parameter(solver.solver, "max_points") == CLAB_NO_PARAMETER)
+            register_solver(&solver, of_parts, of_steps);
+        else if (!own)
+            register_solver(&solver, ALL_OF(small), ALL_OF(small));
     }
-    return CLAB_OK;
+    return register_layouts(registry, of_steps, error);
 }

@@ -12,7 +12,7 @@ enum { LEAST_MEMORY_BYTES = 128 << 20, CACHES_IN_MEMORY_SIZE = 4 };
 static clab_status open_timeline(profile *self, output_file *file, clab_error *error) {
     const scenario *scene = self->request->run.scenario;
     CLAB_TRY(output_open(file, self->request->timeline, error));
-    if (!scene->builtin && output_overwrites(file, scene->name))
+    if (scene->path && output_overwrites(file, scene->path))
         return CLAB_FAIL(error, CLAB_INVALID,
                          "the timeline and the scene are the same file, '%s': give each its own",
                          scene->name);
@@ -64,18 +64,18 @@ static clab_status take_step(profile *self, long step, list *batch, clab_error *
     return run_report(run, step, self->request->skip + run->steps, error);
 }
 
-static clab_status measure_steps(profile *self, clab_error *error) {
-    const long last = self->request->skip + self->request->run.steps;
-    clab_status status = CLAB_OK;
-    for (long step = self->request->skip + 1; status == CLAB_OK && step <= last;) {
-        arena memory = {0};
-        list batch = {.memory = &memory};
-        while (status == CLAB_OK && step <= last && batch.count < MEDIAN_BATCH)
-            status = take_step(self, step++, &batch, error);
-        median_steps_add(self, batch);
-        arena_release(&memory);
+/* Takes up to `most` of the measured steps, after the first `done`. */
+static clab_status take_turn(profile *self, long done, long most, clab_error *error) {
+    const long steps = self->request->run.steps;
+    for (; most > 0 && done < steps; most--) {
+        CLAB_TRY(take_step(self, self->request->skip + ++done, &self->batch, error));
+        if (self->batch.count < MEDIAN_BATCH && done < steps)
+            continue;
+        median_steps_add(self, self->batch);
+        arena_release(&self->batch_memory);
+        self->batch = (list){.memory = &self->batch_memory};
     }
-    return status;
+    return CLAB_OK;
 }
 
 /* Returns the number of threads that swept. */
@@ -109,18 +109,16 @@ static clab_status start(profile *self, output_file *timeline_file, clab_error *
     self->threads = self->engine ? 1 : clab_world_threads(self->world);
     CLAB_TRY(CLAB_ALLOCATE(self->probes, (size_t)self->threads, error));
     CLAB_TRY(CLAB_ALLOCATE(self->times.threads, (size_t)self->threads, error));
-    return self->request->timeline ? open_timeline(self, timeline_file, error) : CLAB_OK;
-}
-
-static clab_status perform(profile *self, output_file *timeline_file, clab_error *error) {
-    CLAB_TRY(start(self, timeline_file, error));
+    if (self->request->timeline)
+        CLAB_TRY(open_timeline(self, timeline_file, error));
     for (long step = 1; step <= self->request->skip; step++)
         CLAB_TRY(take_step(self, step, NULL, error));
     if (!self->engine)
         clab_world_attach_probes(self->world, self->probes);
-    const cpu_watch watch = cpu_watch_start();
-    CLAB_TRY(measure_steps(self, error));
-    self->busy = cpu_watch_busy(watch);
+    return CLAB_OK;
+}
+
+static clab_status finish(profile *self, output_file *timeline_file, clab_error *error) {
     if (!self->engine)
         clab_census_count_colors(&self->layout, self->world);
     const int sweepers = add_sweeps(self);
@@ -132,18 +130,44 @@ static clab_status perform(profile *self, output_file *timeline_file, clab_error
     return output_commit(timeline_file, error);
 }
 
-clab_status profile_measure(const profile_request *request, json_t **record, clab_error *error) {
-    profile self = {
-        .request = request, .steps = (double)request->run.steps, .counters = counters_open()};
+static clab_status perform(list profiles, output_file *timeline_file, json_t *records,
+                           clab_error *error) {
+    enum { TURN = 10 }; /* steps; the first finds the caches cold, and the median drops it */
+    FOR_EACH(profile, each, profiles)
+        CLAB_TRY(start(each, timeline_file, error));
+    const cpu_watch watch = cpu_watch_start();
+    for (long done = 0; done < ((profile *)profiles.items[0])->request->run.steps; done += TURN)
+        FOR_EACH(profile, each, profiles)
+            CLAB_TRY(take_turn(each, done, TURN, error));
+    const bool busy = cpu_watch_busy(watch);
+    FOR_EACH(profile, each, profiles) {
+        each->busy = busy;
+        CLAB_TRY(finish(each, timeline_file, error));
+        json_array_append_new(records, profile_record_create(each));
+    }
+    return CLAB_OK;
+}
+
+clab_status profile_measure(const profile_request *requests, size_t count, json_t *records,
+                            clab_error *error) {
+    arena memory = {0};
+    list profiles = {.memory = &memory};
+    for (const profile_request *each = requests; each < requests + count; each++) {
+        profile *added = LIST_NEW(&profiles, profile);
+        *added = (profile){each, (double)each->run.steps, .batch.memory = &added->batch_memory,
+                           .counters = counters_open()};
+    }
     output_file timeline_file = {0};
-    const clab_status status = perform(&self, &timeline_file, error);
-    if (status == CLAB_OK)
-        *record = profile_record_create(&self);
-    clab_world_destroy(self.world);
-    clab_free(self.intervals);
-    clab_free(self.times.threads);
-    clab_free(self.probes);
-    counters_close(&self.counters);
+    const clab_status status = perform(profiles, &timeline_file, records, error);
+    FOR_EACH(profile, each, profiles) {
+        clab_world_destroy(each->world);
+        clab_free(each->intervals);
+        clab_free(each->times.threads);
+        clab_free(each->probes);
+        counters_close(&each->counters);
+        arena_release(&each->batch_memory);
+    }
     output_abandon(&timeline_file);
+    arena_release(&memory);
     return status;
 }

@@ -10,7 +10,10 @@ typedef struct profile_request {
     const char *timeline; /* a file to write, or NULL */
 } profile_request;
 
-/* The caller owns the record. Event counters miss any thread that was started before the call. */
-clab_status profile_measure(const profile_request *request, json_t **record, clab_error *error);
+/* The requests take turns, a few steps each, so that a machine whose speed varies treats all alike.
+ * They have the same numbers of steps. A record of each is added to the array. Event counters miss
+ * any thread that was started before the call. */
+clab_status profile_measure(const profile_request *requests, size_t count, json_t *records,
+                            clab_error *error);
 
 #endif

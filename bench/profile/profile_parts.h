@@ -32,6 +32,8 @@ typedef struct profile {
     double steps;
     clab_world *world;
     bool engine, busy;
+    arena batch_memory;
+    list batch;         /* of step_times, not yet added to the times */
     step_times times;   /* each step as the median one of its kind */
     double all_seconds; /* each step as it was */
 

@@ -12,9 +12,9 @@ static const double MOSTLY_WAITING = 0.5;
 
 /* These mean what they do in the record of a run, and are taken from one. */
 static const char *const RUN_KEYS[] = {
-    "version",  "scene",      "solver",     "narrowphase", "steps",   "dt",
-    "threads",  "seed",       "precision",  "isa",         "machine", "bodies",
-    "contacts", "state_hash", "scene_hash", "build",       "step_ms", "phase_ms"};
+    "version",    "scene",     "solver",  "narrowphase", "steps",  "dt",       "threads",
+    "seed",       "precision", "isa",     "machine",     "bodies", "contacts", "state_hash",
+    "scene_hash", "build",     "step_ms", "phase_ms",    "path"};
 
 /* A figure that is not finite is null. */
 static void set(json_t *object, const char *key, double figure) {
@@ -220,7 +220,8 @@ static json_t *notes(const profile *from) {
 static json_t *describe_as_run(const profile *from) {
     run_outcome outcome = {.contacts = clab_world_statistics(from->world)->manifolds,
                            .step_ms = {.mean = ms_per_step(from, from->times.seconds)},
-                           .state_hash = clab_world_hash(from->world)};
+                           .state_hash = clab_world_hash(from->world),
+                           .path = clab_world_path(from->world)};
     for (int phase = 0; phase < CLAB_PHASE_COUNT; phase++)
         outcome.phase_ms[phase] = ms_per_step(from, from->times.phase_seconds[phase]);
     return record_create(&from->request->run, &outcome);

@@ -47,6 +47,7 @@ static json_t *describe_standing(const void *item) {
                   field_from_number(entry->budgeted->step_ms_ratio), "budget_share",
                   field_from_number(self->budget_share), "timing",
                   field_from_text(timing_name(self->timing))));
+    json_object_set_new(described, "path", field_from_text(entry->record->path));
     return with_keys(item, KEY_LABEL | KEY_FAMILY | KEY_PRECISION | KEY_THREADS, described);
 }
 

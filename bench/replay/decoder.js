@@ -90,7 +90,9 @@ function decodeReplay(replay) {
         applyChanges(frame.points, pointValues);
         const poses = decodePoses(replay, poseValues, bodies.length);
         const points = decodePoints(replay, pointValues, poses);
-        return {step: frame.step, time: frame.step * replay.dt, poses, points};
+        const marks = (frame.marks ?? []).map(([x, y, depth, state]) =>
+            ({x: x * replay.length_unit, y: y * replay.length_unit, depth, state}));
+        return {step: frame.step, time: frame.step * replay.dt, poses, points, marks};
     });
     return {...replay, bodies, joints, frames};
 }

@@ -13,6 +13,8 @@ const GAP = {color: "#e000c0", width: 3, narrowest: 0.5}; // pixels
 const MARK = {share: 0.05, least: 0.4, most: 2.5}; // its radius, of a typical body and in pixels
 const RULER = {margin: 8, longest: 80, share: 0.25, tick: 4, color: "#333"}; // pixels
 const LENGTH_UNITS = [[1e3, "km"], [1, "m"], [1e-3, "mm"], [1e-6, "µm"]];
+const SHOWS = {numbers: 1, depths: 2, slip: 4}; // the bits of a replay's marks
+const STATES = [["○ open", "#555"], ["■ sticks", "#007a3d"], ["▲ slips", "#d55e00"]];
 const LONGEST_BAR = 1e4; // pixels; past any canvas, yet short enough to be drawn exactly
 
 // The largest of 1, 2 or 5 times a power of ten that is at most `value`.
@@ -181,6 +183,32 @@ function drawJoints(context, screen, replay, poses) {
     drawGaps(context, screen, joints);
 }
 
+function drawMarks(context, screen, shows, {poses, marks}) {
+    const write = (text, color, [x, y], down = 0) => {
+        context.fillStyle = color;
+        if (x > 0 && x < screen.width) context.fillText(text, x, y + down);
+    };
+    context.save();
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    if (shows & SHOWS.numbers) {
+        poses.x.forEach((x, body) => write(body, JOINT_COLOR, screen.place(x, poses.y[body])));
+    }
+    for (const {x, y, depth, state} of marks) {
+        const [[sign], color] = STATES[state];
+        if (shows & SHOWS.slip) write(sign, color, screen.place(x, y));
+        if (shows & SHOWS.depths) {
+            write(Number((1e3 * depth).toPrecision(2)), JOINT_COLOR, screen.place(x, y), 12);
+        }
+    }
+    context.textAlign = "right";
+    const key = [...shows & SHOWS.slip ? STATES : [],
+        ...shows & SHOWS.depths ? [["depths in mm", JOINT_COLOR]] : []];
+    key.forEach(([text, color], row) =>
+        write(text, color, [screen.width - RULER.margin, 14 * (row + 1)]));
+    context.restore();
+}
+
 function drawRuler(context, scale, width) {
     const {margin, longest, share, tick, color} = RULER;
     const length = roundDown(Math.min(longest, width * share) / scale);
@@ -208,5 +236,6 @@ function drawPanel({canvas, replay, color}, frame, {camera, impulses, showStart}
     draw(frame.poses, {dynamic: true, color, opacity: FILL_OPACITY});
     if (impulses) drawImpulses(context, screen, frame.points, impulses);
     drawJoints(context, screen, replay, frame.poses);
+    drawMarks(context, screen, replay.marks, frame);
     drawRuler(context, scale, width);
 }

@@ -12,13 +12,17 @@ enum {
     /* Bodies times frames, and bodies times layers. A browser holds either in some 500 MB. */
     REPLAY_MOST_POSES = 2500000,
     REPLAY_MOST_SLOTS = 16000000,
-    REPLAY_MOST_JOINTS = 1000000
+    REPLAY_MOST_JOINTS = 1000000,
+    REPLAY_MOST_MARKS = 1000000 /* points in all frames */
 };
 
 /* A frame's numbers are columns with a row for each body. Poses have these, and each layer of
  * contact points has those below: layer k holds the k-th point of every body. */
 enum { POSE_X, POSE_Y, POSE_ANGLE, POSE_COLUMNS };
 enum { POINT_X, POINT_Y, POINT_LEVEL, POINT_DIRECTION, POINT_COLUMNS };
+
+/* The numbers of a marked point. Its state is a point_state. */
+enum { MARK_X, MARK_Y, MARK_DEPTH, MARK_STATE, MARK_COLUMNS };
 
 /* A circle is x, y and radius; a longer list is the vertices of a polygon. */
 enum { CIRCLE_NUMBERS = 3 };

@@ -107,6 +107,13 @@ clab_status framing_start(framing *self, const clab_scene *scene, const clab_bod
     return CLAB_OK;
 }
 
+void framing_follow(framing *self, const clab_bodies *bodies, size_t body, double distance) {
+    const reach around =
+        grown(point_reach((clab_vec2){bodies->x[body], bodies->y[body]}), distance);
+    self->view = self->follows_one ? joined(self->view, around) : around;
+    self->follows_one = true;
+}
+
 void framing_observe(framing *self, const clab_bodies *bodies) {
     const size_t shapes = clab_scene_shape_count(self->scene);
     size_t count = 0;

@@ -18,7 +18,8 @@ typedef struct reach {
 typedef struct framing {
     const clab_scene *scene;
     reach view;
-    reach arena;                        /* a body outside it is gone */
+    reach arena; /* a body outside it is gone */
+    bool follows_one;
     double smallest_size, typical_size; /* m across, of the shapes that the view follows */
     double *samples;                    /* for clab_free, after a failure too */
 } framing;
@@ -29,6 +30,9 @@ clab_status framing_start(framing *self, const clab_scene *scene, const clab_bod
 
 /* Widens the view to a later frame. */
 void framing_observe(framing *self, const clab_bodies *bodies);
+
+/* In its place: the view is then only what comes within `distance` of this body's centre. */
+void framing_follow(framing *self, const clab_bodies *bodies, size_t body, double distance);
 
 /* [left, bottom, right, top] in metres, with a margin. */
 json_t *framing_view(const framing *self);

@@ -42,14 +42,14 @@ static plain_text inside(const char *folder, const char *name) {
     return plain_format("%s/%s", folder, name);
 }
 
-/* Without a panel the script only chooses the terminal. */
+/* Without panels the script only chooses the terminal. */
 static clab_status run_script(const char *folder, const picture_format *format,
-                              const player_panel *panel, clab_error *error) {
+                              const player_panel *panels, size_t count, clab_error *error) {
     output_file script;
     CLAB_TRY(output_open(&script, inside(folder, SCRIPT).text, error));
     clab_status status = CLAB_OK;
-    if (panel)
-        status = picture_script_write(script.stream, format, panel, PICTURE, error);
+    if (panels)
+        status = picture_script_write(script.stream, format, panels, count, PICTURE, error);
     else
         fprintf(script.stream, "set terminal %s\n", format->terminal);
     if (status == CLAB_OK)
@@ -59,8 +59,8 @@ static clab_status run_script(const char *folder, const picture_format *format,
 }
 
 /* gnuplot never sees the user's file name, some of which it would take for a command. */
-static clab_status draw(FILE *stream, const picture_format *format, const player_panel *panel,
-                        clab_error *error) {
+static clab_status draw(FILE *stream, const picture_format *format, const player_panel *panels,
+                        size_t count, clab_error *error) {
     const char *parent = getenv("TMPDIR");
     if (!parent || !parent[0])
         parent = P_tmpdir;
@@ -70,10 +70,10 @@ static clab_status draw(FILE *stream, const picture_format *format, const player
                          strerror(errno));
     interruption_note_temporary(folder.text);
     const plain_text picture = inside(folder.text, PICTURE);
-    clab_status status = run_script(folder.text, format, panel, error);
-    if (status == CLAB_OK && panel)
+    clab_status status = run_script(folder.text, format, panels, count, error);
+    if (status == CLAB_OK && panels)
         status = gnuplot_check_picture(picture.text, format->extension + 1, error);
-    if (status == CLAB_OK && panel)
+    if (status == CLAB_OK && panels)
         status = file_append_to(stream, picture.text, error);
     (void)unlink(inside(folder.text, SCRIPT).text);
     (void)unlink(picture.text);
@@ -83,7 +83,7 @@ static clab_status draw(FILE *stream, const picture_format *format, const player
 }
 
 clab_status picture_check(const picture_format *format, clab_error *error) {
-    const clab_status status = format->terminal ? draw(NULL, format, NULL, error) : CLAB_OK;
+    const clab_status status = format->terminal ? draw(NULL, format, NULL, 0, error) : CLAB_OK;
     if (status == CLAB_UNSUPPORTED)
         return CLAB_FAIL(error, CLAB_UNSUPPORTED,
                          "a %s file needs gnuplot, which was not found. Install it (Debian and "
@@ -94,25 +94,25 @@ clab_status picture_check(const picture_format *format, clab_error *error) {
     return status;
 }
 
-static void write_page(FILE *page, const player_panel *panel) {
+static void write_page(FILE *page, const player_panel *panels, size_t count) {
     fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
           "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
           "<link rel=\"icon\" href=\"data:,\">\n<title>",
           page);
-    html_write_text(page, panel->title);
+    html_write_text(page, panels->title);
     fputs("</title>\n<style>body { max-width: 64em; margin: auto; padding: 1em; "
           "font-family: sans-serif; }</style>\n",
           page);
     html_files_write_assets(page);
     player_write_assets(page);
-    player_write(page, panel, 1);
+    player_write(page, panels, count);
     fputs("</html>\n", page);
 }
 
-clab_status picture_write(FILE *stream, const picture_format *format, const player_panel *panel,
-                          clab_error *error) {
+clab_status picture_write(FILE *stream, const picture_format *format, const player_panel *panels,
+                          size_t count, clab_error *error) {
     if (format->terminal)
-        return draw(stream, format, panel, error);
-    write_page(stream, panel);
+        return draw(stream, format, panels, count, error);
+    write_page(stream, panels, count);
     return CLAB_OK;
 }

@@ -7,6 +7,8 @@
 #include <contactlab/status.h>
 #include <stdbool.h>
 
+enum { PICTURE_MOST_PANELS = 8 };
+
 typedef struct picture_format {
     const char *extension;
     bool animated;
@@ -21,14 +23,15 @@ clab_status picture_format_of(const char *path, const picture_format **format, c
 /* Fails if the format needs a gnuplot, or a terminal of it, that is not installed. */
 clab_status picture_check(const picture_format *format, clab_error *error);
 
-/* A still shows the last frame. Scratch files go to TMPDIR, and are removed. */
-clab_status picture_write(FILE *stream, const picture_format *format, const player_panel *panel,
-                          clab_error *error);
+/* The panels stand side by side, to one scale. A still shows the last frame of each. Scratch files
+ * go to TMPDIR, and are removed. */
+clab_status picture_write(FILE *stream, const picture_format *format, const player_panel *panels,
+                          size_t count, clab_error *error);
 
-/* The gnuplot script, with its data inside, that draws the file `output`. The panel's colour must
- * be
+/* The gnuplot script, with its data inside, that draws the file `output`. A panel's colour must be
  * "#rrggbb". */
 clab_status picture_script_write(FILE *script, const picture_format *format,
-                                 const player_panel *panel, const char *output, clab_error *error);
+                                 const player_panel *panels, size_t count, const char *output,
+                                 clab_error *error);
 
 #endif

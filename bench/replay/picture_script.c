@@ -2,14 +2,16 @@
 
 #include "base/fields.h"
 #include "base/plain_text.h"
-#include "common/vec2.h"
+#include "metrics/contact_points.h"
 #include "plot/gnuplot.h"
+#include "replay/outline.h"
 #include "replay/reader.h"
+#include "replay/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The page, in pixels. Its graph is as high as the view needs, within limits. */
+/* A panel, in pixels. Its graph is as high as the view needs, within limits. */
 enum {
     WIDTH = 800,
     LEFT = 80,
@@ -44,18 +46,10 @@ enum { HATCH_SPACING = 6, HATCH_DEPTH = 5, HATCH_REACH = WIDTH };
 enum { FULL_MARK_BODY = 50 };
 #define SMALLEST_MARK 0.1
 
-/* Each of a window's sides can add a vertex to a convex polygon, and rounding a few more. */
-enum { OUTLINE_MOST_SIDES = 512, OUTLINE_ROOM = OUTLINE_MOST_SIDES + 2 * CLAB_MAX_VERTICES + 16 };
-
 typedef struct window {
     clab_vec2 low, high;
     double pixel; /* m */
 } window;
-
-typedef struct outline {
-    size_t count; /* 0 if the shape is out of sight */
-    clab_vec2 vertices[OUTLINE_ROOM];
-} outline;
 
 typedef struct drawing {
     FILE *script;
@@ -65,62 +59,82 @@ typedef struct drawing {
     double height;             /* pixels */
     double metres_per_impulse; /* NaN without impulses */
     double mark_size;          /* as in picture_format */
+    clab_vec2 corner, page;    /* pixels from the page's top left; and its size */
 } drawing;
 
-static double clamp(double value, double least, double most) {
-    return fmax(least, fmin(value, most));
-}
-
-/* A typical impulse is drawn as long as a typical body is wide. */
-static void lay_out(drawing *self) {
-    const json_t *replay = self->panel->replay;
-    const clab_vec2 low = self->reader.low, size = vec2_sub(self->reader.high, low);
+/* All panels show the same part of the world. A typical impulse is drawn as long as a typical body
+ * is wide. */
+static void lay_out(drawing *all, size_t count) {
+    clab_vec2 low = all->reader.low, high = all->reader.high;
+    double impulse = NAN;
+    for (const drawing *each = all; each < all + count; each++) {
+        low = (clab_vec2){fmin(low.x, each->reader.low.x), fmin(low.y, each->reader.low.y)};
+        high = (clab_vec2){fmax(high.x, each->reader.high.x), fmax(high.y, each->reader.high.y)};
+        impulse = isnan(impulse) ? field_number(each->panel->replay, "typical_impulse") : impulse;
+    }
+    const clab_vec2 size = vec2_sub(high, low), center = vec2_add(low, vec2_scale(0.5, size));
     const double graph_height =
         round(clamp(GRAPH_WIDTH * size.y / size.x, LOWEST_GRAPH, HIGHEST_GRAPH));
     const double pixel = fmax(size.x / GRAPH_WIDTH, size.y / graph_height);
-    const clab_vec2 center = vec2_add(low, vec2_scale(0.5, size));
     const clab_vec2 half = vec2_scale(pixel / 2, (clab_vec2){GRAPH_WIDTH, graph_height});
-    self->shown = (window){vec2_sub(center, half), vec2_add(center, half), pixel};
-    self->height = TOP + graph_height + BOTTOM;
-    self->metres_per_impulse =
-        clamp(field_number(replay, "typical_size"), SHORTEST_BAR * pixel, LONGEST_BAR * pixel) /
-        field_number(replay, "typical_impulse");
+    const double bar = clamp(field_number(all->panel->replay, "typical_size"), SHORTEST_BAR * pixel,
+                             LONGEST_BAR * pixel);
+    const double height = TOP + graph_height + BOTTOM;
+    const size_t columns = count > 1 ? 2 : 1, rows = (count + columns - 1) / columns;
+    for (size_t i = 0; i < count; i++) {
+        const size_t row = i / columns;
+        all[i].shown = (window){vec2_sub(center, half), vec2_add(center, half), pixel};
+        all[i].height = height;
+        all[i].metres_per_impulse = bar / impulse;
+        all[i].corner = (clab_vec2){(double)(WIDTH * (i % columns)), height * (double)row};
+        all[i].page = (clab_vec2){(double)(WIDTH * columns), height * (double)rows};
+    }
+}
+
+/* From a panel's pixels to gnuplot's shares of the page. */
+static clab_vec2 on_screen(const drawing *self, double x, double from_top) {
+    return (clab_vec2){(self->corner.x + x) / self->page.x,
+                       1 - (self->corner.y + from_top) / self->page.y};
+}
+
+static double step_of_frame(const drawing *self, size_t frame) {
+    return field_number(json_array_get(self->reader.frames, frame), "step");
 }
 
 static void write_terminal(const drawing *self, const picture_format *format, const char *output) {
     fprintf(self->script, "set encoding utf8\nset terminal %s size %g,%g noenhanced",
-            format->terminal, format->units_per_pixel * WIDTH,
-            format->units_per_pixel * self->height);
+            format->terminal, format->units_per_pixel * self->page.x,
+            format->units_per_pixel * self->page.y);
     if (format->animated) {
-        const double stride = field_number(json_array_get(self->reader.frames, 1), "step");
-        const double ticks =
-            GIF_TICKS_PER_SECOND * stride * field_number(self->panel->replay, "dt");
+        const double ticks = GIF_TICKS_PER_SECOND * field_number(self->panel->replay, "dt") *
+                             (step_of_frame(self, 1) - step_of_frame(self, 0));
         fprintf(self->script, " animate delay %.0f",
                 clamp(ticks, GIF_SHORTEST_DELAY, GIF_LONGEST_DELAY));
     }
-    fprintf(self->script, " background '#ffffff'\nset output '%s'\n", output);
-}
-
-static void write_axes(const drawing *self) {
     fprintf(self->script,
-            "set lmargin at screen %g\nset rmargin at screen %g\n"
-            "set bmargin at screen %g\nset tmargin at screen %g\n"
+            " background '#ffffff'\nset output '%s'\n"
             "set xrange [%.17g:%.17g]\nset yrange [%.17g:%.17g]\n"
             "set format xy '%%.12g'\nset tics out nomirror scale 0.5\nset xlabel 'x (m)'\n"
-            "set ylabel 'y (m)'\nset clip two\nunset key\n",
-            (double)LEFT / WIDTH, 1 - (double)RIGHT / WIDTH, BOTTOM / self->height,
-            1 - TOP / self->height, self->shown.low.x, self->shown.high.x, self->shown.low.y,
-            self->shown.high.y);
+            "set ylabel 'y (m)'\nset clip two\n",
+            output, self->shown.low.x, self->shown.high.x, self->shown.low.y, self->shown.high.y);
 }
 
-/* A label replaces the one before it with the same tag. */
-enum { TAG_TITLE = 1, TAG_CAPTION, TAG_LEGEND };
+static void write_margins(const drawing *self) {
+    const clab_vec2 low = on_screen(self, LEFT, self->height - BOTTOM);
+    const clab_vec2 high = on_screen(self, WIDTH - RIGHT, TOP);
+    fprintf(self->script,
+            "set lmargin at screen %g\nset rmargin at screen %g\n"
+            "set bmargin at screen %g\nset tmargin at screen %g\nunset label\nunset arrow\n"
+            "set key top right noautotitle samplen 1\n",
+            low.x, high.x, low.y, high.y);
+}
 
-static void write_label(const drawing *self, int tag, const char *text, double x, double from_top) {
-    fprintf(self->script, "set label %d ", tag);
+static void write_label(const drawing *self, const char *text, double x, double from_top,
+                        const char *alignment) {
+    const clab_vec2 at = on_screen(self, x, from_top);
+    fputs("set label ", self->script);
     gnuplot_write_string(self->script, text);
-    fprintf(self->script, " at screen %g,%g %s\n", x / WIDTH, 1 - from_top / self->height,
-            tag == TAG_LEGEND ? "right" : "left");
+    fprintf(self->script, " at screen %g,%g %s\n", at.x, at.y, alignment);
 }
 
 /* The bar stands for an impulse of one significant digit. */
@@ -129,100 +143,22 @@ static void write_legend(const drawing *self) {
     const double power = pow(10, floor(log10(most)));
     const double impulse = power * floor(most / power);
     const double left = WIDTH - RIGHT - LONGEST_BAR * impulse / most;
+    const clab_vec2 start = on_screen(self, left, CAPTION_FROM_TOP);
     fprintf(self->script,
             "set arrow from screen %g,%g rto screen %g,0 nohead linewidth 2 linecolor rgb '%s'\n",
-            left / WIDTH, 1 - CAPTION_FROM_TOP / self->height, (WIDTH - RIGHT - left) / WIDTH,
-            IMPULSE_COLOR);
-    write_label(self, TAG_LEGEND, plain_format("impulse of %g N·s", impulse).text,
-                left - LEGEND_GAP, CAPTION_FROM_TOP);
+            start.x, start.y, (WIDTH - RIGHT - left) / self->page.x, IMPULSE_COLOR);
+    write_label(self, plain_format("impulse of %g N·s", impulse).text, left - LEGEND_GAP,
+                CAPTION_FROM_TOP, "right");
 }
 
 static void write_heading(const drawing *self) {
-    write_label(self, TAG_TITLE, plain_shorten(self->panel->title, TITLE_COLUMNS).text, LEFT,
-                TITLE_FROM_TOP);
-    if (!isnan(self->metres_per_impulse))
+    write_label(self, plain_shorten(self->panel->title, TITLE_COLUMNS).text, LEFT, TITLE_FROM_TOP,
+                "left");
+    if (json_is_false(json_object_get(self->panel->replay, "has_contacts")))
+        write_label(self, "this engine shows no impulses", WIDTH - RIGHT, CAPTION_FROM_TOP,
+                    "right");
+    else if (!isnan(self->metres_per_impulse))
         write_legend(self);
-    else if (json_is_false(json_object_get(self->panel->replay, "has_contacts")))
-        write_label(self, TAG_LEGEND, "this engine shows no impulses", WIDTH - RIGHT,
-                    CAPTION_FROM_TOP);
-}
-
-enum { LEAST_SIDES = 8 };
-#define CIRCLE_ERROR 0.1 /* pixels between a circle and the polygon that stands for it */
-
-static double number_at(const json_t *shape, size_t index) {
-    return json_number_value(json_array_get(shape, index));
-}
-
-static clab_vec2 point_at(const json_t *shape, size_t index, double unit) {
-    return (clab_vec2){unit * number_at(shape, 2 * index), unit * number_at(shape, 2 * index + 1)};
-}
-
-/* A chord of a regular n-gon lies about r (pi / n)^2 / 2 inside the circle. */
-static double sides_of_circle(double radius, double pixel) {
-    return clamp(M_PI * sqrt(radius / (2 * CIRCLE_ERROR * pixel)), LEAST_SIDES, OUTLINE_MOST_SIDES);
-}
-
-static void trace_circle(outline *self, clab_vec2 center, double radius, double pixel) {
-    self->count = (size_t)sides_of_circle(radius, pixel);
-    for (size_t i = 0; i < self->count; i++) {
-        const double angle = 2 * M_PI * (double)i / (double)self->count;
-        self->vertices[i] = vec2_add(center, (clab_vec2){radius * cos(angle), radius * sin(angle)});
-    }
-}
-
-/* Each vertex gets an arc, from the normal of the edge before it to that of the edge after. */
-static void trace_rounded(outline *self, const json_t *shape, double unit, double pixel) {
-    const size_t corners = json_array_size(shape) / 2;
-    const double radius = unit * number_at(shape, 2 * corners);
-    const double stride = 2 * M_PI / sides_of_circle(radius, pixel);
-    self->count = 0;
-    for (size_t i = 0; i < corners; i++) {
-        const clab_vec2 corner = point_at(shape, i, unit);
-        const clab_vec2 in = vec2_sub(corner, point_at(shape, (i + corners - 1) % corners, unit));
-        const clab_vec2 out = vec2_sub(point_at(shape, (i + 1) % corners, unit), corner);
-        const double turn = atan2(fabs(vec2_cross(in, out)), vec2_dot(in, out));
-        const int chords = radius > 0 ? (int)ceil(turn / stride) : 0;
-        for (int k = 0; k <= chords && self->count < OUTLINE_ROOM; k++) {
-            const double angle = atan2(-in.x, in.y) + (k > 0 ? turn * k / chords : 0);
-            self->vertices[self->count++] =
-                vec2_add(corner, (clab_vec2){radius * cos(angle), radius * sin(angle)});
-        }
-    }
-}
-
-/* Keeps the part behind the line through `corner`, as Sutherland and Hodgman do. */
-static void cut(outline *self, clab_vec2 corner, clab_vec2 outward) {
-    clab_vec2 kept[OUTLINE_ROOM];
-    size_t count = 0;
-    for (size_t i = 0; i < self->count && count + 2 <= OUTLINE_ROOM; i++) {
-        const clab_vec2 from = self->vertices[i], to = self->vertices[(i + 1) % self->count];
-        const double from_beyond = vec2_dot(vec2_sub(from, corner), outward);
-        const double to_beyond = vec2_dot(vec2_sub(to, corner), outward);
-        if (from_beyond <= 0)
-            kept[count++] = from;
-        if ((from_beyond <= 0) != (to_beyond <= 0))
-            kept[count++] = vec2_add(
-                from, vec2_scale(from_beyond / (from_beyond - to_beyond), vec2_sub(to, from)));
-    }
-    memcpy(self->vertices, kept, count * sizeof *kept);
-    self->count = count;
-}
-
-/* A replay's shape as a polygon in the world. Its numbers are in `unit` metres. */
-static void outline_of(outline *self, const json_t *shape, double unit, const clab_pose *pose,
-                       double pixel) {
-    if (json_array_size(shape) == CIRCLE_NUMBERS) {
-        trace_circle(self, point_at(shape, 0, unit), unit * number_at(shape, 2), pixel);
-    } else if (json_array_size(shape) % 2 == 1) {
-        trace_rounded(self, shape, unit, pixel);
-    } else {
-        self->count = json_array_size(shape) / 2;
-        for (size_t i = 0; i < self->count; i++)
-            self->vertices[i] = point_at(shape, i, unit);
-    }
-    for (size_t i = 0; i < self->count; i++)
-        self->vertices[i] = pose_transform(pose, self->vertices[i]);
 }
 
 static void write_point(FILE *script, clab_vec2 point) {
@@ -235,12 +171,18 @@ static void end_block(const drawing *self) {
     fputs("END\n", self->script);
 }
 
+/* The same out of sight, since a mark or a thick line would show in the corner. */
+static void end_marks(const drawing *self) {
+    const clab_vec2 far = vec2_sub(vec2_scale(2, self->shown.low), self->shown.high);
+    fprintf(self->script, "%.14g %.14g 0 0\nEND\n", far.x, far.y);
+}
+
 /* gnuplot's own clipping goes wrong for a polygon with vertices far outside, as a ground has. */
 static void write_outline(const drawing *self, outline *polygon) {
-    cut(polygon, self->shown.low, (clab_vec2){-1, 0});
-    cut(polygon, self->shown.low, (clab_vec2){0, -1});
-    cut(polygon, self->shown.high, (clab_vec2){1, 0});
-    cut(polygon, self->shown.high, (clab_vec2){0, 1});
+    outline_cut(polygon, self->shown.low, (clab_vec2){-1, 0});
+    outline_cut(polygon, self->shown.low, (clab_vec2){0, -1});
+    outline_cut(polygon, self->shown.high, (clab_vec2){1, 0});
+    outline_cut(polygon, self->shown.high, (clab_vec2){0, 1});
     if (polygon->count == 0)
         return;
     for (size_t vertex = 0; vertex <= polygon->count; vertex++)
@@ -348,9 +290,7 @@ static void write_joints(const drawing *self, const char *block,
         const replay_joint joint = joint_at(self, i);
         write_part(self, &joint);
     }
-    /* As in end_block, but out of sight, since a mark or a thick line would show in the corner. */
-    write_point(self->script, vec2_sub(vec2_scale(2, self->shown.low), self->shown.high));
-    fputs("END\n", self->script);
+    end_marks(self);
 }
 
 static void write_joint_style(const drawing *self) {
@@ -383,7 +323,43 @@ static void write_body_style(FILE *script, const char *block, const char *color)
             block, pale, block, full);
 }
 
-static void write_frame(const drawing *self, bool last) {
+static void write_marks(const drawing *self) {
+    fprintf(self->script, "y_beyond = %.14g\n$numbers << END\n",
+            2 * self->shown.low.y - self->shown.high.y);
+    for (size_t body = 0; body < self->reader.body_count; body++) {
+        const clab_vec2 at = replay_pose(&self->reader, body).position;
+        fprintf(self->script, "%.14g %.14g %zu\n", at.x, at.y, body);
+    }
+    end_marks(self);
+    fputs("$marks << END\n", self->script);
+    for (size_t i = 0; i < json_array_size(self->reader.marks); i++) {
+        const json_t *mark = json_array_get(self->reader.marks, i);
+        const double unit = self->reader.length_unit, mm = 1e3 * number_at(mark, MARK_DEPTH);
+        fprintf(self->script, "%.14g %.14g %.*f %.0f\n", unit * number_at(mark, MARK_X),
+                unit * number_at(mark, MARK_Y), fabs(mm) < 10 ? 1 : 0, mm,
+                number_at(mark, MARK_STATE));
+    }
+    end_marks(self);
+}
+
+static void write_mark_styles(const drawing *self, unsigned marks) {
+    static const char *const STYLES[POINT_STATES] = {"6 linecolor rgb '#555555' title 'open'",
+                                                     "5 linecolor rgb '#007a3d' title 'sticks'",
+                                                     "9 linecolor rgb '#d55e00' title 'slips'"};
+    if (marks & MARK_NUMBERS)
+        fputs(", $numbers using 1:2:3 with labels", self->script);
+    for (int state = 0; (marks & MARK_SLIP) && state < POINT_STATES; state++)
+        fprintf(self->script,
+                ", $marks using 1:($4 == %d ? $2 : y_beyond) with points pointsize %g pointtype %s",
+                state, 1.6 * self->mark_size, STYLES[state]);
+    if (marks & MARK_DEPTHS)
+        fputs(", $marks using 1:2:3 with labels offset 0,-0.7 font ',9'", self->script);
+}
+
+static void write_frame(const drawing *self) {
+    const bool last = self->reader.frames_read == self->reader.frame_count;
+    const unsigned marks =
+        (unsigned)json_integer_value(json_object_get(self->panel->replay, "marks"));
     const json_t *replay = self->panel->replay;
     const json_int_t step = self->reader.step;
     const bool diverged = last && json_is_true(json_object_get(replay, "diverged"));
@@ -393,7 +369,13 @@ static void write_frame(const drawing *self, bool last) {
         caption = plain_format("%s; the next step diverged", caption.text);
     else if ((double)step >= round(collapse / dt))
         caption = plain_format("%s; collapsed at %.3g s", caption.text, collapse);
-    write_label(self, TAG_CAPTION, with_widest_gap(self, caption).text, LEFT, CAPTION_FROM_TOP);
+    if (marks & MARK_DEPTHS)
+        caption = plain_format("%s; depths in mm", caption.text);
+    write_margins(self);
+    write_heading(self);
+    write_label(self, with_widest_gap(self, caption).text, LEFT, CAPTION_FROM_TOP, "left");
+    if (marks)
+        write_marks(self);
     write_bodies(self, "$fixed", false);
     write_bodies(self, "$dynamic", true);
     write_impulses(self);
@@ -409,29 +391,43 @@ static void write_frame(const drawing *self, bool last) {
     fputs("$impulses with lines linewidth 2 linecolor rgb '" IMPULSE_COLOR "'", self->script);
     if (joined)
         write_joint_style(self);
+    write_mark_styles(self, marks);
     fputc('\n', self->script);
 }
 
-static clab_status write_all(drawing *self, const picture_format *format, const char *output,
-                             clab_error *error) {
-    CLAB_TRY(replay_open(&self->reader, self->panel->replay, error));
-    lay_out(self);
-    write_terminal(self, format, output);
-    write_axes(self);
-    write_heading(self);
-    for (size_t left = self->reader.frame_count; left > 0; left--) {
-        CLAB_TRY(replay_next(&self->reader, error));
-        if (format->animated || left == 1)
-            write_frame(self, left == 1);
+/* A run that diverged stays at its last frame while the others go on. */
+static clab_status write_all(drawing *all, size_t count, const picture_format *format,
+                             const char *output, clab_error *error) {
+    size_t frames = 0;
+    for (drawing *each = all; each < all + count; each++) {
+        CLAB_TRY(replay_open(&each->reader, each->panel->replay, error));
+        frames = each->reader.frame_count > frames ? each->reader.frame_count : frames;
     }
-    fputs("unset output\n", self->script);
+    lay_out(all, count);
+    write_terminal(all, format, output);
+    for (; frames > 0; frames--) {
+        for (drawing *each = all; each < all + count; each++)
+            if (each->reader.frames_read < each->reader.frame_count)
+                CLAB_TRY(replay_next(&each->reader, error));
+        if (!format->animated && frames > 1)
+            continue;
+        fputs(count > 1 ? "set multiplot\n" : "", all->script);
+        for (const drawing *each = all; each < all + count; each++)
+            write_frame(each);
+        fputs(count > 1 ? "unset multiplot\n" : "", all->script);
+    }
+    fputs("unset output\n", all->script);
     return CLAB_OK;
 }
 
 clab_status picture_script_write(FILE *script, const picture_format *format,
-                                 const player_panel *panel, const char *output, clab_error *error) {
-    drawing self = {.script = script, .panel = panel, .mark_size = format->mark_size};
-    const clab_status status = write_all(&self, format, output, error);
-    replay_close(&self.reader);
+                                 const player_panel *panels, size_t count, const char *output,
+                                 clab_error *error) {
+    drawing all[PICTURE_MOST_PANELS];
+    for (size_t i = 0; i < PICTURE_MOST_PANELS; i++)
+        all[i] = (drawing){script, &panels[i < count ? i : 0], .mark_size = format->mark_size};
+    const clab_status status = write_all(all, count, format, output, error);
+    for (size_t i = 0; i < count; i++)
+        replay_close(&all[i].reader);
     return status;
 }

@@ -183,6 +183,7 @@ void player_write(FILE *page, const player_panel *panels, size_t count) {
     list all = {.memory = &memory}, scenes = all;
     while (all.count < count)
         list_add(&all, &panels[all.count]);
+    const bool whole = count == 1 || (count > 0 && !panels->scene[0]);
     size_t opening = 0;
     FOR_EACH(const list, own, list_group(all, list_hash_text, offsetof(player_panel, scene))) {
         scene *added = LIST_NEW(&scenes, scene);
@@ -190,12 +191,12 @@ void player_write(FILE *page, const player_panel *panels, size_t count) {
             (scene){.name = ((const player_panel *)own->items[0])->scene,
                     .panels = *own,
                     .contrast = list_where(*own, fails).count * list_without(*own, fails).count,
-                    .shown = count == 1,
-                    .detailed = count == 1};
+                    .shown = whole ? own->count : 0,
+                    .detailed = whole};
         if (added->contrast > ((const scene *)scenes.items[opening])->contrast)
             opening = scenes.count - 1;
     }
-    if (count > 1)
+    if (!whole)
         share_room(scenes, opening, MOST_BYTES);
     const scene *first = list_at(scenes, opening);
     if (first && first->shown > 0)

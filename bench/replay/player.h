@@ -19,7 +19,8 @@ void player_write_assets(FILE *page);
 
 /* Writes a `div.player` for the panels of all scenes, given in any order. It opens on the scene
  * where they differ most, and is `aria-busy` until it has unpacked that. Of several panels it
- * leaves out what is too much for a page, and says so. A lone scene named "" has no choices. */
+ * leaves out what is too much for a page, and says so. A lone scene named "" is whole, and has no
+ * choices. */
 void player_write(FILE *page, const player_panel *panels, size_t count);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/fields.h"
 #include "common/memory.h"
 #include "common/vec2.h"
+#include "metrics/contact_points.h"
 #include "replay/replay.h"
 
 #include <errno.h>
@@ -56,6 +57,11 @@ static bool is_link(const json_t *link) {
 
 static bool is_absent_or_all_are(const json_t *list, bool (*is_good)(const json_t *)) {
     return !list || all_are(list, is_good);
+}
+
+static bool is_mark(const json_t *mark) {
+    return json_array_size(mark) == MARK_COLUMNS && all_are(mark, is_figure) &&
+           is_count(json_array_get(mark, MARK_STATE), 0, POINT_STATES - 1);
 }
 
 static bool is_joint(const json_t *joint) {
@@ -169,7 +175,9 @@ clab_status replay_next(replay_reader *self, clab_error *error) {
     const json_t *step = json_object_get(frame, "step");
     const char *poses = json_string_value(json_object_get(frame, "poses"));
     const char *points = json_string_value(json_object_get(frame, "points"));
-    if (!is_count(step, (double)self->step + 1, (double)PACKED_LARGEST) || !poses || !points ||
+    self->marks = json_object_get(frame, "marks");
+    if (!is_count(step, (double)self->step + 1, (double)PACKED_LARGEST) ||
+        !is_absent_or_all_are(self->marks, is_mark) || !poses || !points ||
         !packed_apply(poses, self->poses, POSE_COLUMNS * self->body_count) ||
         !packed_apply(points, self->points, point_numbers(self)) || !levels_are_on_the_scale(self))
         return CLAB_FAIL(error, CLAB_INVALID, "the replay's frame %zu is damaged",

@@ -16,6 +16,7 @@ typedef struct replay_reader {
     size_t body_count, layer_count;
     double length_unit, anchor_unit; /* m */
     clab_vec2 low, high;             /* the corners of the view */
+    const json_t *marks;             /* of the frame last read; NULL if it has none */
     json_int_t step;                 /* of the frame last read */
     int64_t *poses, *points;
 } replay_reader;

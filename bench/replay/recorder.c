@@ -4,6 +4,7 @@
 #include "base/fields.h"
 #include "common/memory.h"
 #include "common/vec2.h"
+#include "metrics/contact_points.h"
 #include "replay/format.h"
 #include "replay/framing.h"
 
@@ -30,6 +31,8 @@ typedef struct frame_numbers {
 
 typedef struct recorder {
     const run_request *request;
+    replay_plan plan;
+    size_t mark_count;
     long stride, last_step, steps_done, last_frame;
     clab_world *world;
     metrics *metrics; /* NULL unless the scene is meant to stand */
@@ -74,12 +77,7 @@ static clab_status start(recorder *self, const clab_scene *scene, const clab_bod
     const double unit = pow(10, floor(log10(LENGTH_RESOLUTION * self->framing.smallest_size)));
     self->length_unit = fmax(FINEST_UNIT, fmin(unit, COARSEST_UNIT));
     self->anchor_unit = LENGTH_UNITS_PER_ANCHOR_UNIT * self->length_unit;
-    CLAB_TRY(CLAB_ALLOCATE(self->radii, bodies->count, error));
-    for (size_t i = 0; i < clab_scene_shape_count(scene); i++) {
-        const clab_shape *shape = clab_scene_shape(scene, i);
-        self->radii[shape->body] =
-            fmax(self->radii[shape->body], vec2_length(shape->center) + shape->radius);
-    }
+    CLAB_TRY(scenario_body_radii(self->request->scenario, &self->radii, error));
     CLAB_TRY(CLAB_ALLOCATE(self->points_held, bodies->count, error));
     return add_zeros(&self->poses, POSE_COLUMNS * bodies->count, error);
 }
@@ -163,13 +161,50 @@ static void clear_impulses(recorder *self) {
                count * sizeof *self->points.now);
 }
 
+static double focus_reach(const recorder *self) {
+    enum { NEIGHBOURS = 3 };
+    return self->radii[self->plan.focus] + NEIGHBOURS * self->framing.typical_size;
+}
+
+static bool is_in_focus(const recorder *self, const clab_bodies *bodies, clab_vec2 place) {
+    const size_t body = self->plan.focus;
+    return !self->plan.focused ||
+           hypot(place.x - bodies->x[body], place.y - bodies->y[body]) < 2 * focus_reach(self);
+}
+
+static clab_status add_marks(recorder *self, const clab_contacts *contacts, json_t *frame,
+                             clab_error *error) {
+    const clab_bodies *bodies = clab_world_bodies(self->world);
+    json_t *marks = json_array();
+    json_object_set_new(frame, "marks", marks);
+    for (size_t i = 0; i < contacts->count; i++) {
+        for (int32_t p = contacts->first_point[i]; p < contacts->first_point[i + 1]; p++) {
+            const contact_point point = contact_point_at(bodies, contacts, i, p);
+            if (!is_in_focus(self, bodies, point.position))
+                continue;
+            if (++self->mark_count > REPLAY_MOST_MARKS)
+                return CLAB_FAIL(error, CLAB_LIMIT,
+                                 "over %d points would be marked: use --focus, or fewer --frames",
+                                 REPLAY_MOST_MARKS);
+            json_array_append_new(marks,
+                                  json_pack("[IIfi]", in_units(point.position.x, self->length_unit),
+                                            in_units(point.position.y, self->length_unit),
+                                            point.depth, (int)point.state));
+        }
+    }
+    return CLAB_OK;
+}
+
 static clab_status add_frame(recorder *self, clab_error *error) {
     const clab_contacts *contacts = NULL;
     if (self->steps_done > 0 && has_contacts(self->request))
         CLAB_TRY(clab_world_contacts(self->world, &contacts, error));
     const clab_bodies *bodies = clab_world_bodies(self->world);
     self->last_frame = self->steps_done;
-    framing_observe(&self->framing, bodies);
+    if (self->plan.focused)
+        framing_follow(&self->framing, bodies, self->plan.focus, focus_reach(self));
+    else
+        framing_observe(&self->framing, bodies);
     note_poses(self, bodies);
     clear_impulses(self);
     for (size_t i = 0; contacts && i < contacts->count; i++)
@@ -177,7 +212,8 @@ static clab_status add_frame(recorder *self, clab_error *error) {
     json_t *frame = json_pack("{sI so so}", "step", (json_int_t)self->steps_done, "poses",
                               take_changes(&self->poses), "points", take_changes(&self->points));
     json_array_append_new(self->frames, frame);
-    return CLAB_OK;
+    const bool marked = contacts && (self->plan.marks & (MARK_DEPTHS | MARK_SLIP));
+    return marked ? add_marks(self, contacts, frame, error) : CLAB_OK;
 }
 
 static void append_point(json_t *list, clab_vec2 point, double unit) {
@@ -293,7 +329,8 @@ static clab_status take_step(recorder *self, clab_error *error) {
     if (self->metrics)
         CLAB_TRY(metrics_observe(self->metrics, clab_world_bodies(self->world),
                                  clab_world_statistics(self->world)->time, error));
-    if (++self->steps_done % self->stride == 0 || self->steps_done == self->last_step)
+    const long shown = ++self->steps_done - self->plan.skip;
+    if ((shown >= 0 && shown % self->stride == 0) || self->steps_done == self->last_step)
         CLAB_TRY(add_frame(self, error));
     return run_report(request, self->steps_done, self->last_step, error);
 }
@@ -302,8 +339,11 @@ static clab_status simulate(recorder *self, long last_step, clab_error *error) {
     const run_request *request = self->request;
     const clab_scene *scene = request->scenario->scene;
     release(self);
-    *self = (recorder){
-        .request = request, .stride = self->stride, .last_step = last_step, .frames = json_array()};
+    *self = (recorder){.request = request,
+                       .plan = self->plan,
+                       .stride = self->stride,
+                       .last_step = last_step,
+                       .frames = json_array()};
     CLAB_TRY(run_create_world(request, &self->world, error));
     CLAB_TRY(start(self, scene, clab_world_bodies(self->world), error));
     /* The last steps, in which overlaps are sampled at some cost, never come. */
@@ -311,7 +351,8 @@ static clab_status simulate(recorder *self, long last_step, clab_error *error) {
         .scene = scene, .stands = true, .steps = LONG_MAX, .dt = request->dt};
     if (request->scenario->stands)
         CLAB_TRY(metrics_create(&plan, clab_world_bodies(self->world), &self->metrics, error));
-    CLAB_TRY(add_frame(self, error));
+    if (self->plan.skip == 0 || last_step == 0)
+        CLAB_TRY(add_frame(self, error));
     while (self->steps_done < last_step)
         CLAB_TRY(take_step(self, error));
     return CLAB_OK;
@@ -320,9 +361,9 @@ static clab_status simulate(recorder *self, long last_step, clab_error *error) {
 /* A step that diverges destroys the last good state. Going there again costs less than keeping a
  * copy of every step for the sake of the few runs that need one. */
 static clab_status record(recorder *self, json_t **replay, clab_error *error) {
-    clab_status status = simulate(self, self->request->steps, error);
+    clab_status status = simulate(self, self->plan.skip + self->request->steps, error);
     const bool diverged = status == CLAB_DIVERGED;
-    if (diverged && self->last_frame < self->steps_done)
+    if (diverged && (self->last_frame < self->steps_done || json_array_size(self->frames) == 0))
         status = simulate(self, self->steps_done, error);
     if (status != CLAB_OK && status != CLAB_DIVERGED)
         return status;
@@ -333,6 +374,8 @@ static clab_status record(recorder *self, json_t **replay, clab_error *error) {
                         "collapse_time", field_from_number(collapse_time));
     json_object_update_new(*replay, describe(self));
     add_joints(self, *replay);
+    if (self->plan.marks)
+        json_object_set_new(*replay, "marks", json_integer(self->plan.marks));
     return CLAB_OK;
 }
 
@@ -355,15 +398,19 @@ static clab_status choose_stride(recorder *self, long frames, clab_error *error)
     return CLAB_OK;
 }
 
-clab_status replay_capture(const run_request *request, long frames, json_t **replay,
+clab_status replay_capture(const run_request *request, replay_plan plan, json_t **replay,
                            clab_error *error) {
-    recorder self = {.request = request};
+    recorder self = {.request = request, .plan = plan};
     *replay = NULL;
     const size_t joints = clab_scene_joint_count(request->scenario->scene);
     if (joints > REPLAY_MOST_JOINTS)
         return CLAB_FAIL(error, CLAB_LIMIT, "%zu joints are too many: a replay holds at most %d",
                          joints, REPLAY_MOST_JOINTS);
-    CLAB_TRY(choose_stride(&self, frames, error));
+    const size_t bodies = clab_scene_body_count(request->scenario->scene);
+    if (plan.focused && plan.focus >= bodies)
+        return CLAB_FAIL(error, CLAB_INVALID, "there is no body %zu to focus on: the scene has %zu",
+                         plan.focus, bodies);
+    CLAB_TRY(choose_stride(&self, plan.frames, error));
     const clab_status status = record(&self, replay, error);
     release(&self);
     return status;

@@ -4,10 +4,21 @@
 
 #include "run/run.h"
 
-/* Simulates the request anew, without measuring or writing its files. There are at most `frames`
- * frames: the start, the last good step, and others between. With 0, it takes as many as suit a
- * page. A run that diverges succeeds. The caller owns the document. */
-clab_status replay_capture(const run_request *request, long frames, json_t **replay,
+/* What a replay marks besides, as bits. */
+enum { MARK_NUMBERS = 1 << 0, MARK_DEPTHS = 1 << 1, MARK_SLIP = 1 << 2 };
+
+typedef struct replay_plan {
+    long skip;   /* steps before the request's own, which are not shown */
+    long frames; /* the most; with 0, as many as suit a page */
+    unsigned marks;
+    bool focused; /* the view is the surroundings of one body */
+    size_t focus;
+} replay_plan;
+
+/* Simulates the request anew, without measuring or writing its files. The frames are the start, the
+ * last good step, and others between. A run that diverges succeeds. The caller owns the document.
+ */
+clab_status replay_capture(const run_request *request, replay_plan plan, json_t **replay,
                            clab_error *error);
 
 /* Loads a stored replay and checks all of it, so that the player can show whatever passes. The

@@ -13,6 +13,30 @@ table_cell *cell_solver(text_table *table, const run_keys *row) {
     return cell;
 }
 
+static const char PATH[] = "path";
+
+table_cell *cell_path(text_table *table, const char *path) {
+    table_cell *cell = table_text(table, PATH, path);
+    cell->meaning = "how the solver ran: in vector lanes, in one lane of the same kernel (scalar), "
+                    "in plain C, or as a whole engine";
+    return cell;
+}
+
+static bool has_path(const text_table *table, const char *path) {
+    FOR_EACH(const table_line, row, table->rows)
+        FOR_EACH(const table_cell, cell, row->cells)
+            if (same_text(cell->heading, PATH) && same_text(cell->text, path))
+                return true;
+    return false;
+}
+
+void warn_of_paths(view *out, const text_table *table) {
+    if (has_path(table, "vector") && (has_path(table, "plain") || has_path(table, "scalar")))
+        view_say(out, VIEW_TEXT,
+                 "The paths differ: vector lanes are several times as fast as plain C or one lane, "
+                 "whatever the method. --isa scalar gives every solver one lane.");
+}
+
 void cells_of_keys(text_table *table, const run_keys *row, key_set keys) {
     FOR_EACH_KEY(key, keys) {
         table_cell *cell =

@@ -4,10 +4,16 @@
 
 #include "ranking/statistics.h"
 #include "results/keys.h"
-#include "view/table.h"
+#include "view/view.h"
 
 /* The label, in its family's colour. */
 table_cell *cell_solver(text_table *table, const run_keys *row);
+
+/* How a solver ran. */
+table_cell *cell_path(text_table *table, const char *path);
+
+/* Says so if the rows of a table race plain C, or one lane, against vector lanes. */
+void warn_of_paths(view *out, const text_table *table);
 
 /* A column for each key, which shows only if the rows differ in it. */
 void cells_of_keys(text_table *table, const run_keys *row, key_set keys);

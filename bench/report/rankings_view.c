@@ -157,6 +157,7 @@ static void add_standing(text_table *table, const standing *self, const char *fi
     table_number(table, "on its slowest scene (ms)",
                  entry->budgeted != entry ? entry->budgeted->step_ms.value : NAN);
     table_whole(table, "of budget (%)", 100 * self->budget_share);
+    cell_path(table, entry->record->path);
     cells_of_keys(table, &self->keys, KEY_PRECISION | KEY_THREADS);
     table_text(table, "remarks", remarks_of(self).text)->traits = COLUMN_REMARK;
     add_fit(table, entry->record);
@@ -211,6 +212,8 @@ static void show_ranking(view *out, const ranking *self, const report_source *so
     FOR_EACH(const standing, each, self->standings)
         add_standing(&table, each, self->keys.figure);
     view_table(out, &table, TERMINAL_ROWS);
+    if (self == source->rankings.items[0])
+        warn_of_paths(out, &table);
     show_limits(out, self->limits);
 }
 

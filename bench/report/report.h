@@ -26,7 +26,7 @@ report_source report_prepare(report_kind kind, const results *set, clab_registry
 
 void report_show(view *out, const report_source *source);
 
-/* `profile` has a document of its own, and no records. */
-void report_show_profile(view *out, const json_t *document);
+/* `profile` has a document of its own for each solver, and no records. */
+void report_show_profiles(view *out, list documents);
 
 #endif

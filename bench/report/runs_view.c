@@ -38,6 +38,7 @@ static void add_run(text_table *table, const run_record *record, const results *
     table_number(table, "step (ms)", record->step_ms);
     table_number(table, "p50 (ms)", record->step_ms_p50);
     table_number(table, "p99 (ms)", record->step_ms_p99);
+    cell_path(table, record->path)->traits |= COLUMN_IF_VARIED;
     table_text(table, "state_hash", record->state_hash)->traits = COLUMN_LITERAL | COLUMN_PAGE_ONLY;
     table_text(table, "setting", record->solver)->traits = COLUMN_LITERAL | COLUMN_PAGE_ONLY;
 }
@@ -100,6 +101,7 @@ void show_runs(view *out, const report_source *source) {
     view_table(out, &table, SIZE_MAX);
     if (source->kind != REPORT_COMPARISON)
         return;
+    warn_of_paths(out, &table);
     if (list_find(records, has_collapsed))
         view_say(out, VIEW_TEXT, "Some runs collapsed. %s", TUNE_NOTE);
     if (shared & KEY_SEED)

@@ -109,8 +109,10 @@ static void show_places(view *out, const tuning_question *asked, list by_place) 
         table_number(&table, "step (ms)", time_of(winner));
         table_number(&table, "budget (ms)", asked->budget[0] ? winner->fit.budget_ms : NAN);
         table_text(&table, "met", each->found.met ? "yes" : "no");
+        cell_path(&table, winner->path);
     }
     view_table(out, &table, SIZE_MAX);
+    warn_of_paths(out, &table);
     FOR_EACH(const tuned_solver, each, by_place)
         show_solver(out, each, heading.text);
 }

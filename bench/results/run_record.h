@@ -35,6 +35,7 @@ typedef struct run_record {
     const char *folder; /* where it was found */
     double run;         /* its number in the study */
     const char *solver, *isa, *status, *failure, *state_hash, *scene_hash, *series, *replay;
+    const char *path; /* that its solver ran on */
     machine_facts machine;
     double bodies, contacts, joints;
     double threads_used, from_step, steps_done, collapse_time, peak_memory_mb;

@@ -4,6 +4,7 @@ target_sources(clab_bench PRIVATE
   conformance.c
   frozen.c
   isolate.c
+  lockstep.c
   record.c
   rounding.c
   run.c

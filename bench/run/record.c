@@ -154,6 +154,7 @@ json_t *record_create(const run_request *request, const run_outcome *outcome) {
     SET("divergence", divergence(outcome));
     SET("warnings", outcome->warnings);
     SET("joints", count(clab_scene_joint_count(request->scenario->scene)));
+    SET("path", text(outcome->path));
     return record;
 }
 

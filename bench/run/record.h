@@ -15,6 +15,7 @@ typedef struct run_outcome {
     bool diverged;
     clab_divergence divergence;
     json_t *warnings; /* the record takes them over */
+    const char *path; /* as clab_world_path has it */
     size_t contacts;
     step_time_figures step_ms;
     calibration_figures calibrated;

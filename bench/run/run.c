@@ -73,12 +73,10 @@ static clab_status open_outputs(output_file *files, const run_request *request, 
     enum { INPUT_SCENE = OUTPUT_COUNT, INPUT_STATE, FILE_COUNT };
     const struct {
         const char *name, *path; /* NULL if the run has no such file */
-    } all[FILE_COUNT] = {{"trace", request->files.trace},
-                         {"series", request->files.series},
-                         {"contacts", request->files.contacts},
-                         {"saved state", request->files.save_state},
-                         {"scene", request->scenario->builtin ? NULL : request->scenario->name},
-                         {"state to restore", request->files.from_state}};
+    } all[FILE_COUNT] = {
+        {"trace", request->files.trace},       {"series", request->files.series},
+        {"contacts", request->files.contacts}, {"saved state", request->files.save_state},
+        {"scene", request->scenario->path},    {"state to restore", request->files.from_state}};
     for (int i = 0; i < OUTPUT_COUNT; i++) {
         if (!all[i].path)
             continue;
@@ -169,8 +167,45 @@ static clab_status start(run *self, clab_error *error) {
         series_write_header(stream_of(self, OUTPUT_SERIES));
     if (stream_of(self, OUTPUT_TRACE))
         trace_write_header(stream_of(self, OUTPUT_TRACE));
+    if (stream_of(self, OUTPUT_CONTACTS))
+        contacts_write_header(stream_of(self, OUTPUT_CONTACTS),
+                              self->request->files.contacts_every > 0);
     write_trace(self, step_number(self));
     return CLAB_OK;
+}
+
+/* Only a rigid solver has a residual. Without one, nor are there any for the points. */
+static clab_status measure_residual(run *self, double *residual, clab_error *error) {
+    const size_t points = clab_world_statistics(self->world)->points;
+    *residual = NAN;
+    clab_free(self->residuals);
+    self->residuals = NULL;
+    if (self->outcome.diverged || points == 0)
+        return CLAB_OK;
+    if (stream_of(self, OUTPUT_CONTACTS))
+        CLAB_TRY(CLAB_ALLOCATE(self->residuals, points, error));
+    const clab_status status = clab_world_residual(self->world, residual, self->residuals, error);
+    if (status != CLAB_OK) {
+        clab_free(self->residuals);
+        self->residuals = NULL;
+    }
+    return status == CLAB_UNSUPPORTED ? CLAB_OK : status;
+}
+
+/* Measure the residual first. */
+static clab_status write_contacts(run *self, clab_error *error) {
+    const clab_contacts *contacts = NULL;
+    CLAB_TRY(clab_world_contacts(self->world, &contacts, error));
+    const uint64_t step = step_number(self) + self->outcome.diverged;
+    contacts_write(stream_of(self, OUTPUT_CONTACTS),
+                   self->request->files.contacts_every > 0 ? step : 0,
+                   clab_world_bodies(self->world), contacts, self->residuals);
+    return CLAB_OK;
+}
+
+static bool contacts_are_due(const run *self, uint64_t step) {
+    const long every = self->request->files.contacts_every;
+    return every > 0 && step % (uint64_t)every == 0;
 }
 
 static clab_status measure_step(run *self, clab_error *error) {
@@ -190,13 +225,19 @@ static clab_status measure_step(run *self, clab_error *error) {
     write_series(self, step_ms);
     if (trace_is_due(self))
         write_trace(self, step_number(self));
+    if (contacts_are_due(self, step_number(self)) &&
+        self->outcome.steps_done < self->request->steps) {
+        CLAB_TRY(measure_residual(self, &self->outcome.metrics.residual, error));
+        CLAB_TRY(write_contacts(self, error));
+    }
     return check_outputs(self, error);
 }
 
 static clab_status take_step(run *self, clab_error *error) {
     const run_request *request = self->request;
     CLAB_TRY(scenario_apply_loads(request->scenario, self->world, request->dt, error));
-    clab_world_audit(self->world, self->outcome.steps_done == request->steps - 1);
+    clab_world_audit(self->world, self->outcome.steps_done == request->steps - 1 ||
+                                      contacts_are_due(self, step_number(self) + 1));
     const bool calibrated = request->calibrate && self->outcome.steps_done > 0;
     if (calibrated)
         calibration_before_step(&self->calibration);
@@ -224,24 +265,6 @@ static bool has_said_enough(const run *self) {
     return self->request->enough(self->request->enough_context, &so_far);
 }
 
-static clab_status measure_residual(run *self, clab_error *error) {
-    self->outcome.metrics.residual = NAN;
-    const size_t points = clab_world_statistics(self->world)->points;
-    if (self->outcome.diverged || points == 0)
-        return CLAB_OK;
-    if (stream_of(self, OUTPUT_CONTACTS))
-        CLAB_TRY(CLAB_ALLOCATE(self->residuals, points, error));
-    double residual = NAN;
-    const clab_status status = clab_world_residual(self->world, &residual, self->residuals, error);
-    if (status == CLAB_OK) {
-        self->outcome.metrics.residual = residual;
-    } else {
-        clab_free(self->residuals);
-        self->residuals = NULL;
-    }
-    return status == CLAB_UNSUPPORTED ? CLAB_OK : status;
-}
-
 static double ratio(double part, double whole) {
     return whole > 0 ? part / whole : NAN;
 }
@@ -256,6 +279,7 @@ static void summarise(run *self) {
     outcome->metrics = metrics_summarise(self->metrics);
     outcome->metrics.warm_hit_rate = ratio((double)self->matched_points, (double)self->points);
     outcome->state_hash = clab_world_hash(self->world);
+    outcome->path = clab_world_path(self->world);
     outcome->answer = self->watch.answer;
     outcome->metrics.answer_error =
         outcome->answer.quantity ? fabs(outcome->answer.measured - outcome->answer.expected) : NAN;
@@ -263,12 +287,8 @@ static void summarise(run *self) {
 }
 
 static clab_status write_last_step(run *self, clab_error *error) {
-    if (stream_of(self, OUTPUT_CONTACTS)) {
-        const clab_contacts *contacts = NULL;
-        CLAB_TRY(clab_world_contacts(self->world, &contacts, error));
-        contacts_write(stream_of(self, OUTPUT_CONTACTS), clab_world_bodies(self->world), contacts,
-                       self->residuals);
-    }
+    if (stream_of(self, OUTPUT_CONTACTS))
+        CLAB_TRY(write_contacts(self, error));
     /* No run can go on from a diverged state, so it must not replace a good one. */
     if (self->outcome.diverged)
         output_abandon(&self->outputs[OUTPUT_STATE]);
@@ -294,7 +314,7 @@ static clab_status perform(run *self, json_t **record, clab_error *error) {
         CLAB_TRY(run_report(self->request, self->outcome.steps_done, self->request->steps, error));
     }
     summarise(self);
-    CLAB_TRY(measure_residual(self, error));
+    CLAB_TRY(measure_residual(self, &self->outcome.metrics.residual, error));
     CLAB_TRY(write_last_step(self, error));
     CLAB_TRY(commit_outputs(self, error));
     self->outcome.warnings = rounding_warn(&self->exposure, self->request);

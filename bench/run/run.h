@@ -13,6 +13,7 @@ typedef struct run_files {
     long trace_every;
     const char *series;
     const char *contacts;
+    long contacts_every; /* 0 for the last step only, and no column of steps */
     const char *save_state;
     const char *from_state;
 } run_files;

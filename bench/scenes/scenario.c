@@ -2,6 +2,7 @@
 
 #include "common/memory.h"
 #include "common/parameters.h"
+#include "common/vec2.h"
 #include "scenes/builtin.h"
 
 #include <string.h>
@@ -78,6 +79,16 @@ void scenario_close(scenario *opened) {
     clab_scene_destroy(opened->scene);
     clab_free(opened->loads);
     *opened = (scenario){0};
+}
+
+clab_status scenario_body_radii(const scenario *self, double **radii, clab_error *error) {
+    CLAB_TRY(CLAB_ALLOCATE(*radii, clab_scene_body_count(self->scene), error));
+    for (size_t i = 0; i < clab_scene_shape_count(self->scene); i++) {
+        const clab_shape *shape = clab_scene_shape(self->scene, i);
+        double *radius = *radii + shape->body;
+        *radius = fmax(*radius, vec2_length(shape->center) + shape->radius);
+    }
+    return CLAB_OK;
 }
 
 /* In steps. Keeps the rounding of the time from moving a load's start or end by a whole step. */

@@ -51,6 +51,9 @@ bool scenario_is_file(const char *path);
 clab_status scenario_apply_loads(const scenario *self, clab_world *world, double dt,
                                  clab_error *error);
 
+/* How far each body reaches from its centre. Pass the array to clab_free. */
+clab_status scenario_body_radii(const scenario *self, double **radii, clab_error *error);
+
 /* Follows one run of a scene that has a known answer. Start as zeros. */
 typedef struct scenario_watch {
     double memory[8];

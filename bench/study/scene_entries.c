@@ -1,3 +1,4 @@
+#include "cases/cases.h"
 #include "common/random.h"
 #include "formats/problem_file.h"
 #include "scenes/builtin.h"
@@ -61,9 +62,9 @@ static list parameters_given(const entry *self, const double *given) {
 /* `parameters` start with their colon, or are empty. */
 static clab_status add_scene(entry *self, const char *parameters, clab_error *error) {
     scenario opened;
-    CLAB_TRY(scenario_open_in(self->study->folder,
-                              plain_format("%s%s", self->name.text, parameters).text, 1, &opened,
-                              error));
+    CLAB_TRY(any_scene_open(self->study->folder,
+                            plain_format("%s%s", self->name.text, parameters).text, 1, &opened,
+                            error));
     double given[CLAB_MAX_PARAMETERS];
     const plain_text name =
         sweep_respell(&self->sweep, self->name.text, parameters + (parameters[0] == ':'), given);
@@ -80,9 +81,11 @@ static clab_status add_scene(entry *self, const char *parameters, clab_error *er
     return append(self, &scene, error);
 }
 
-/* A name that is neither a file nor built in is left for scenario_open_in to explain. */
+/* A name that is neither a file nor built in is left for any_scene_open to explain. */
 static void identify(entry *self, const char *spec) {
-    const char *colon = file_exists(path_of(self->study, spec).text) ? NULL : strrchr(spec, ':');
+    const char *colon = file_exists(path_of(self->study, spec).text) || case_named_by(spec)
+                            ? NULL
+                            : strrchr(spec, ':');
     self->parameters = colon ? colon : "";
     self->name = plain_format("%.*s", (int)(strlen(spec) - strlen(self->parameters)), spec);
     self->description = (scene_description){.parameters = {shift_parameter}, .parameter_count = 1};

@@ -1,6 +1,7 @@
 /* The process ends with its task, so nothing here is freed. */
 #include "study/tasks.h"
 
+#include "cases/cases.h"
 #include "common/memory.h"
 #include "formats/problem_file.h"
 #include "replay/replay.h"
@@ -30,8 +31,8 @@ static clab_status prepare(prepared *self, const study_task *task, run_progress 
     CLAB_TRY(refuse_changed(task->run->scene, error));
     if (task->run->scene->is_problem)
         return CLAB_OK;
-    return scenario_open_in(task->run->study->folder, task->run->scene->name,
-                            task->request.options.seed, &self->scene, error);
+    return any_scene_open(task->run->study->folder, task->run->scene->name,
+                          task->request.options.seed, &self->scene, error);
 }
 
 clab_status task_step(const void *task, run_progress *progress, void *context, json_t **result,
@@ -46,7 +47,7 @@ clab_status task_replay(const void *task, run_progress *progress, void *context,
                         clab_error *error) {
     prepared self;
     CLAB_TRY(prepare(&self, task, progress, context, error));
-    return replay_capture(&self.request, 0, result, error);
+    return replay_capture(&self.request, (replay_plan){0}, result, error);
 }
 
 clab_status task_fit(const void *task, run_progress *progress, void *context, json_t **result,

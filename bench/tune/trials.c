@@ -4,6 +4,7 @@
 
 #include "base/fields.h"
 #include "base/units.h"
+#include "cases/cases.h"
 #include "common/memory.h"
 #include "common/random.h"
 #include "run/conformance.h"
@@ -36,8 +37,8 @@ const figure *trials_figure(const figure *rank_by, const scenario *scene) {
 
 static clab_status open_scene(const question *asked, size_t index, scenario *scene,
                               clab_error *error) {
-    return scenario_open_in(asked->trials->folder, asked->trials->scenes[index], asked->seed, scene,
-                            error);
+    return any_scene_open(asked->trials->folder, asked->trials->scenes[index], asked->seed, scene,
+                          error);
 }
 
 static run_request request_for(const question *asked, const scenario *scene) {
@@ -109,6 +110,7 @@ static void add_scene(trial *sum, const trials *self, size_t index, const figure
         (void)snprintf(sum->fault, sizeof sum->fault, "%.60s on %.160s", what.text,
                        field_text(record, "scene"));
     }
+    (void)snprintf(sum->path, sizeof sum->path, "%s", field_text(record, "path"));
     sum->stood -= share * (1 - field_number(record, "steps_done") / field_number(record, "steps"));
     sum->rises &= (judged->traits & FIGURE_RISES) != 0;
     sum->worst = fmax(sum->worst, size);
@@ -151,11 +153,11 @@ static clab_status run_in_child(const void *task, run_progress *progress, void *
             return CLAB_OK;
         }
     }
-    *result = json_pack("{sb so so so sI so so ss}", "rises", sum.rises, "worst",
-                        field_from_number(sum.worst), "typical", field_from_number(sum.typical),
-                        "stood", field_from_number(sum.stood), "slowest", (json_int_t)sum.slowest,
-                        "step_ms", field_from_number(sum.step_ms), "pace",
-                        field_from_number(sum.pace), "fault", plain_line(sum.fault).text);
+    *result = json_pack(
+        "{sb so so so sI so so ss ss}", "rises", sum.rises, "worst", field_from_number(sum.worst),
+        "typical", field_from_number(sum.typical), "stood", field_from_number(sum.stood), "slowest",
+        (json_int_t)sum.slowest, "step_ms", field_from_number(sum.step_ms), "pace",
+        field_from_number(sum.pace), "fault", plain_line(sum.fault).text, "path", sum.path);
     return CLAB_OK;
 }
 
@@ -167,7 +169,9 @@ static trial read_trial(const trials *self, const json_t *answer, double bound) 
                   field_number(answer, "step_ms"),
                   field_number(answer, "pace"),
                   json_is_true(json_object_get(answer, "rises")),
+                  "",
                   ""};
+    (void)snprintf(read.path, sizeof read.path, "%s", field_text(answer, "path"));
     const plain_text fault =
         json_object_get(answer, "failure")
             ? plain_format("%s: %s", field_text(answer, "status"), field_text(answer, "failure"))

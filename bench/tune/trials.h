@@ -12,10 +12,10 @@
 #include "tune/journal.h"
 #include "tune/space.h"
 
-enum { FAULT_SIZE = 256 };
+enum { FAULT_SIZE = 256, PATH_SIZE = 8 };
 
 typedef struct trials {
-    const char *folder;        /* of the scenes, as for scenario_open_in */
+    const char *folder;        /* of the scenes, as for any_scene_open */
     const char *const *scenes; /* their specs */
     size_t scene_count;
     const figure *rank_by;  /* NULL for the one that suits each scene */
@@ -39,6 +39,7 @@ typedef struct trial {
     bool rises;            /* every error is one that never falls as a run goes on */
 
     char fault[FAULT_SIZE]; /* empty if there was none; else the errors are infinite */
+    char path[PATH_SIZE];   /* as in a record; empty if unknown */
 } trial;
 
 /* The figure that a scene is ranked by. */
@@ -65,7 +66,7 @@ typedef struct tuned {
     size_t slowest;       /* the scene */
     double step_ms;       /* on that scene */
     fitted fit;           /* under a budget */
-    char fault[FAULT_SIZE];
+    char fault[FAULT_SIZE], path[PATH_SIZE];
 } tuned;
 
 /* Sets the work that keeps the setting's step on its slowest scene within the budget. Without a

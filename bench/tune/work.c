@@ -23,6 +23,7 @@ void work_judge(const search *self, int first, int count, double bound, tuned *w
         const trial seen = trials_run(self->lab, &who->setting, first + i, bound);
         errors[i] = seen.worst;
         set_fault(who, seen.fault);
+        memcpy(who->path, seen.path, sizeof who->path);
         if (!isfinite(seen.worst))
             return;
         who->slowest = seen.slowest;

@@ -50,7 +50,8 @@ class Check(test_plugins.PluginTest):
             ("return fmax(old - (v + (error", "return 0 * fmax(old - (v + (error",
              {"limit", "rope"}),
             ("error > 0 ? 1 :", "error > 0 ? 0 :", {"limit", "rope"}),
-            ("kick(b, r.a, j->impulse[k] - applied);", "", {"joined-momentum", "hanging-links"}),
+            ("kick(&a, &r, r.arm_a, applied - j->impulse[k]);", "",
+             {"joined-momentum", "hanging-links"}),
             ("b->vx, b->vy, b->omega}, s.dt);", "b->vx, b->vy, b->omega}, 0.9 * s.dt);",
              {"rod-period", "rod-speed"}),
         ]:
@@ -81,7 +82,7 @@ class Check(test_plugins.PluginTest):
         self.assertIn("does not take joints", spared["rod-period"]["reason"])
         self.assertIn("does not take round shapes", spared["chain-box-hop"]["reason"])
         names = [row["case"] for row in document["cases"]]
-        self.assertEqual(set(spared), {"sliding-friction", "heavy-load-impulse",
+        self.assertEqual(set(spared), {"sliding-friction", "heavy-load-impulse", "impulses",
                                        *names[names.index("capsule-mass"):]})
         self.assertIn("fall-distance", with_verdict(document, "pass"))
         self.assertIn("roll", with_verdict(document, "fail"))

@@ -41,7 +41,8 @@ class List(ProgramTest):
     def test_one_kind_is_a_part_of_the_whole(self):
         whole, text = self.document("list"), self.call("list").stdout
         whole.pop("missing_peers", None)
-        self.assertEqual(list(whole), ["scenes", "solvers", "narrowphases", "studies", "figures"])
+        self.assertEqual(list(whole),
+                         ["scenes", "solvers", "narrowphases", "studies", "figures", "cases"])
         for kind, entries in whole.items():
             part = self.document("list", kind)
             part.pop("missing_peers", None)

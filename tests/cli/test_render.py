@@ -98,6 +98,33 @@ class Replays(ProgramTest):
                       for position, impulse in points if abs(position - place) < 0.02]
             self.assertLess(min(errors), 0.025, row)
 
+    def test_skipped_steps_are_taken_but_not_shown(self):
+        replay = self.replay("pile:12", "--skip=30", "--steps=20", "--frames=3")
+        self.assertEqual([frame["step"] for frame in replay["frames"]], [30, 40, 50])
+        self.assert_follows_the_trace(replay, "pile:12", "--steps=50")
+
+    def test_marks_are_the_depths_and_states_of_the_contacts_file(self):
+        words = ("pile:12", "--steps=150")
+        marks = self.replay(*words, "--show=depths", "--show=slip")["frames"][-1]["marks"]
+        self.call("run", *words, "--contacts", "contacts.csv")
+        self.assertGreater(len(marks), 10)
+        self.assertCountEqual(
+            [(round(depth, 5), ("open", "stick", "slip")[state]) for *_, depth, state in marks],
+            [(round(float(row["depth"]), 5), row["state"]) for row in self.rows("contacts.csv")])
+
+    def test_the_view_is_that_of_the_body_in_focus(self):
+        left, bottom, right, top = self.replay("stack:30", "--steps=2", "--focus=20")["view"]
+        self.assertTrue(left < 0 < right and 10 < bottom < 19.5 < top < 30, (bottom, top))
+        self.assert_refused(["render", "stack:3", "--focus=4", "--out=a.html"], "no body 4")
+
+    def test_each_solver_gets_a_panel(self):
+        drawn = self.document("render", "stack:3", "--steps=2", "--solver=si", "--solver=soft",
+                              "--out=page.html")
+        self.assertEqual([each["solver"].split(":")[0] for each in drawn["panels"]], ["si", "soft"])
+        self.assertEqual(self.read("page.html").count("data-packed=\""), 2)
+        self.assert_refused(["render", "stack:3", "--out=a.html",
+                             *(f"--solver=si:iterations={n}" for n in range(1, 10))], "room for 8")
+
     def test_a_run_that_diverges_keeps_its_last_good_step(self):
         scene = self.scene(**RUNAWAY)
         replay = self.replay(scene, "--frames=2", code=3)

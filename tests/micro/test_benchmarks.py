@@ -63,7 +63,7 @@ class Names(unittest.TestCase):
     def test_every_solver_has_preparation_sweeps_and_steps(self):
         found = {tuple(name.split("/")[:2]) for name in names()}
         own = [solver for solver in listed("solvers") if solver["steps"] and not solver["engine"]]
-        for solver, family in itertools.product(own, ("prepare", "sweep", "step")):
+        for solver, family in itertools.product(own, ("prepare", "sweep", "store", "step")):
             self.assertIn((family, solver["name"]), found)
 
     def test_every_narrowphase_has_every_pair_of_shapes(self):
@@ -117,6 +117,19 @@ class Results(unittest.TestCase):
         first = next(row for row in self.rows if row["name"].startswith(name))
         (longer,) = results(name, seconds=50e-9 * first["real_time"] * first["iterations"])
         self.assertEqual(longer["items"], first["items"])
+
+
+class OwnScene(unittest.TestCase):
+    def test_it_replaces_the_scenes_of_layout_and_storing(self):
+        rows = json.loads(run("^(layout|store/si/.*baseline)", "--benchmark_format=json",
+                              "--scene=stack:4", "--skip=10"))["benchmarks"]
+        self.assertEqual({tuple(row["name"].split("/")[:-1]): row["items"] for row in rows},
+                         {("layout", "stack:4"): 4, ("store", "si", "stack:4", "baseline"): 4})
+
+    def test_a_missing_file_is_named(self):
+        done = call(BENCH, "--scene", "absent.yaml")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("absent.yaml", done.stderr)
 
 
 class Reports(unittest.TestCase):

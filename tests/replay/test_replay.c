@@ -26,7 +26,7 @@ static json_t *captured(const char *scene, const char *solver, long steps) {
     assert_ok(clab_registry_find_solver(registry, solver, &request.solver, &error));
     assert_ok(scenario_open(scene, 1, &opened, &error));
     json_t *replay = NULL;
-    assert_ok(replay_capture(&request, 0, &replay, &error));
+    assert_ok(replay_capture(&request, (replay_plan){0}, &replay, &error));
     scenario_close(&opened);
     clab_registry_destroy(registry);
     return replay;

@@ -12,7 +12,7 @@ TEST(the_record_keeps_the_released_keys_in_their_order) {
         "energy_gain energy_change answer_error residual warm_hit_rate joint_gap_peak "
         "joint_gap_mean joint_angle_peak peak_memory_mb state_hash "
         "scene_hash build steps_done answer from_step stands calibration_ms calibration_ms_ratio "
-        "step_ms_ratio threads_used divergence warnings joints";
+        "step_ms_ratio threads_used divergence warnings joints path";
     json_t *record = trial_run((trial){.scene = "stack:3", .steps = 10});
     void *at = json_object_iter(record);
     for (const char *key = strtok(promised, " "); key; key = strtok(NULL, " ")) {

@@ -189,7 +189,7 @@ TEST(a_slight_fault_fails_its_case) {
 TEST(a_case_demands_what_its_scene_does) {
     for (size_t i = 0; case_at(i); i++) {
         if (!case_at(i)->build) {
-            assert_int_equal(case_at(i)->demands, 0);
+            assert_int_equal(case_at(i)->demands & CASE_DEMANDS, 0);
             continue;
         }
         simulation run = start((setup){.build = case_at(i)->build});
