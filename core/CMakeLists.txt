@@ -18,7 +18,9 @@ add_library(clab_core STATIC
   dynamics/follow.c
   dynamics/freeze.c
   dynamics/frozen_joints.c
+  dynamics/global_form.c
   dynamics/host.c
+  dynamics/jacobian.c
   dynamics/joint_rows.c
   dynamics/joint_store.c
   dynamics/joint_view.c
@@ -33,6 +35,7 @@ add_library(clab_core STATIC
   dynamics/step.c
   dynamics/step_problem.c
   dynamics/stored_joints.c
+  dynamics/survey.c
   dynamics/validate_factors.c
   dynamics/world.c
   graph/crew.c

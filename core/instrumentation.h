@@ -181,7 +181,7 @@ double clab_read_bandwidth(clab_execution execution, size_t bytes);
 
 /* The blocks of one point in W, as a clab_matrix has them. */
 typedef struct clab_matrix_row {
-    size_t point, count;
+    size_t dimension, point, count;
     const int32_t *columns;
     const double *blocks;
 } clab_matrix_row;
@@ -192,15 +192,24 @@ typedef clab_status clab_row_visitor(void *context, const clab_matrix_row *row, 
 clab_status clab_problem_visit_rows(const clab_problem *problem, clab_row_visitor *visit,
                                     void *context, clab_error *error);
 
-/* The rows of FCLIB's mixed form are the problem's own: two for each contact, among which limits
- * and motors count, and then the equalities. If those are odd, the problem has one blank row more.
- */
+/* The rows of FCLIB's mixed form are the problem's own: those of each contact, among which limits
+ * and motors count, and then the equalities. The problem has blank rows besides, to fill its last
+ * point. */
 typedef struct clab_mixed_size {
-    size_t contacts, equalities;
+    size_t dimension, contacts, equalities;
 } clab_mixed_size;
 
 static inline size_t clab_mixed_rows(clab_mixed_size size) {
-    return 2 * size.contacts + size.equalities;
+    return size.dimension * size.contacts + size.equalities;
+}
+
+/* The length of the problem's own vectors. */
+static inline size_t clab_vector_length(const clab_problem *problem) {
+    return (size_t)clab_problem_dimension(problem) * clab_problem_point_count(problem);
+}
+
+static inline double clab_iterate_error(const clab_iterate *iterate, clab_measure measure) {
+    return measure == CLAB_MEASURE_FCLIB_ERROR ? iterate->fclib_error : iterate->residual;
 }
 
 clab_mixed_size clab_problem_mixed_size(const clab_problem *problem);
@@ -210,11 +219,35 @@ void clab_problem_mixed_vectors(const clab_problem *problem, double *q, double *
 void clab_problem_mixed_impulses(const clab_problem *problem, const double *impulses,
                                  double *mixed);
 
-/* clab_problem_create from such vectors. Only the matrix has the blank row. */
-clab_status clab_problem_create_mixed(const clab_matrix *matrix, size_t equality_count,
-                                      const double *q, const double *friction,
-                                      const double *warm_impulses, clab_problem **problem,
-                                      clab_error *error);
+void clab_problem_own_impulses(const clab_problem *problem, const double *mixed, double *impulses);
+
+/* clab_problem_define, for a sound definition. Without a matrix the problem must adopt factors
+ * next. */
+clab_status clab_problem_start(const clab_problem_def *definition, size_t contact_count,
+                               clab_problem **problem, clab_error *error);
+
+/* M v = H r + f and u = H^T v + w, with the columns of G after those of H, and b after w. */
+typedef struct clab_global_form {
+    size_t size; /* of M, which is diagonal */
+    double *masses, *f, *w;
+    int64_t *starts, *freedoms; /* H in compressed columns */
+    double *entries;
+    void *memory;
+} clab_global_form;
+
+/* Gives zeros for a problem without bodies. Pass `memory` to clab_free. */
+clab_status clab_problem_global_form(const clab_problem *problem, clab_global_form *form,
+                                     clab_error *error);
+
+/* The largest entry of W - W^T, over that of W. */
+double clab_problem_asymmetry(const clab_problem *problem);
+
+/* The largest eigenvalue of W's symmetric part over its least positive one, estimated from below.
+ */
+clab_status clab_problem_condition(const clab_problem *problem, double *condition,
+                                   clab_error *error);
+
+bool clab_problem_is_from_masses(const clab_problem *problem);
 
 /* The rows that are neither a contact's nor blank. */
 size_t clab_problem_joint_row_count(const clab_problem *problem);

@@ -64,7 +64,7 @@ static inline double clamp(double value, double least, double most) {
     return below > least ? below : least;
 }
 
-/* The method, for steps and frozen problems alike. `impulse` is a point's normal and tangent
+/* The method. `impulse` is a point's normal and tangent
  * impulse, and `excess` the velocity along one axis less its target. Returns the axis's next
  * impulse. */
 static inline double relax(double omega, const double impulse[2], int axis, double excess,
@@ -258,34 +258,60 @@ static clab_status take_step(void *state, clab_step *step, clab_error *error) {
 
 /* A frozen problem, on its matrix: v = W r + q. */
 
-static void relax_row(const double *values, const clab_problem *problem, const clab_matrix *w,
-                      double *impulses, size_t row_index) {
-    const size_t point = row_index / 2;
-    const size_t axis = row_index % 2;
-    double excess = clab_problem_q(problem)[row_index];
-    double diagonal = 0;
-    for (size_t k = w->first_block[point]; k < w->first_block[point + 1]; k++) {
-        const double *entries = w->blocks + 4 * k + 2 * axis;
-        const size_t other = (size_t)w->columns[k];
-        excess += entries[0] * impulses[2 * other] + entries[1] * impulses[2 * other + 1];
-        diagonal = other == point ? entries[axis] : diagonal;
+/* A point has n rows: 2, or 3 in 3D. */
+static double row_velocity(const clab_problem *problem, const clab_matrix *w,
+                           const double *impulses, size_t n, size_t point, size_t axis) {
+    double sum = clab_problem_q(problem)[n * point + axis];
+    for (size_t k = w->first_block[point]; k < w->first_block[point + 1]; k++)
+        for (size_t j = 0; j < n; j++)
+            sum += w->blocks[n * (n * k + axis) + j] * impulses[n * (size_t)w->columns[k] + j];
+    return sum;
+}
+
+/* The tangent rows step alike, and friction then shortens them together. */
+static void relax_cone(double omega, const clab_problem *problem, const clab_matrix *w,
+                       double *impulses, size_t n, size_t point) {
+    const double *own = clab_matrix_own_block(w, (int)n, point);
+    double *r = impulses + n * point, tangent[2] = {0, 0};
+    r[0] = fmax(r[0] - omega * row_velocity(problem, w, impulses, n, point, 0) / own[0], 0);
+    const double response = fmax(own[n + 1], own[n * n - 1]);
+    for (size_t axis = 1; axis < n && response > 0; axis++)
+        tangent[axis - 1] =
+            r[axis] - omega * row_velocity(problem, w, impulses, n, point, axis) / response;
+    const double length = hypot(tangent[0], tangent[1]);
+    const double bound = clab_problem_friction(problem)[point] * r[0];
+    const double share = length > bound ? bound / length : 1;
+    r[1] = share * tangent[0];
+    if (n == 3)
+        r[2] = share * tangent[1];
+}
+
+/* The rows of joints have bounds in place of a cone. */
+static void relax_box(double omega, const clab_problem *problem, const clab_matrix *w,
+                      double *impulses, size_t n, size_t point) {
+    const double *own = clab_matrix_own_block(w, (int)n, point);
+    const double *bounds =
+        clab_problem_bounds(problem) + 2 * n * (point - clab_problem_contact_point_count(problem));
+    for (size_t axis = 0; axis < n; axis++) {
+        double *r = impulses + n * point + axis;
+        const double v = row_velocity(problem, w, impulses, n, point, axis);
+        *r = clamp(*r - omega * v / own[(n + 1) * axis], bounds[2 * axis], bounds[2 * axis + 1]);
     }
-    impulses[row_index] =
-        relax(values[OMEGA], impulses + 2 * point, (int)axis, excess,
-              diagonal > 0 ? 1 / diagonal : 0, clab_problem_friction(problem)[point]);
 }
 
 static clab_status solve_frozen(void *state, clab_solve *solve, clab_error *error) {
     const double *values = ((const solver *)state)->values;
     const clab_problem *problem = clab_solve_problem(solve);
+    const size_t n = (size_t)clab_problem_dimension(problem);
+    const size_t cones = clab_problem_contact_point_count(problem);
     double *impulses = clab_solve_impulses(solve);
     const clab_matrix *w = NULL;
     CLAB_TRY(clab_solve_matrix(solve, &w, error));
-    for (size_t i = 0; i < 2 * w->point_count; i++)
+    for (size_t i = 0; i < n * w->point_count; i++)
         impulses[i] = values[WARM_START] * clab_problem_warm_impulses(problem)[i];
     while (clab_solve_continue(solve))
-        for (size_t i = 0; i < 2 * w->point_count; i++)
-            relax_row(values, problem, w, impulses, i);
+        for (size_t p = 0; p < w->point_count; p++)
+            (p < cones ? relax_cone : relax_box)(values[OMEGA], problem, w, impulses, n, p);
     return CLAB_OK;
 }
 
@@ -300,7 +326,7 @@ static const clab_solver SOLVER = {
     .destroy = destroy,
     .step = take_step,
     .solve = solve_frozen,
-    .capabilities = CLAB_TAKES_JOINTS,
+    .capabilities = CLAB_TAKES_JOINTS | CLAB_TAKES_3D,
     .work = "iterations",
     .tunables = TUNABLES,
     .tunable_count = sizeof TUNABLES / sizeof TUNABLES[0],

@@ -22,13 +22,9 @@ endfunction()
 # the objects were compiled for, and since a C++ project has no OpenMP::OpenMP_C.
 set(needed ${CLAB_NEWTON_LIBRARIES})
 if(CLAB_NEWTON)
-  # KLU's own needs, for a program that is static throughout.
-  foreach(name amd colamd btf suitesparseconfig)
-    find_library(CLAB_SUITESPARSE_${name} ${name})
-    if(CLAB_SUITESPARSE_${name})
-      list(APPEND needed ${CLAB_SUITESPARSE_${name}})
-    endif()
-  endforeach()
+  # AMD's own need, for a program that is static throughout.
+  find_library(CLAB_SUITESPARSE_CONFIG suitesparseconfig)
+  list(APPEND needed ${CLAB_SUITESPARSE_CONFIG})
 endif()
 clab_link_flags(static_flags ${needed} ${OpenMP_C_LIBRARIES} m)
 set_property(TARGET clab_static APPEND PROPERTY INTERFACE_LINK_LIBRARIES

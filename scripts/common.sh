@@ -7,7 +7,7 @@ declare -A PACKAGES=(
              libhdf5-dev libsuitesparse-dev libutf8proc-dev zlib1g-dev"
     [test]="libcmocka-dev python3 locales g++ libbenchmark-dev libbenchmark-tools python3-scipy
             libbox2d-dev libchipmunk-dev libfclib-dev libsiconos-numerics-dev
-            chromium chromium-driver python3-selenium"
+            chromium chromium-driver python3-selenium texlive-latex-base poppler-utils"
     [install]="python3 g++ groff-base"
     [install-all]="git dpkg-dev file gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck flake8 mypy eslint"

@@ -11,6 +11,7 @@
  * The paper solves the convex relaxation, which is law=relaxed. We add De Saxce's term mu |vt|,
  * which makes a fixed point obey Coulomb's law, and the scale D of each point, from split masses.
  * The step and the targets are those of si. */
+#include "frozen/operator.h"
 #include "shared/splitting.h"
 #include <contactlab/kit/rigid.h>
 #include <contactlab/kit/total.h>
@@ -238,33 +239,68 @@ static const clab_tunable tunables[] = {
     {"decay", 0.8, 1, CLAB_SCALE_LINEAR},
 };
 
-static verdict try_bare(const clab_bare *bare, const schedule *s) {
-    apgd_point *points = bare->own;
+/* The operator's vectors: the places of the impulses, those of the velocities, and D. */
+enum { VELOCITIES = PLACES, SCALES = 2 * PLACES, VECTORS };
+
+static double ahead_of(const clab_operator *w, const schedule *s, size_t first, size_t axis) {
+    const double present = clab_operator_vector(w, first + (size_t)s->present)[axis];
+    return present + s->beta * (present - clab_operator_vector(w, first + (size_t)s->last)[axis]);
+}
+
+/* As try_point and judge_point. */
+CLAB_LAW verdict try_matrix(const clab_operator *w, const schedule *s, size_t rows) {
+    const double *scales = clab_operator_vector(w, SCALES);
+    const double *present = clab_operator_vector(w, (size_t)s->present);
+    double *trial = clab_operator_vector(w, (size_t)s->trial);
+    double *velocities = clab_operator_vector(w, VELOCITIES + (size_t)s->trial);
+    for (size_t p = 0; p < w->problem->point_count; p++) {
+        const clab_block_law law = clab_problem_law(w->problem, rows, p);
+        const bool implicit = s->coulomb * law.friction > GREATEST_EXPLICIT_FRICTION;
+        clab_block gradient = {{0}}, wanted = {{0}};
+        for (size_t k = 0; k < rows; k++)
+            gradient.of[k] = ahead_of(w, s, VELOCITIES, rows * p + k);
+        gradient.of[0] += implicit ? 0 : s->coulomb * clab_law_lift(&law, gradient);
+        for (size_t k = 0; k < rows; k++)
+            wanted.of[k] =
+                ahead_of(w, s, 0, rows * p + k) - s->step / scales[rows * p] * gradient.of[k];
+        clab_block_put(&law, trial, p,
+                       implicit ? clab_law_hold(&law, wanted, NULL)
+                                : clab_law_nearest(&law, wanted, NULL));
+    }
+    w->kernel->multiply(w, trial, w->problem->q, velocities);
     verdict sums = {0, 0};
-    for (size_t p = 0; p < bare->point_count; p++)
-        bare_set_impulse(bare, p, try_point(&points[p], s, bare->friction[p]));
-    for (size_t p = 0; p < bare->point_count; p++)
-        judge_point(&points[p], s, bare_velocity(bare, p), &sums);
+    for (size_t i = 0; i < w->rows; i++) {
+        const double d = trial[i] - ahead_of(w, s, 0, i);
+        sums.excess +=
+            d * (velocities[i] - ahead_of(w, s, VELOCITIES, i) - s->curvature * scales[i] * d);
+        sums.uphill += scales[i] * d * (present[i] - trial[i]);
+    }
     return sums;
 }
 
-static void solve_bare(const clab_bare *bare) {
-    for (size_t p = 0; p < bare->point_count; p++) {
-        const response w = bare->diagonal[p];
-        start_point((apgd_point *)bare->own + p, bare_split_count(bare, p) * (w.normal + w.tangent),
-                    bare->friction[p], bare_impulse(bare, p), bare_velocity(bare, p));
+static void iterate_on_matrix(clab_operator *w, const double *values) {
+    const size_t rows = w->problem->dimension;
+    for (size_t i = 0; i < w->rows; i++)
+        clab_operator_vector(w, SCALES)[i] =
+            clab_split_count(w, i / rows) * (double)rows * w->weights[i];
+    for (size_t place = 0; place < PLACES; place++) {
+        memcpy(clab_operator_vector(w, place), w->state, w->rows * sizeof *w->state);
+        w->kernel->multiply(w, w->state, w->problem->q,
+                            clab_operator_vector(w, VELOCITIES + place));
     }
-    schedule s = first_schedule(bare->values);
-    while (clab_solve_continue(bare->solve)) {
-        verdict sums = try_bare(bare, &s);
-        while (backtrack(&s, sums.excess))
-            sums = try_bare(bare, &s);
+    schedule s = first_schedule(values);
+    while (clab_operator_continue(w, clab_operator_vector(w, (size_t)s.present))) {
+        verdict sums;
+        do
+            sums = CLAB_IN_DIMENSION(w->problem, try_matrix, w, &s);
+        while (backtrack(&s, sums.excess));
         accept(&s, sums.uphill);
     }
 }
 
 static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
-    return clab_bare_solve(solve, values, solve_bare, sizeof(apgd_point), error);
+    const clab_sweeping how = {CLAB_RULE_ROWS, 1, values[WARM_START] != 0, VECTORS};
+    return clab_operator_solve(solve, how, iterate_on_matrix, values, error);
 }
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
@@ -281,6 +317,7 @@ const clab_solver clab_solver_apgd = {
     .name = "apgd",
     .summary = "accelerated projected gradient descent, on Coulomb's law",
     RIGID_DESCRIPTOR(parameters, create),
+    .capabilities = CLAB_TAKES_3D,
     .why_no_joints =
         "it projects on friction cones only. nncg is an accelerated method that takes them",
     TUNING("iterations", tunables),

@@ -5,6 +5,7 @@
  * An iteration solves every manifold on its own two parts, as si would, and then gives each body
  * the mean velocity of its parts. That mean is what the new impulses do to the whole body. The step
  * and the targets are those of si. */
+#include "frozen/operator.h"
 #include "shared/splitting.h"
 #include <contactlab/kit/rigid.h>
 
@@ -96,21 +97,23 @@ static const clab_tunable tunables[] = {
 };
 
 /* Solving with n times a point's block of W is solving for 1/n of its velocity. */
-static void solve_bare(const clab_bare *bare) {
-    axes *velocities = bare->own;
-    while (clab_solve_continue(bare->solve)) {
-        for (size_t p = 0; p < bare->point_count; p++)
-            velocities[p] =
-                axes_along((axes){0, 0}, 1 / bare_split_count(bare, p), bare_velocity(bare, p));
-        for (size_t p = 0; p < bare->point_count; p++)
-            bare_set_impulse(bare, p,
-                             coupled_impulse(&bare->points[p], bare->friction[p],
-                                             bare_impulse(bare, p), velocities[p]));
+static void iterate_on_matrix(clab_operator *w, const double *values) {
+    (void)values;
+    const size_t rows = w->problem->dimension;
+    double *velocities = clab_operator_vector(w, 0), *shares = clab_operator_vector(w, 1);
+    for (size_t i = 0; i < w->rows; i++)
+        shares[i] = 1 / clab_split_count(w, i / rows);
+    while (clab_operator_continue(w, w->state)) {
+        w->kernel->multiply(w, w->state, w->problem->q, velocities);
+        for (size_t i = 0; i < w->rows; i++)
+            velocities[i] *= shares[i];
+        w->kernel->relax(w, velocities);
     }
 }
 
 static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
-    return clab_bare_solve(solve, values, solve_bare, sizeof(axes), error);
+    const clab_sweeping how = {CLAB_RULE_COUPLED, 1, values[WARM_START] != 0, 2};
+    return clab_operator_solve(solve, how, iterate_on_matrix, values, error);
 }
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
@@ -126,6 +129,7 @@ const clab_solver clab_solver_jacobi = {
     .name = "jacobi",
     .summary = "projected Jacobi with mass splitting",
     RIGID_DESCRIPTOR(parameters, create),
+    .capabilities = CLAB_TAKES_3D,
     .why_no_joints = "it splits masses among contact points only. si is its Gauss-Seidel form",
     TUNING("iterations", tunables),
 };

@@ -114,7 +114,7 @@ static double part_residual(const job *self, size_t part) {
         const clab_matrix row = {1, matrix->first_block + p, matrix->columns, matrix->blocks};
         const double *own = clab_matrix_diagonal(matrix, p);
         double velocity[2];
-        clab_matrix_multiply(&row, self->impulses, velocity);
+        clab_matrix_multiply(&row, 2, self->impulses, velocity);
         velocity[0] += self->q[2 * p];
         velocity[1] += self->q[2 * p + 1];
         worst =
@@ -243,7 +243,7 @@ static clab_status solve_problem(void *state, clab_solve *solve, clab_error *err
 static clab_status take_step(void *state, clab_step *step, clab_error *error) {
     static const double STEP_TOLERANCE = 1e-11; /* m/s; less than a nanometre in a minute */
     const double *values = state;
-    return step_by_solving(step, values, STEP_TOLERANCE, (int)values[PATHS], error);
+    return step_by_solving(step, values, STEP_TOLERANCE, (int)values[PATHS], false, error);
 }
 
 static const clab_parameter parameters[] = {

@@ -1,345 +1,250 @@
-/* Semismooth Newton steps on the Alart-Curnier function, between runs of accelerated sweeps.
+/* Accelerated sweeps, and then proximal rounds of semismooth Newton steps.
  *
- * With d the mean of a point's diagonal of W and z = r - v / d, the contact law is
+ * With d the mean of a point's diagonal of W, the contact law is r = hold(r - v / d) (Alart and
+ * Curnier, "A mixed formulation for frictional contact problems prone to Newton like solution
+ * methods", 1991); see dynamics/block_law.h. That says whether a point is open, sticks or slides,
+ * and a Newton step solves the linear equations of those cases.
  *
- *     rn = max(0, zn),    rt = clamp(zt, +-mu max(0, zn))
+ * Newton steps alone cycle among the cases, and W is singular where contacts are redundant. So a
+ * round anchors at the present r0, and works on the velocities v + sigma d (r - r0): the proximal
+ * point method (Acary, Bremond and Huber, "On solving contact problems with Coulomb friction",
+ * 2018). The damping sigma falls after a round that succeeds, and rises after one that fails.
  *
- * (Alart and Curnier, "A mixed formulation for frictional contact problems prone to Newton like
- * solution methods", 1991). So z says whether a point is open, sticks or slides, and a Newton step
- * solves the linear equations of those cases. It uses W + sigma d in place of W, which keeps them
- * solvable when contacts or joints are redundant; this damps the step, but does not move the
- * solution. A joint's row has r = clamp(z, its bounds). dynamics/block_law.h has both laws.
- *
- * Newton steps alone cycle among the cases in a pile. So a step that fails to halve the error is
- * followed by sweeps of the nonsmooth nonlinear conjugate gradient method (Silcowitz-Hansen, Niebe
- * and Erleben, 2010). When such mixed rounds stall, rounds of the proximal point method take over:
- * each solves the damped problem itself, by several Newton steps. They hand back when they fail.
+ * The sweeps are those of nncg.c. They come first, and after a failure.
  *
  * An iteration is one Newton step or a few sweeps. The error does not fall steadily, so the
  * impulses shown are the best so far. */
-#include "newton/space.h"
-#include "shared/by_solving.h"
+#include "shared/factoring.h"
 
 #include <math.h>
-#include <string.h>
 
-enum { TOLERANCE = COMMON_PARAMETER_COUNT, SWEEPS, FACTORIZATIONS, JOINT_PUSH, PARAMETER_COUNT };
+enum { SWEEPS = TOLERANCE + 1, FACTORIZATIONS, JOINT_PUSH, PARAMETER_COUNT };
 
 enum { SWEEPS_IN_ITERATION = 10 }; /* measuring costs about as much as one sweep */
 
-enum {
-    MOST_STALLS = 6,    /* mixed rounds in a row that do not halve the error */
-    PROXIMAL_STEPS = 8, /* a damped problem that takes more Newton steps is as a rule cycling */
-    MOST_FAILURES = 2,  /* proximal rounds in a row that run out of steps */
-};
+/* The constants come from trials on 3D problems and on 2D stacks and piles. The mean time changes
+ * little with any of them. */
+enum { ROUND_STEPS = 8, FEW_STEPS = 4 };
+static const double FIRST_DAMPING = 1e-2, LEAST_DAMPING = 1e-12, MOST_DAMPING = 1;
 
-/* Of the damping sigma. Below the least, rounding spoils a step; above the most, a step does no
- * more than the sweeps do. */
-static const double FIRST_DAMPING = 1e-6, LEAST_DAMPING = 1e-12, MOST_DAMPING = 1e-2;
+/* A round succeeds when its error has fallen to this share. Then come the factors on the damping.
+ */
+static const double SUCCESS = 0.1;
+static const double AFTER_ONE = 0.1, AFTER_FEW = 0.2, AFTER_MANY = 0.7, AFTER_FAILURE = 4;
 
-/* Ratios of the error after a round to the error before it. A solved proximal round need not lower
- * the error, but one that is still cycling raises it by orders of magnitude. */
-static const double PROGRESS = 0.5, PROXIMAL_SOLVED = 1.5, SETBACK = 3;
+/* The work of sweeps, against that of the factorisations before them. It is halved when they do not
+ * lower the error, and doubled when they do. */
+static const double MOST_SWEEPING = 20, LEAST_SWEEPING = 1;
 
-/* What a round does to the damping. These factors come from trials on stacks and piles. */
-static const double AFTER_PROXIMAL_SOLVED = 1.0 / 3, AFTER_PROXIMAL_FAILED = 5;
-static const struct {
-    double ratio_below, factor;
-} AFTER_MIXED[] = {{0.5, 0.2}, {1, 0.5}, {3, 3}, {INFINITY, 10}};
-
-/* FCLIB's error is relative to |q|, so where q is next to nothing it may never be met. */
-enum { MOST_WITHHELD = 200 };
-
-typedef struct settings {
-    double values[PARAMETER_COUNT];
-    bool stepping;
-} settings;
+/* With friction the rounds can orbit for ever. After so many steps that do not halve the error, the
+ * impulses are scaled, which starts another course. */
+enum { STALLED_STEPS = 500 };
+static const double SHAKE = 0.9;
 
 typedef struct search {
     const double *values;
-    clab_space space;
-    clab_sparse_system system;
-    clab_linear_law *laws;
-    double *state, *velocities, *trial;
-    double error; /* of the state: its distance from the contact law, in a norm weighted by d */
-    double *best, best_residual;
-    int withheld; /* iterations after which the best was not shown */
-
-    /* Of the sweeps. */
-    double *direction, *before_sweep;
-    double beta, last_change;
-    int sweeps_left;
-
-    /* Of the rounds. */
-    double *anchor, anchor_error; /* where this round began */
-    double damping;
-    double milestone; /* the error when it last halved */
-    int round_steps, stalls, failures, factorizations;
+    clab_linear_step *step;
+    clab_operator *w; /* its state is the iterate */
+    double *velocities, *change, *anchor, *trial, *best;
+    double best_residual;
+    double error, anchor_error; /* of the round's own problem, in a norm weighted by d */
+    double damping, sweeping;
+    double sweeps_left, swept;
+    double milestone; /* the error when it last halved; 0 before that */
+    bool after_failure;
+    int round_steps, factorizations, milestone_step;
 } search;
 
-static void copy_state(const search *self, double *copy, const double *state) {
-    memcpy(copy, state, self->space.state_size * sizeof *copy);
+static void find_velocities(const search *self, double *state) {
+    self->w->kernel->multiply(self->w, state, self->w->problem->q, self->velocities);
 }
 
-static void measure(search *self) {
-    const clab_problem *problem = self->space.problem;
-    self->space.evaluate(&self->space, self->state, self->velocities);
-    double sum = 0;
-    for (size_t p = 0; p < problem->point_count; p++) {
-        const clab_block_law law = clab_problem_law(problem, p);
-        const clab_sweep_rule rule = {
-            {1 / clab_law_weight(&law, 0), 1 / clab_law_weight(&law, 1)}, 0, law.friction, law.box};
-        double impulse[2] = {self->state[2 * p], self->state[2 * p + 1]};
-        double change[2];
-        clab_relax_block(&rule, self->velocities + 2 * p, impulse, change);
-        sum += clab_law_size(&law, change);
+/* It stops at the first point that is no better than the best so far. */
+CLAB_LAW double residual_of(const search *self, const double *impulses, size_t rows) {
+    const clab_problem *problem = self->w->problem;
+    double largest = 0;
+    for (size_t p = 0; p < problem->point_count && largest < self->best_residual; p++) {
+        const clab_block_law law = clab_problem_law(problem, rows, p);
+        largest = clab_worse(largest, clab_law_residual(&law, clab_block_at(&law, impulses, p),
+                                                        clab_block_at(&law, self->velocities, p)));
     }
-    self->error = sqrt(sum);
+    return largest;
 }
 
 /* Keeps impulses that lie in their cones and boxes, if they are the best so far. */
-static void offer(search *self, const double *impulses) {
-    const clab_problem *problem = self->space.problem;
-    double residual = 0;
-    for (size_t p = 0; p < problem->point_count && residual < self->best_residual; p++) {
-        const clab_block_law law = clab_problem_law(problem, p);
-        residual = clab_worse(residual,
-                              clab_law_residual(&law, impulses + 2 * p, self->velocities + 2 * p));
-    }
+static void offer(search *self, double *state) {
+    find_velocities(self, state);
+    const double residual = CLAB_IN_DIMENSION(self->w->problem, residual_of, self, state);
     if (residual < self->best_residual) {
         self->best_residual = residual;
-        memcpy(self->best, impulses, 2 * problem->point_count * sizeof *impulses);
+        memcpy(self->best, state, self->w->rows * sizeof *state);
+    }
+}
+
+CLAB_LAW void project(const search *self, size_t rows) {
+    const clab_problem *problem = self->w->problem;
+    for (size_t p = 0; p < problem->point_count; p++) {
+        const clab_block_law law = clab_problem_law(problem, rows, p);
+        clab_block_put(&law, self->trial, p,
+                       clab_law_hold(&law, clab_block_at(&law, self->w->state, p), NULL));
     }
 }
 
 static void offer_projection(search *self) {
-    const clab_problem *problem = self->space.problem;
-    double *r = self->trial;
-    for (size_t p = 0; p < problem->point_count; p++) {
-        const clab_block_law law = clab_problem_law(problem, p);
-        clab_law_project(&law, self->state + 2 * p, r + 2 * p);
-    }
-    self->space.evaluate(&self->space, r, self->velocities);
-    offer(self, r);
+    CLAB_IN_DIMENSION(self->w->problem, project, self);
+    offer(self, self->trial);
 }
 
-/* Fletcher-Reeves on the change that a sweep makes, restarted when that change grows. This is
- * not the rule of nncg.c: a restart here keeps the last change as its direction. */
-static void accelerated_sweep(search *self) {
-    const clab_problem *problem = self->space.problem;
-    double *restrict state = self->state;
-    double *restrict direction = self->direction;
-    double *restrict before = self->before_sweep;
-    const size_t size = self->space.state_size;
-    const double beta = self->beta;
-    for (size_t i = 0; i < size; i++) {
-        direction[i] *= beta;
-        before[i] = state[i] += direction[i];
-    }
-    self->space.sweep(&self->space, state);
-    double change = 0;
+/* Sets the slopes and the right-hand side of the next step, and returns the size of that. */
+CLAB_LAW double linearize_in(const search *self, size_t rows) {
+    const clab_problem *problem = self->w->problem;
+    const double *r = self->w->state, *d = self->w->weights;
+    double sum = 0;
     for (size_t p = 0; p < problem->point_count; p++) {
-        const clab_block_law law = clab_problem_law(problem, p);
-        const double step[2] = {state[2 * p] - before[2 * p], state[2 * p + 1] - before[2 * p + 1]};
-        change += clab_law_size(&law, step);
+        const clab_block_law law = clab_problem_law(problem, rows, p);
+        clab_block z = {{0}};
+        for (size_t row = 0, i = rows * p; row < rows; row++, i++)
+            z.of[row] =
+                r[i] - self->velocities[i] / d[i] - self->damping * (r[i] - self->anchor[i]);
+        self->step->slopes[p] = (clab_slope){{{0}}};
+        z = clab_law_hold(&law, z, &self->step->slopes[p]);
+        for (size_t row = 0, i = rows * p; row < rows; row++, i++) {
+            self->change[i] = z.of[row] - r[i];
+            sum += d[i] * self->change[i] * self->change[i];
+        }
     }
-    for (size_t i = 0; i < size; i++)
-        direction[i] += state[i] - before[i];
-    self->beta = change < self->last_change ? change / self->last_change : 0;
-    self->last_change = change;
+    return sqrt(sum);
 }
 
-static void plan_sweeps(search *self) {
-    self->sweeps_left = (int)self->values[SWEEPS];
-    self->beta = self->last_change = 0;
-    memset(self->direction, 0, self->space.state_size * sizeof *self->direction);
+static void linearize(search *self) {
+    find_velocities(self, self->w->state);
+    self->error = CLAB_IN_DIMENSION(self->w->problem, linearize_in, self);
+}
+
+/* The sweeps need the rest of the state to agree with its impulses, as linearize leaves it. */
+static void plan_sweeps(search *self, double count) {
+    self->sweeps_left = count;
+    clab_operator_forget_direction(self->w);
 }
 
 static void run_sweeps(search *self) {
-    for (int i = 0; i < SWEEPS_IN_ITERATION && self->sweeps_left > 0; i++, self->sweeps_left--)
-        accelerated_sweep(self);
-    measure(self);
-    offer(self, self->state);
+    for (int i = 0; i < SWEEPS_IN_ITERATION && self->sweeps_left > 0; i++) {
+        self->w->kernel->accelerate(self->w);
+        self->sweeps_left--;
+        self->swept++;
+    }
+    offer(self, self->w->state);
 }
 
-static void scale_damping(search *self, double factor) {
+static void anchor_here(search *self) {
+    memcpy(self->anchor, self->w->state, self->w->rows * sizeof *self->anchor);
+    linearize(self);
+    if (self->after_failure)
+        self->sweeping = self->error < self->anchor_error
+                             ? fmin(2 * self->sweeping, MOST_SWEEPING)
+                             : fmax(self->sweeping / 2, LEAST_SWEEPING);
+    self->after_failure = false;
+    self->anchor_error = self->error;
+}
+
+static double sweeps_for(const search *self, int factorizations) {
+    const double work = self->sweeping * factorizations * self->step->lu.work;
+    return self->values[SWEEPS] > 0 ? work / self->w->work : 0;
+}
+
+static bool has_stalled(search *self) {
+    if (self->milestone == 0 || self->anchor_error < self->milestone / 2) {
+        self->milestone = self->anchor_error;
+        self->milestone_step = self->factorizations;
+    }
+    return self->factorizations - self->milestone_step > STALLED_STEPS;
+}
+
+static void shake(search *self) {
+    for (size_t i = 0; i < self->w->rows; i++)
+        self->w->state[i] = SHAKE * self->anchor[i];
+    self->damping = FIRST_DAMPING;
+    self->milestone = 0;
+}
+
+static void review_round(search *self) {
+    const int steps = ++self->round_steps;
+    const bool succeeded = self->error < SUCCESS * self->anchor_error;
+    if (!succeeded && steps < ROUND_STEPS && isfinite(self->error))
+        return;
+    const double factor = !succeeded           ? AFTER_FAILURE
+                          : steps == 1         ? AFTER_ONE
+                          : steps <= FEW_STEPS ? AFTER_FEW
+                                               : AFTER_MANY;
     self->damping = fmin(fmax(self->damping * factor, LEAST_DAMPING), MOST_DAMPING);
-}
-
-static void return_to_anchor(search *self) {
-    copy_state(self, self->state, self->anchor);
-    measure(self);
-}
-
-/* A step on the problem with the velocities v + sigma d (r - anchor). */
-static clab_status newton_step(search *self, clab_error *error) {
-    const clab_problem *problem = self->space.problem;
-    for (size_t p = 0; p < problem->point_count; p++) {
-        const clab_block_law law = clab_problem_law(problem, p);
-        const double *r = self->state + 2 * p;
-        double v[2];
-        for (size_t row = 0; row < 2; row++)
-            v[row] = self->velocities[2 * p + row] + self->damping * clab_law_weight(&law, row) *
-                                                         (r[row] - self->anchor[2 * p + row]);
-        self->laws[p] = clab_law_linearize(&law, r, v, self->damping);
-    }
-    self->factorizations++;
-    CLAB_TRY(self->space.solve_laws(&self->space, self->laws, &self->system, self->state, error));
-    offer_projection(self);
-    measure(self);
-    return CLAB_OK;
-}
-
-/* At the most damping a setback stands, since the same round would only be tried again. */
-static void end_mixed_round(search *self) {
-    const double ratio = self->error / self->anchor_error;
-    if (!isfinite(ratio) || (ratio >= SETBACK && self->damping < MOST_DAMPING))
-        return_to_anchor(self);
-    size_t row = 0;
-    while (row + 1 < CLAB_COUNT_OF(AFTER_MIXED) && !(ratio < AFTER_MIXED[row].ratio_below))
-        row++;
-    scale_damping(self, AFTER_MIXED[row].factor);
-    self->stalls++;
-    if (self->error < PROGRESS * self->milestone) {
-        self->milestone = self->error;
-        self->stalls = 0;
-    }
     self->round_steps = 0;
-}
-
-static void review_proximal_round(search *self) {
-    if (self->error < PROXIMAL_SOLVED * self->anchor_error) {
-        scale_damping(self, AFTER_PROXIMAL_SOLVED);
-        self->round_steps = self->failures = 0;
-    } else if (self->round_steps == PROXIMAL_STEPS) {
-        return_to_anchor(self);
-        scale_damping(self, AFTER_PROXIMAL_FAILED);
-        self->round_steps = 0;
-        self->failures++;
+    if (has_stalled(self)) {
+        shake(self);
+        return;
     }
-    if (self->failures == MOST_FAILURES) {
-        self->milestone = self->error;
-        self->stalls = self->failures = 0;
-    }
+    if (succeeded)
+        return;
+    if (!(self->error < self->anchor_error))
+        memcpy(self->w->state, self->anchor, self->w->rows * sizeof *self->anchor);
+    anchor_here(self);
+    self->after_failure = true;
+    plan_sweeps(self, sweeps_for(self, steps));
 }
 
-static bool is_proximal(const search *self) {
-    return self->stalls >= MOST_STALLS;
-}
-
-static clab_status step_round(search *self, clab_error *error) {
-    if (self->round_steps > 0)
-        (is_proximal(self) ? review_proximal_round : end_mixed_round)(self);
-    if (self->round_steps++ == 0) {
-        copy_state(self, self->anchor, self->state);
-        self->anchor_error = self->error;
-    }
-    CLAB_TRY(newton_step(self, error));
-    if (!is_proximal(self) && isfinite(self->error) && self->error >= PROGRESS * self->anchor_error)
-        plan_sweeps(self);
-    return CLAB_OK;
-}
-
-static clab_status open_search(search *self, const clab_problem *problem, clab_error *error) {
-    CLAB_TRY((clab_problem_has_bodies(problem) ? clab_open_body_space : clab_open_contact_space)(
-        &self->space, problem, error));
-    CLAB_TRY(CLAB_ALLOCATE(self->laws, problem->point_count, error));
-    double **const vectors[] = {&self->state,     &self->velocities,   &self->trial,
-                                &self->direction, &self->before_sweep, &self->anchor,
-                                &self->best};
-    const size_t size = self->space.state_size;
-    CLAB_TRY(CLAB_ALLOCATE(self->state, CLAB_COUNT_OF(vectors) * size, error));
-    for (size_t i = 1; i < CLAB_COUNT_OF(vectors); i++)
-        *vectors[i] = self->state + i * size;
-    return CLAB_OK;
-}
-
-static void close_search(search *self) {
-    clab_free(self->space.points);
-    clab_free(self->laws);
-    clab_free(self->state);
-    clab_sparse_destroy(&self->system);
-}
-
-static void start(search *self) {
-    const clab_problem *problem = self->space.problem;
-    if (self->values[WARM_START] != 0)
-        memcpy(self->state, problem->warm_impulses, 2 * problem->point_count * sizeof *self->state);
-    offer_projection(self);
-    measure(self);
-    plan_sweeps(self);
-}
-
-static clab_status iterate(search *self, clab_error *error) {
-    if (self->sweeps_left > 0) {
-        run_sweeps(self);
+/* Where the first factorisation would be dear, more sweeps come before it. They are all that is
+ * left for a matrix that is too large to factorise. */
+static clab_status newton_step(search *self, clab_error *error) {
+    if (self->round_steps == 0)
+        anchor_here(self);
+    const clab_status posed = clab_linear_step_pose(self->step, self->damping, error);
+    CLAB_TRY(posed == CLAB_LIMIT && self->values[SWEEPS] > 0 ? CLAB_OK : posed);
+    if (posed == CLAB_LIMIT ||
+        (self->factorizations == 0 && sweeps_for(self, 1) > 2 * self->swept)) {
+        self->sweeps_left = sweeps_for(self, 1) - self->swept;
+        if (self->factorizations > 0)
+            plan_sweeps(self, INFINITY);
         return CLAB_OK;
     }
-    return step_round(self, error);
-}
-
-static bool has_effort_left(const search *self) {
-    return self->sweeps_left > 0 || self->factorizations < self->values[FACTORIZATIONS];
-}
-
-static void show_best(const search *self, clab_solve *frozen) {
-    memcpy(clab_solve_impulses(frozen), self->best,
-           2 * self->space.problem->point_count * sizeof *self->best);
-}
-
-/* A solve ends on the residual, which is a maximum, while FCLIB's error sums over the points. So an
- * iterate that meets the tolerance in the first alone is held back, and the search goes on. */
-static clab_status show_unless_premature(search *self, clab_solve *frozen, clab_error *error) {
-    const double tolerance = self->values[TOLERANCE];
-    double fclib_error = 0;
-    if (self->best_residual <= tolerance && self->withheld < MOST_WITHHELD)
-        CLAB_TRY(clab_problem_fclib_error(self->space.problem, self->best, &fclib_error, error));
-    if (fclib_error > tolerance)
-        self->withheld++;
-    else
-        show_best(self, frozen);
-    return CLAB_OK;
-}
-
-static clab_status run_search(search *self, clab_solve *frozen, clab_error *error) {
-    CLAB_TRY(open_search(self, clab_solve_problem(frozen), error));
-    start(self);
-    show_best(self, frozen);
-    while (clab_solve_continue(frozen) && has_effort_left(self)) {
-        CLAB_TRY(iterate(self, error));
-        CLAB_TRY(show_unless_premature(self, frozen, error));
-    }
-    show_best(self, frozen);
+    self->factorizations++;
+    CLAB_TRY(clab_linear_step_factor(self->step, error));
+    clab_linear_step_solve(self->step, self->change);
+    for (size_t i = 0; i < self->w->rows; i++)
+        self->w->state[i] += self->change[i];
+    linearize(self);
+    if (self->error < self->anchor_error)
+        offer_projection(self);
+    review_round(self);
     return CLAB_OK;
 }
 
 static clab_status solve(void *state, clab_solve *frozen, clab_error *error) {
-    const settings *given = state;
-    search self = {.values = given->values,
+    factoring *own = state;
+    search self = {own->values,
+                   &own->step,
+                   &own->step.w,
                    .best_residual = INFINITY,
-                   .withheld = given->stepping ? MOST_WITHHELD : 0,
                    .damping = FIRST_DAMPING,
-                   .milestone = INFINITY};
-    const clab_status status = run_search(&self, frozen, error);
-    close_search(&self);
-    return status;
-}
-
-static clab_status step(void *state, clab_step *running, clab_error *error) {
-    const double *values = ((const settings *)state)->values;
-    return step_by_solving(running, values, values[TOLERANCE], (int)values[ITERATIONS], error);
+                   .sweeping = MOST_SWEEPING,
+                   .sweeps_left = own->values[SWEEPS]};
+    double **const vectors[] = {&self.velocities, &self.change, &self.anchor, &self.trial,
+                                &self.best};
+    CLAB_TRY(open_factoring(own, frozen, vectors, CLAB_COUNT_OF(vectors), error));
+    if (!own->stepping)
+        clab_solve_demand_both(frozen, self.values[TOLERANCE]);
+    offer_projection(&self);
+    while (clab_operator_continue(self.w, self.best) &&
+           (self.sweeps_left > 0 || self.factorizations < self.values[FACTORIZATIONS])) {
+        if (self.sweeps_left > 0)
+            run_sweeps(&self);
+        else
+            CLAB_TRY(newton_step(&self, error));
+    }
+    return CLAB_OK;
 }
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    settings *made = NULL;
-    CLAB_TRY(CLAB_ALLOCATE(made, 1, error));
-    memcpy(made->values, setup->values, sizeof made->values);
-    made->stepping = setup->scene != NULL;
-    *needs = needs_by_solving(setup->values);
-    needs->joint_push = setup->values[JOINT_PUSH];
-    *state = made;
-    return CLAB_OK;
+    return create_factoring(setup, JOINT_PUSH, needs, state, error);
 }
 
 static const clab_parameter parameters[PARAMETER_COUNT] = {
@@ -351,9 +256,9 @@ static const clab_parameter parameters[PARAMETER_COUNT] = {
         {"tolerance", CLAB_PARAMETER_REAL, 1e-8, 0, 1e6,
          "residual at which a step stops, m/s; also the FCLIB error wanted of a frozen problem",
          NULL},
-    [SWEEPS] = {"sweeps", CLAB_PARAMETER_INTEGER, 100, 0, 1e6,
-                "sweeps at the start, and after a Newton step that gains little", NULL},
-    [FACTORIZATIONS] = {"factorizations", CLAB_PARAMETER_INTEGER, 500, 1, 1e6,
+    [SWEEPS] = {"sweeps", CLAB_PARAMETER_INTEGER, 50, 0, 1e6,
+                "the least sweeps at the start; with 0 there are none at all", NULL},
+    [FACTORIZATIONS] = {"factorizations", CLAB_PARAMETER_INTEGER, 5000, 1, 1e6,
                         "most Newton steps on one problem, frozen or not", NULL},
     [JOINT_PUSH] = JOINT_PUSH_PARAMETER,
 };
@@ -367,17 +272,8 @@ static const clab_tunable tunables[] = {
 };
 
 const clab_solver clab_solver_newton = {
-    .interface_version = CLAB_INTERFACE_VERSION,
-    .size = sizeof(clab_solver),
     .name = "newton",
-    .summary = "semismooth Newton on a sparse LU factorisation, between accelerated sweeps",
-    .parameters = parameters,
-    .parameter_count = CLAB_COUNT_OF(parameters),
-    .create = create,
-    .destroy = clab_free,
-    .advance = clab_explicit_euler,
-    .step = step,
-    .solve = solve,
-    .capabilities = CLAB_STOPS_AT_TOLERANCE | CLAB_TAKES_JOINTS,
+    .summary = "accelerated sweeps, then proximal Newton steps on a sparse LU factorisation",
+    FACTORING_DESCRIPTOR(parameters, create, solve),
     TUNING("iterations", tunables),
 };

@@ -12,8 +12,9 @@
  *     l.K l / 2 - l.need,    l >= 0.
  *
  * That is K^-1 need if it is not negative, and otherwise the better of the two points alone. */
+#include "frozen/operator.h"
 #include "shared/anchors.h"
-#include "shared/bare.h"
+#include <contactlab/kit/point.h>
 #include <contactlab/kit/rigid.h>
 #include <contactlab/kit/shifts.h>
 
@@ -283,13 +284,9 @@ static const clab_tunable tunables[] = {
 };
 
 /* A bare matrix has no manifolds, and so no pairs of points. */
-static void solve_bare(const clab_bare *bare) {
-    while (clab_solve_continue(bare->solve))
-        clab_bare_sweep_rows(bare, 1);
-}
-
 static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
-    return clab_bare_solve(solve, values, solve_bare, 0, error);
+    const clab_sweeping how = {CLAB_RULE_ROWS, 1, values[WARM_START] != 0, 0};
+    return clab_operator_solve(solve, how, NULL, values, error);
 }
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
@@ -320,7 +317,7 @@ const clab_solver clab_solver_ngs = {
     .destroy = clab_host_destroy,
     .step = clab_host_step,
     .solve = clab_host_solve,
-    .capabilities = CLAB_TAKES_JOINTS,
+    .capabilities = CLAB_TAKES_JOINTS | CLAB_TAKES_3D,
     TUNING("iterations", tunables),
 };
 

@@ -8,8 +8,8 @@
  *
  * If beta > 1 it restarts, with p = 0. An iterate is what a sweep leaves, so it lies in the
  * friction cones. The step and the targets are those of si. */
+#include "frozen/operator.h"
 #include "shared/conjugate.h"
-#include "shared/slices.h"
 
 enum { JOINT_PUSH = RIGID_PARAMETER_COUNT };
 
@@ -81,36 +81,6 @@ static clab_status solve_group(const clab_crew *crew) {
 
 SOLVER_KERNEL(clab_nncg, solve_group);
 
-#if CLAB_REAL_BITS == 64
-
-static void iterate_slices(const slices *matrix, clab_solve *solve) {
-    axes *changes = matrix->own;
-    axes *directions = changes + matrix->count;
-    conjugation rule = {0};
-    while (slices_continue(matrix, solve)) {
-        for (size_t at = 0; at < matrix->count; at++)
-            matrix->impulses[at] =
-                extrapolate(&rule, matrix->impulses[at], changes[at], &directions[at]);
-        rule = conjugate(rule, sweep_slices(matrix, changes));
-    }
-}
-
-static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
-    slices matrix = {0};
-    const clab_status status =
-        open_slices(&matrix, solve, values[WARM_START] != 0, 2 * sizeof(axes), error);
-    if (status == CLAB_OK)
-        iterate_slices(&matrix, solve);
-    close_slices(&matrix);
-    return status;
-}
-
-#endif
-
-typedef clab_matrix_solver *matrix_kernel;
-CLAB_DECLARE_VARIANTS(matrix_kernel, clab_nncg_matrix);
-const matrix_kernel CLAB_KERNEL(clab_nncg_matrix) = BY_PRECISION(NULL, solve_matrix);
-
 #if CLAB_PRIMARY_VARIANT
 
 static const clab_parameter parameters[] = {RIGID_PARAMETERS(30), [JOINT_PUSH] =
@@ -122,14 +92,25 @@ static const clab_tunable tunables[] = {
     TUNE_JOINT_PUSH,
 };
 
-/* The kernel of a bare matrix is in double, whatever the precision. */
+static void iterate_on_matrix(clab_operator *w, const double *values) {
+    (void)values;
+    while (clab_operator_continue(w, w->state))
+        w->kernel->accelerate(w);
+}
+
+/* In 3D the sweeps of pgs solve more problems than those of si, and sooner. */
+static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
+    const bool flat = clab_solve_problem(solve)->dimension == 2;
+    const clab_sweeping how = {flat ? CLAB_RULE_COUPLED : CLAB_RULE_ROWS, 1,
+                               values[WARM_START] != 0, 0};
+    return clab_operator_solve(solve, how, iterate_on_matrix, values, error);
+}
+
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
                           clab_error *error) {
-    static const matrix_kernel *const matrix_variants[] = CLAB_VARIANTS(clab_nncg_matrix);
-    const size_t width = setup->execution.isa == CLAB_ISA_SCALAR ? 0 : setup->execution.isa;
     const clab_method method = {
         SOLVER_VARIANTS(clab_nncg),
-        .solve_matrix = *matrix_variants[2 * width + 1],
+        .solve_matrix = solve_matrix,
         .whole = true,
     };
     needs->joint_push = setup->values[JOINT_PUSH];
@@ -140,7 +121,7 @@ const clab_solver clab_solver_nncg = {
     .name = "nncg",
     .summary = "nonsmooth nonlinear conjugate gradient over the sweeps of si",
     RIGID_DESCRIPTOR(parameters, create),
-    .capabilities = CLAB_TAKES_JOINTS,
+    .capabilities = CLAB_TAKES_JOINTS | CLAB_TAKES_3D,
     TUNING("iterations", tunables),
 };
 

@@ -9,7 +9,7 @@
  *
  * Joints are not in the matrix. Their rows are swept on the bodies' velocities, before the
  * contacts', and what they change goes into q. */
-#include "shared/bare.h"
+#include "frozen/operator.h"
 #include "shared/delassus.h"
 #include <contactlab/kit/rigid.h>
 
@@ -189,13 +189,9 @@ static const clab_tunable tunables[] = {
     TUNE_JOINT_PUSH,
 };
 
-static void solve_bare(const clab_bare *bare) {
-    while (clab_solve_continue(bare->solve))
-        clab_bare_sweep_rows(bare, bare->values[OMEGA]);
-}
-
 static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
-    return clab_bare_solve(solve, values, solve_bare, 0, error);
+    const clab_sweeping how = {CLAB_RULE_ROWS, values[OMEGA], values[WARM_START] != 0, 0};
+    return clab_operator_solve(solve, how, NULL, values, error);
 }
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
@@ -213,7 +209,7 @@ const clab_solver clab_solver_pgs = {
     .name = "pgs",
     .summary = "projected Gauss-Seidel on the assembled LCP, with over-relaxation",
     RIGID_DESCRIPTOR(parameters, create),
-    .capabilities = CLAB_TAKES_JOINTS,
+    .capabilities = CLAB_TAKES_JOINTS | CLAB_TAKES_3D,
     TUNING("iterations", tunables),
 };
 

@@ -28,6 +28,8 @@
     each(avbd) \
     each(direct) \
     WITH_SUITESPARSE(each(newton)) \
+    WITH_SUITESPARSE(each(admm)) \
+    WITH_SUITESPARSE(each(convex)) \
     each(lemke) \
     /* end */
 /* clang-format on */

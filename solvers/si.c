@@ -8,7 +8,9 @@
  *
  * It sticks, with vn' = u and vt' = 0, unless that takes |lt| > mu ln. Then it slides, with
  * lt = +-mu ln. friction=split is the textbook's two scalar solves instead. */
-#include "shared/bare.h"
+#include "frozen/operator.h"
+
+#include <contactlab/kit/point.h>
 #include <contactlab/kit/rigid.h>
 
 enum { FRICTION = RIGID_PARAMETER_COUNT, JOINT_PUSH };
@@ -114,17 +116,10 @@ static const clab_tunable tunables[] = {
     TUNE_JOINT_PUSH,
 };
 
-static void solve_bare(const clab_bare *bare) {
-    while (clab_solve_continue(bare->solve)) {
-        if (bare->values[FRICTION] == SPLIT)
-            clab_bare_sweep_rows(bare, 1);
-        else
-            clab_bare_sweep(bare);
-    }
-}
-
 static clab_status solve_matrix(const double *values, clab_solve *solve, clab_error *error) {
-    return clab_bare_solve(solve, values, solve_bare, 0, error);
+    const clab_sweeping how = {values[FRICTION] == SPLIT ? CLAB_RULE_ROWS : CLAB_RULE_COUPLED, 1,
+                               values[WARM_START] != 0, 0};
+    return clab_operator_solve(solve, how, NULL, values, error);
 }
 
 static clab_status create(const clab_solver_setup *setup, clab_solver_needs *needs, void **state,
@@ -141,7 +136,7 @@ const clab_solver clab_solver_si = {
     .name = "si",
     .summary = "sequential impulses with warm start and coupled friction",
     RIGID_DESCRIPTOR(parameters, create),
-    .capabilities = CLAB_TAKES_JOINTS,
+    .capabilities = CLAB_TAKES_JOINTS | CLAB_TAKES_3D,
     TUNING("iterations", tunables),
 };
 

@@ -247,6 +247,7 @@ KERNEL void add_to_contact_sums(soft_block *self) {
     self->friction_sum += self->manifold.impulses[0].tangent;
 }
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): this names a variable. */
 #define EACH(i, count) _Pragma("GCC unroll 2") for (int i = 0; i < (count); i++)
 
 /* A substep's last sweep adds its impulses to the sums. */

@@ -9,6 +9,10 @@
     (COLLIDING | FLAG_BIT(FLAG_SOLVER) | FLAG_BIT(FLAG_DT) | FLAG_BIT(FLAG_SEED) |                 \
      FLAG_BIT(FLAG_OUT))
 
+#define SOLVING                                                                                    \
+    (FLAG_BIT(FLAG_TOLERANCE) | FLAG_BIT(FLAG_MEASURE) | FLAG_BIT(FLAG_MAX_ITERATIONS) |           \
+     FLAG_BIT(FLAG_SECONDS) | FLAG_BIT(FLAG_REPEATS))
+
 static const command COMMANDS[] = {
     {.name = "run",
      .summary = "Simulate a scene and measure it",
@@ -41,11 +45,11 @@ static const command COMMANDS[] = {
      .seed_help = "of the search, and of the seeds that it gives the scenes",
      .execute = tune_execute},
     {.name = "converge",
-     .summary = "Follow each solver's residual on frozen steps of scenes, or on problem files",
+     .summary = "Follow each solver's error on frozen steps of scenes, or on problem files",
      .example = "stack:10 --at 60 --solver si --solver pgs:omega=1.3 --out out",
-     .operands = "SCENE|FILE.hdf5...",
-     .takes = STEPPING | FLAG_BIT(FLAG_AT) | FLAG_BIT(FLAG_HISTORY) | FLAG_BIT(FLAG_PUSH_OUT) |
-              FLAG_BIT(FLAG_TOLERANCE) | FLAG_BIT(FLAG_MAX_ITERATIONS),
+     .operands = "SCENE|FILE.hdf5|DIR...",
+     .takes =
+         STEPPING | FLAG_BIT(FLAG_AT) | FLAG_BIT(FLAG_HISTORY) | FLAG_BIT(FLAG_PUSH_OUT) | SOLVING,
      .repeatable = FLAG_BIT(FLAG_SOLVER),
      .defaults = {{FLAG_SOLVER, "si"},
                   {FLAG_SOLVER, "si-cold"},
@@ -93,27 +97,26 @@ static const command COMMANDS[] = {
      .repeatable = FLAG_BIT(FLAG_SOLVER),
      .execute = profile_execute},
     {.name = "freeze",
-     .summary = "Write one step's problem to a file in FCLIB's format",
+     .summary = "Write the problems of some steps to files in FCLIB's format",
      .example = "pyramid:10 --at 30 --out pyramid.hdf5",
      .operands = "SCENE",
      .takes = STEPPING | FLAG_BIT(FLAG_AT) | FLAG_BIT(FLAG_HISTORY) | FLAG_BIT(FLAG_PUSH_OUT),
      .required = FLAG_BIT(FLAG_AT) | FLAG_BIT(FLAG_OUT),
      .defaults = {{FLAG_PRECISION, "f64"}},
-     .out_file = "write the problem to this file",
+     .out_file = "write the problem to this file; for a range of steps, a folder",
      .execute = freeze_execute},
     {.name = "solve",
      .summary = "Solve the problem in a file in FCLIB's format",
      .example = "pyramid.hdf5 --solver pgs --out solved.hdf5",
      .operands = "FILE.hdf5",
-     .takes = (STEPPING & ~(FLAG_BIT(FLAG_NARROWPHASE) | FLAG_BIT(FLAG_DT))) |
-              FLAG_BIT(FLAG_TOLERANCE) | FLAG_BIT(FLAG_MAX_ITERATIONS),
+     .takes = (STEPPING & ~(FLAG_BIT(FLAG_NARROWPHASE) | FLAG_BIT(FLAG_DT))) | SOLVING,
      .defaults = {{FLAG_PRECISION, "f64"}},
      .out_file = "write the problem and its solution to this file",
      .execute = solve_execute},
     {.name = "inspect",
-     .summary = "Show a scene's mass properties and contacts, without stepping",
+     .summary = "Show a scene's masses and contacts without stepping, or describe a problem file",
      .example = "stack:3 --narrowphase gjk-epa",
-     .operands = "SCENE",
+     .operands = "SCENE|FILE.hdf5",
      .takes = COLLIDING,
      .defaults = {{FLAG_PRECISION, "f64"}},
      .execute = inspect_execute},

@@ -5,7 +5,7 @@
 #include "cli/flags.h"
 #include "cli/progress.h"
 #include "results/results.h"
-#include "scenes/scenario.h"
+#include "run/frozen.h"
 #include "view/view.h"
 
 #include <contactlab/problem.h>
@@ -26,6 +26,7 @@ typedef struct invocation {
     results results;
     progress progress;
     scenario scene; /* one at a time, so that no other counts towards a run's memory */
+    frozen_simulation simulation; /* of that scene */
     clab_problem *problem;
     double *impulses;  /* of its last solve */
     plain_text page;   /* the name of the one that was written in that folder, or empty */
@@ -69,7 +70,7 @@ void help_print(FILE *stream, const command *chosen, arena *memory);
 plain_text help_range(const clab_parameter *parameter);
 
 command_function check_execute, compare_execute, converge_execute, diff_execute, freeze_execute,
-    inspect_execute, list_execute, lockstep_execute, profile_execute, render_execute,
-    report_execute, run_execute, solve_execute, suite_execute, tune_execute;
+    inspect_execute, inspect_problem_execute, list_execute, lockstep_execute, profile_execute,
+    render_execute, report_execute, run_execute, solve_execute, suite_execute, tune_execute;
 
 #endif

@@ -1,5 +1,6 @@
 /* Every flag, in the order in which help shows them. flags.c defines the kinds. */
-FLAG(FLAG_AT, WHOLE("--at", "STEP", NULL, 1, MOST_STEPS, "the step whose problem is frozen"))
+FLAG(FLAG_AT, TEXT("--at", "STEP", NULL,
+     "the step whose problem is frozen, or FIRST:LAST:STRIDE"))
 FLAG(FLAG_SOLVER, TEXT("--solver", "SPEC", "si", "a solver, as in pgs:iterations=10"))
 FLAG(FLAG_CASE, TEXT("--case", "NAME", NULL, "take only this case; see 'list cases'"))
 FLAG(FLAG_LOCKSTEP, SWITCH("--lockstep",
@@ -31,9 +32,15 @@ FLAG(FLAG_ISA, CHOICE("--isa", "auto|baseline|avx2|avx512|scalar", "auto", "the 
 FLAG(FLAG_HISTORY, TEXT("--history", "SPEC", "si", "the solver that steps up to the problem"))
 FLAG(FLAG_PUSH_OUT, SWITCH("--push-out", "keep the push-out of overlap in the problem's targets"))
 FLAG(FLAG_TOLERANCE, REAL("--tolerance", "SPEED", "1e-8", 0, MOST_TOLERANCE,
-     "stop at this residual, or with --lockstep at this difference, in m/s"))
+     "stop at this error, or with --lockstep at this difference; as a rule in m/s"))
+FLAG(FLAG_MEASURE, CHOICE("--measure", FROZEN_MEASURES, "residual",
+     "the error that --tolerance is for"))
 FLAG(FLAG_MAX_ITERATIONS, WHOLE("--max-iterations", "N", "10000", 1, MOST_ITERATIONS,
      "stop after this many iterations"))
+FLAG(FLAG_SECONDS, REAL("--seconds", "S", NULL, LEAST_SECONDS, MOST_SECONDS,
+     "stop after this much of the solver's time; it lifts the usual limit on iterations"))
+FLAG(FLAG_REPEATS, WHOLE("--repeats", "N", NULL, 1, FROZEN_MOST_REPEATS,
+     "time each solve this often; without it, a short one five times"))
 FLAG(FLAG_TRACE, TEXT("--trace", "FILE", NULL, "write the state of every body, as CSV"))
 FLAG(FLAG_TRACE_EVERY, WHOLE("--trace-every", "N", "1", 1, MOST_STEPS,
      "trace every Nth step, and the last"))

@@ -1,6 +1,7 @@
 #include "cli/flags.h"
 
 #include "run/conditions.h"
+#include "run/frozen.h"
 #include "tune/tuning.h"
 
 #include <contactlab/execution.h>

@@ -4,6 +4,7 @@
 #include "common/memory.h"
 #include "common/rotation.h"
 #include "common/vec2.h"
+#include "formats/problem_file.h"
 
 #include <stdlib.h>
 
@@ -222,6 +223,8 @@ static void show(view *out, const json_t *document) {
 }
 
 clab_status inspect_execute(invocation *call, clab_error *error) {
+    if (problem_file_named_by(call->arguments->operands[0]))
+        return inspect_problem_execute(call, error);
     clab_solver_config solver;
     run_request request;
     clab_world *world = NULL;

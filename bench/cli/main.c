@@ -41,6 +41,7 @@ static void print_view(invocation *call, clab_status status) {
 static void release(invocation *call) {
     clab_free(call->impulses);
     clab_problem_destroy(call->problem);
+    clab_world_destroy(call->simulation.world);
     scenario_close(&call->scene);
     results_close(&call->results);
     view_close(&call->view);

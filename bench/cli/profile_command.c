@@ -30,7 +30,7 @@ clab_status profile_execute(invocation *call, clab_error *error) {
                             "label", json_string(plain_line(run->label).text));
     call->document = runs.count > 1
                          ? settings_new_document(json_pack("{sO}", "profiles", call->rows))
-                         : json_incref(profiles.items[0]);
+                         : json_incref(json_array_get(call->rows, 0));
     reporting_open_page(call);
     report_show_profiles(&call->view, profiles);
     if (!call->out.path)

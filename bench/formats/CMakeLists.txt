@@ -7,6 +7,7 @@ target_sources(clab_bench PRIVATE
   html.c
   output_file.c
   problem_file.c
+  problem_folder.c
   report_folder.c
   run_files.c
   whole_file.c

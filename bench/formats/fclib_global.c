@@ -115,7 +115,7 @@ static clab_status multiply(const reduction *self, cs_dl **delassus) {
 }
 
 static clab_status read_jacobian(reduction *self, hdf5_input *file, clab_mixed_size size) {
-    const size_t columns = 2 * size.contacts;
+    const size_t columns = size.dimension * size.contacts;
     if (size.equalities == 0)
         return fclib_matrix_read(file, "/fclib_global/H", self->size, columns, &self->jacobian);
     cs_dl *h = NULL, *g = NULL;
@@ -167,5 +167,63 @@ clab_status fclib_global_reduce(hdf5_input *file, clab_mixed_size size, cs_dl **
     cs_dl_spfree(self.scaled_transpose);
     cs_dl_sfree(self.symbolic);
     cs_dl_nfree(self.numeric);
+    return status;
+}
+
+/* Columns of the form's H, which has those of G too. */
+static void write_jacobian(hdf5_output *file, const char *group, const clab_global_form *form,
+                           size_t first, size_t count, cs_long_t *starts) {
+    const int64_t skipped = form->starts[first];
+    for (size_t j = 0; j <= count; j++)
+        starts[j] = form->starts[first + j] - skipped;
+    const cs_dl part = {.m = (cs_long_t)form->size,
+                        .n = (cs_long_t)count,
+                        .p = starts,
+                        .i = (cs_long_t *)form->freedoms + skipped,
+                        .x = form->entries + skipped};
+    fclib_matrix_write_columns(file, group, &part);
+}
+
+/* Turns f into the velocities. */
+static void write_velocities(hdf5_output *file, const clab_global_form *form, size_t rows,
+                             const double *impulses) {
+    for (size_t row = 0; row < rows; row++)
+        for (int64_t k = form->starts[row]; k < form->starts[row + 1]; k++)
+            form->f[form->freedoms[k]] += form->entries[k] * impulses[row];
+    for (size_t i = 0; i < form->size; i++)
+        form->f[i] /= form->masses[i];
+    hdf5_write_reals(file, "/solution/v", hdf5_vector(form->size), form->f);
+}
+
+static void write_form(hdf5_output *file, const clab_global_form *form, clab_mixed_size size,
+                       cs_long_t *indices) {
+    const size_t first = size.dimension * size.contacts;
+    const cs_long_t count = (cs_long_t)form->size;
+    for (cs_long_t i = 0; i <= count; i++)
+        indices[i] = i;
+    fclib_matrix_write_columns(
+        file, "/fclib_global/M",
+        &(cs_dl){.m = count, .n = count, .p = indices, .i = indices, .x = form->masses});
+    write_jacobian(file, "/fclib_global/H", form, 0, first, indices);
+    if (size.equalities > 0)
+        write_jacobian(file, "/fclib_global/G", form, first, size.equalities, indices);
+    hdf5_write_reals(file, "/fclib_global/vectors/f", hdf5_vector(form->size), form->f);
+    fclib_vector_write(file, "/fclib_global/vectors/w", "/fclib_global/vectors/b", size, form->w);
+}
+
+clab_status fclib_global_write(hdf5_output *file, const clab_problem *problem,
+                               const double *impulses, clab_error *error) {
+    const clab_mixed_size size = clab_problem_mixed_size(problem);
+    clab_global_form form;
+    cs_long_t *indices = NULL;
+    clab_status status = clab_problem_global_form(problem, &form, error);
+    if (status == CLAB_OK)
+        status = CLAB_ALLOCATE(indices, form.size + clab_mixed_rows(size) + 1, error);
+    if (status == CLAB_OK)
+        write_form(file, &form, size, indices);
+    if (status == CLAB_OK && impulses)
+        write_velocities(file, &form, clab_mixed_rows(size), impulses);
+    clab_free(indices);
+    clab_free(form.memory);
     return status;
 }

@@ -7,7 +7,6 @@
 
 /* The values of `nz`; any other counts triplets. */
 enum { COMPRESSED_COLUMNS = -1, COMPRESSED_ROWS = -2 };
-enum { BLOCK = 4 };
 
 #define MEMBER(group, name) plain_format("%s/%s", group, name).text
 
@@ -124,16 +123,25 @@ clab_status fclib_matrix_read(hdf5_input *file, const char *group, size_t rows, 
 
 const double *fclib_vector_read(hdf5_input *file, const char *of_contacts,
                                 const char *of_equalities, clab_mixed_size size) {
-    const double *first = hdf5_read_reals(file, of_contacts, hdf5_vector(2 * size.contacts));
+    const size_t rows = size.dimension * size.contacts;
+    const double *first = hdf5_read_reals(file, of_contacts, hdf5_vector(rows));
     if (size.equalities == 0)
         return first;
     const double *second = hdf5_read_reals(file, of_equalities, hdf5_vector(size.equalities));
     double *both = hdf5_take(file, clab_mixed_rows(size));
     if (file->status != CLAB_OK)
         return NULL;
-    memcpy(both, first, 2 * size.contacts * sizeof *both);
-    memcpy(both + 2 * size.contacts, second, size.equalities * sizeof *both);
+    memcpy(both, first, rows * sizeof *both);
+    memcpy(both + rows, second, size.equalities * sizeof *both);
     return both;
+}
+
+void fclib_vector_write(hdf5_output *file, const char *of_contacts, const char *of_equalities,
+                        clab_mixed_size size, const double *values) {
+    const size_t rows = size.dimension * size.contacts;
+    hdf5_write_reals(file, of_contacts, hdf5_vector(rows), values);
+    if (size.equalities > 0)
+        hdf5_write_reals(file, of_equalities, hdf5_vector(size.equalities), values + rows);
 }
 
 static void list_part(const fclib_part *part, cs_dl *triplets) {
@@ -160,11 +168,20 @@ clab_status fclib_matrix_join(const fclib_part *parts, size_t count, size_t rows
 }
 
 static clab_status count_entries(void *context, const clab_matrix_row *row, clab_error *error) {
-    size_t *count = context;
-    *count += BLOCK * row->count;
-    if (*count > HDF5_MAX_NUMBERS)
+    size_t *left = context;
+    const size_t count = row->dimension * row->dimension * row->count;
+    if (count > *left)
         return CLAB_FAIL(error, CLAB_LIMIT, "W has more than %d entries, the limit in a file",
                          HDF5_MAX_NUMBERS);
+    *left -= count;
+    return CLAB_OK;
+}
+
+clab_status fclib_matrix_count(const clab_problem *problem, size_t most, size_t *count,
+                               clab_error *error) {
+    size_t left = most;
+    CLAB_TRY(clab_problem_visit_rows(problem, count_entries, &left, error));
+    *count = most - left;
     return CLAB_OK;
 }
 
@@ -172,18 +189,19 @@ static clab_status count_entries(void *context, const clab_matrix_row *row, clab
 static clab_status list_row(void *context, const clab_matrix_row *row, clab_error *error) {
     (void)error;
     cs_dl *transpose = context;
-    cs_long_t next = transpose->p[2 * row->point];
-    for (size_t axis = 0; axis < 2; axis++) {
-        for (size_t entry = 0; entry < 2 * row->count; entry++, next++) {
-            transpose->i[next] = 2 * (cs_long_t)row->columns[entry / 2] + (cs_long_t)(entry % 2);
-            transpose->x[next] = row->blocks[BLOCK * (entry / 2) + 2 * axis + entry % 2];
+    const size_t n = row->dimension;
+    cs_long_t next = transpose->p[n * row->point];
+    for (size_t axis = 0; axis < n; axis++) {
+        for (size_t entry = 0; entry < n * row->count; entry++, next++) {
+            transpose->i[next] = (cs_long_t)(n * (size_t)row->columns[entry / n] + entry % n);
+            transpose->x[next] = row->blocks[n * (n * (entry / n) + axis) + entry % n];
         }
-        transpose->p[2 * row->point + axis + 1] = next;
+        transpose->p[n * row->point + axis + 1] = next;
     }
     return CLAB_OK;
 }
 
-static void write_columns(hdf5_output *file, const char *group, const cs_dl *matrix) {
+void fclib_matrix_write_columns(hdf5_output *file, const char *group, const cs_dl *matrix) {
     _Static_assert(sizeof(cs_long_t) == sizeof(int64_t), "indices are written as they are");
     const hdf5_shape entries = hdf5_vector((size_t)matrix->p[matrix->n]);
     hdf5_write_integer(file, MEMBER(group, "m"), matrix->m);
@@ -216,14 +234,14 @@ static clab_status write_part(hdf5_output *file, const char *group, const cs_dl 
         }
         part->p[j - columns.begin + 1] = next;
     }
-    write_columns(file, group, part);
+    fclib_matrix_write_columns(file, group, part);
     cs_dl_spfree(part);
     return CLAB_OK;
 }
 
 static clab_status write_parts(hdf5_output *file, const char *group, const cs_dl *whole,
                                clab_mixed_size size, clab_error *error) {
-    const range contacts = {0, 2 * (cs_long_t)size.contacts};
+    const range contacts = {0, (cs_long_t)(size.dimension * size.contacts)};
     const range equalities = {contacts.end, (cs_long_t)clab_mixed_rows(size)};
     CLAB_TRY(write_part(file, MEMBER(group, "W"), whole, contacts, contacts, error));
     if (size.equalities == 0)
@@ -234,9 +252,9 @@ static clab_status write_parts(hdf5_output *file, const char *group, const cs_dl
 
 clab_status fclib_matrix_write(hdf5_output *file, const char *group, const clab_problem *problem,
                                clab_error *error) {
-    const cs_long_t size = 2 * (cs_long_t)clab_problem_point_count(problem);
+    const cs_long_t size = (cs_long_t)clab_vector_length(problem);
     size_t count = 0;
-    CLAB_TRY(clab_problem_visit_rows(problem, count_entries, &count, error));
+    CLAB_TRY(fclib_matrix_count(problem, HDF5_MAX_NUMBERS, &count, error));
     cs_dl *transpose = cs_dl_spalloc(size, size, (cs_long_t)count, true, false);
     CLAB_TRY(fclib_matrix_made(transpose, error));
     transpose->p[0] = 0;
@@ -252,37 +270,38 @@ clab_status fclib_matrix_write(hdf5_output *file, const char *group, const clab_
 
 /* Moves next[point] on for each block in that point's row, and fills the blocks unless they are
  * NULL. Going by columns leaves each row in order. */
-static void place_blocks(hdf5_input *file, const cs_dl *matrix, size_t *next, int32_t *columns,
-                         double *blocks) {
+static void place_blocks(hdf5_input *file, const cs_dl *matrix, cs_long_t n, size_t *next,
+                         int32_t *columns, double *blocks) {
     /* Past each row's last block. */
-    cs_long_t *reached = hdf5_take(file, (size_t)(matrix->m + 1) / 2);
+    cs_long_t *reached = hdf5_take(file, (size_t)(matrix->m / n + 1));
     for (cs_long_t j = 0; reached && j < matrix->n; j++) {
         for (cs_long_t k = matrix->p[j]; k < matrix->p[j + 1]; k++) {
-            const cs_long_t point = matrix->i[k] / 2;
-            next[point] += reached[point] <= j / 2;
-            reached[point] = j / 2 + 1;
-            if (blocks) {
-                columns[next[point] - 1] = (int32_t)(j / 2);
-                double *block = blocks + BLOCK * (next[point] - 1);
-                block[2 * (matrix->i[k] % 2) + j % 2] = matrix->x[k];
-                if (matrix->i[k] == j && j == matrix->n - 1)
-                    block[BLOCK - 1] = matrix->x[k];
-            }
+            const cs_long_t point = matrix->i[k] / n;
+            next[point] += reached[point] <= j / n;
+            reached[point] = j / n + 1;
+            if (!blocks)
+                continue;
+            columns[next[point] - 1] = (int32_t)(j / n);
+            double *block = blocks + (size_t)(n * n) * (next[point] - 1);
+            block[n * (matrix->i[k] % n) + j % n] = matrix->x[k];
+            for (cs_long_t row = j % n; matrix->i[k] == j && j == matrix->n - 1 && row < n; row++)
+                block[(n + 1) * row] = matrix->x[k];
         }
     }
 }
 
-clab_status fclib_matrix_to_blocks(hdf5_input *file, const cs_dl *matrix, clab_matrix *result) {
-    const size_t points = (size_t)(matrix->n + 1) / 2;
+clab_status fclib_matrix_to_blocks(hdf5_input *file, const cs_dl *matrix, size_t dimension,
+                                   clab_matrix *result) {
+    const size_t points = ((size_t)matrix->n + dimension - 1) / dimension;
     size_t *first = hdf5_take(file, points + 2);
     CLAB_TRY(file->status);
     /* Counted two places on, and summed, a row's start lies where filling makes it the next's. */
-    place_blocks(file, matrix, first + 2, NULL, NULL);
+    place_blocks(file, matrix, (cs_long_t)dimension, first + 2, NULL, NULL);
     for (size_t point = 0; point < points; point++)
         first[point + 2] += first[point + 1];
     int32_t *columns = hdf5_take(file, first[points + 1]);
-    double *blocks = hdf5_take(file, BLOCK * first[points + 1]);
-    place_blocks(file, matrix, first + 1, columns, blocks);
+    double *blocks = hdf5_take(file, dimension * dimension * first[points + 1]);
+    place_blocks(file, matrix, (cs_long_t)dimension, first + 1, columns, blocks);
     *result = (clab_matrix){points, first, columns, blocks};
     return file->status;
 }

@@ -1,5 +1,6 @@
 #include "formats/problem_file.h"
 
+#include "base/plain_text.h"
 #include "common/memory.h"
 #include "formats/fclib_matrix.h"
 #include "instrumentation.h"
@@ -16,6 +17,8 @@ enum { EXTRAS_VERSION = 1 };
 static const char GROUP[] = "/contactlab";
 static const char VERSION[] = "/contactlab/version";
 static const char WARM_IMPULSES[] = "/contactlab/warm_impulses";
+static const char Q[] = "/contactlab/q";
+static const char FROM_MASSES[] = "/contactlab/from_masses";
 static const char DT[] = "/contactlab/dt";
 static const char STEP[] = "/contactlab/step";
 static const char BODIES[] = "/contactlab/bodies";
@@ -45,7 +48,7 @@ bool problem_file_named_by(const char *path) {
 
 /* The matrix of all rows is [W V; V^T R]. */
 static clab_status read_mixed_matrix(hdf5_input *file, clab_mixed_size size, cs_dl **delassus) {
-    const size_t first = 2 * size.contacts, rows = clab_mixed_rows(size);
+    const size_t first = size.dimension * size.contacts, rows = clab_mixed_rows(size);
     cs_dl *w = NULL, *v = NULL, *r = NULL;
     clab_status status = fclib_matrix_read(file, "/fclib_local/W", first, first, &w);
     if (status == CLAB_OK)
@@ -87,16 +90,16 @@ static const form GLOBAL = {"/fclib_global",
                             {"/fclib_global/vectors/b", "/fclib_global/G"},
                             fclib_global_reduce};
 
-static clab_status check_kind(hdf5_input *file, const form *kind) {
+static clab_status read_dimension(hdf5_input *file, const form *kind, clab_mixed_size *size) {
     if (!hdf5_has(file, kind->group))
         return CLAB_FAIL(file->error, CLAB_INVALID, "it has neither %s nor %s", LOCAL.group,
                          GLOBAL.group);
     const int64_t dimension = hdf5_read_integer(file, kind->dimension);
     CLAB_TRY(file->status);
-    if (dimension != 2)
-        return CLAB_FAIL(file->error, CLAB_UNSUPPORTED,
-                         "it is a %" PRId64 "D problem (%s), and only 2D ones can be solved",
-                         dimension, kind->dimension);
+    if (dimension != 2 && dimension != 3)
+        return CLAB_FAIL(file->error, CLAB_INVALID, "%s is %" PRId64 ", and must be 2 or 3",
+                         kind->dimension, dimension);
+    size->dimension = (size_t)dimension;
     return CLAB_OK;
 }
 
@@ -171,33 +174,57 @@ static clab_status read_factors(hdf5_input *file, clab_problem *problem) {
     return status;
 }
 
+/* A problem with bodies that is stored without W is read from those bodies, and its own q. */
 static clab_status read_problem(hdf5_input *file, cs_dl **delassus, clab_problem **problem) {
     const form *kind = hdf5_has(file, LOCAL.group) ? &LOCAL : &GLOBAL;
-    CLAB_TRY(check_kind(file, kind));
     clab_mixed_size size;
+    CLAB_TRY(read_dimension(file, kind, &size));
     CLAB_TRY(read_size(file, kind, &size));
-    const double *friction = hdf5_read_reals(file, kind->friction, hdf5_vector(size.contacts));
-    const double *q = NULL;
-    const double *warm = NULL;
-    CLAB_TRY(kind->read(file, size, delassus, &q));
-    if (hdf5_has(file, GROUP))
-        CLAB_TRY(read_warm(file, clab_mixed_rows(size), &warm));
-    clab_matrix matrix;
-    CLAB_TRY(fclib_matrix_to_blocks(file, *delassus, &matrix));
-    CLAB_TRY(clab_problem_create_mixed(&matrix, size.equalities, q, friction, warm, problem,
-                                       file->error));
     const bool has_bodies =
         hdf5_has(file, BODIES) || hdf5_has(file, PAIRS) || hdf5_has(file, JOINTS);
+    if (has_bodies && size.dimension != 2)
+        return CLAB_FAIL(file->error, CLAB_INVALID, "it is 3D, but %s has 2D bodies", GROUP);
+    clab_matrix matrix;
+    clab_problem_def given = {sizeof given, (int)size.dimension, .equality_count = size.equalities,
+                              .from_masses =
+                                  hdf5_has(file, GLOBAL.group) || hdf5_has(file, FROM_MASSES)};
+    given.friction = hdf5_read_reals(file, kind->friction, hdf5_vector(size.contacts));
+    if (has_bodies && kind == &GLOBAL && hdf5_has(file, Q)) {
+        given.q = hdf5_read_reals(file, Q, hdf5_vector(clab_mixed_rows(size)));
+    } else {
+        CLAB_TRY(kind->read(file, size, delassus, &given.q));
+        CLAB_TRY(fclib_matrix_to_blocks(file, *delassus, size.dimension, &matrix));
+        given.matrix = &matrix;
+    }
+    if (hdf5_has(file, GROUP))
+        CLAB_TRY(read_warm(file, clab_mixed_rows(size), &given.warm_impulses));
+    CLAB_TRY(file->status);
+    CLAB_TRY(clab_problem_start(&given, size.contacts, problem, file->error));
     return has_bodies ? read_factors(file, *problem) : CLAB_OK;
 }
 
-clab_status problem_file_read(const char *path, clab_problem **problem, clab_error *error) {
+static clab_status read_solution(hdf5_input *file, const clab_problem *problem, double **solution) {
+    const double *mixed =
+        fclib_vector_read(file, "/solution/r", "/solution/l", clab_problem_mixed_size(problem));
+    CLAB_TRY(file->status);
+    CLAB_TRY(CLAB_ALLOCATE(*solution, clab_vector_length(problem), file->error));
+    clab_problem_own_impulses(problem, mixed, *solution);
+    return CLAB_OK;
+}
+
+clab_status problem_file_describe(const char *path, clab_problem **problem, problem_extras *extras,
+                                  clab_error *error) {
     hdf5_input file;
     cs_dl *delassus = NULL;
     clab_problem *made = NULL;
     clab_status status = hdf5_open(&file, path, error);
     if (status == CLAB_OK)
         status = read_problem(&file, &delassus, &made);
+    if (status == CLAB_OK && extras)
+        *extras =
+            (problem_extras){hdf5_has(&file, LOCAL.group), hdf5_has(&file, GLOBAL.group), NULL};
+    if (status == CLAB_OK && extras && hdf5_has(&file, "/solution/r"))
+        status = read_solution(&file, made, &extras->solution);
     hdf5_close(&file);
     cs_dl_spfree(delassus);
     if (status == CLAB_OK) {
@@ -207,6 +234,10 @@ clab_status problem_file_read(const char *path, clab_problem **problem, clab_err
     clab_problem_destroy(made);
     clab_error_prefix(error, "cannot read the problem in '%s'", path);
     return status;
+}
+
+clab_status problem_file_read(const char *path, clab_problem **problem, clab_error *error) {
+    return problem_file_describe(path, problem, NULL, error);
 }
 
 static void write_factors(hdf5_output *file, const clab_factors *self) {
@@ -227,37 +258,46 @@ static void write_factors(hdf5_output *file, const clab_factors *self) {
     hdf5_write_reals(file, JOINT_PUSH, hdf5_vector(1), &self->joint_push);
 }
 
-static void write_vectors(hdf5_output *file, const char *of_contacts, const char *of_equalities,
-                          clab_mixed_size size, const double *values) {
-    hdf5_write_reals(file, of_contacts, hdf5_vector(2 * size.contacts), values);
-    if (size.equalities > 0)
-        hdf5_write_reals(file, of_equalities, hdf5_vector(size.equalities),
-                         values + 2 * size.contacts);
+static void write_head(hdf5_output *file, const form *kind, clab_mixed_size size,
+                       const double *friction, const char *title) {
+    hdf5_write_integer(file, kind->dimension, (int64_t)size.dimension);
+    hdf5_write_reals(file, kind->friction, hdf5_vector(size.contacts), friction);
+    hdf5_write_text(file, plain_format("%s/info/title", kind->group).text, title);
+    hdf5_write_text(file, plain_format("%s/info/description", kind->group).text,
+                    "Written by contactlab");
+    hdf5_write_text(file, plain_format("%s/info/math_info", kind->group).text, "");
 }
 
-/* `room` is for three numbers a point. */
+/* A body with n contacts gives W some n^2 blocks, and H only n. */
+static bool has_huge_matrix(const clab_problem *problem) {
+    enum { SMALL = 1000000, USUAL_IN_ROW = 200 };
+    size_t count = 0;
+    return fclib_matrix_count(problem, SMALL + USUAL_IN_ROW * clab_vector_length(problem), &count,
+                              NULL) != CLAB_OK;
+}
+
+/* `room` is for two vectors. */
 static clab_status write_problem(hdf5_output *file, const clab_problem *problem, const char *title,
-                                 double *room, clab_error *error) {
+                                 bool has_bodies, double *room, clab_error *error) {
     const clab_mixed_size size = clab_problem_mixed_size(problem);
     const size_t rows = clab_mixed_rows(size);
     if (rows == 0)
         return CLAB_FAIL(error, CLAB_INVALID, "a problem without contacts cannot be written");
     clab_problem_mixed_vectors(problem, room, room + rows);
-    hdf5_write_integer(file, LOCAL.dimension, 2);
-    hdf5_write_reals(file, LOCAL.friction, hdf5_vector(size.contacts), room + rows);
-    write_vectors(file, "/fclib_local/vectors/q", LOCAL.bilateral[0], size, room);
-    hdf5_write_text(file, "/fclib_local/info/title", title);
-    hdf5_write_text(file, "/fclib_local/info/description", "Written by contactlab");
-    hdf5_write_text(file, "/fclib_local/info/math_info", "");
-    CLAB_TRY(fclib_matrix_write(file, LOCAL.group, problem, error));
+    if (has_bodies)
+        write_head(file, &GLOBAL, size, room + rows, title);
+    else if (clab_problem_is_from_masses(problem))
+        hdf5_write_integer(file, FROM_MASSES, 1);
+    if (has_bodies && has_huge_matrix(problem)) {
+        hdf5_write_reals(file, Q, hdf5_vector(rows), room);
+    } else {
+        write_head(file, &LOCAL, size, room + rows, title);
+        fclib_vector_write(file, "/fclib_local/vectors/q", LOCAL.bilateral[0], size, room);
+        CLAB_TRY(fclib_matrix_write(file, LOCAL.group, problem, error));
+    }
     hdf5_write_integer(file, VERSION, EXTRAS_VERSION);
     clab_problem_mixed_impulses(problem, clab_problem_warm_impulses(problem), room);
     hdf5_write_reals(file, WARM_IMPULSES, hdf5_vector(rows), room);
-    clab_factors factors;
-    CLAB_TRY(clab_problem_factors(problem, &factors, error));
-    if (factors.memory)
-        write_factors(file, &factors);
-    clab_free(factors.memory);
     return CLAB_OK;
 }
 
@@ -265,23 +305,31 @@ static clab_status write_solution(hdf5_output *file, const clab_problem *problem
                                   const double *impulses, double *room, clab_error *error) {
     const clab_mixed_size size = clab_problem_mixed_size(problem);
     clab_problem_mixed_impulses(problem, impulses, room);
-    write_vectors(file, "/solution/r", "/solution/l", size, room);
+    fclib_vector_write(file, "/solution/r", "/solution/l", size, room);
     CLAB_TRY(clab_problem_velocities(problem, impulses, room, error));
-    hdf5_write_reals(file, "/solution/u", hdf5_vector(2 * size.contacts), room);
+    hdf5_write_reals(file, "/solution/u", hdf5_vector(size.dimension * size.contacts), room);
     return CLAB_OK;
 }
 
 clab_status problem_file_write(const char *path, const clab_problem *problem, const char *title,
                                const double *impulses, clab_error *error) {
     double *room = NULL;
-    CLAB_TRY(CLAB_ALLOCATE(room, 3 * clab_problem_point_count(problem), error));
+    CLAB_TRY(CLAB_ALLOCATE(room, 2 * clab_vector_length(problem), error));
     hdf5_output file = hdf5_create();
-    clab_status status = write_problem(&file, problem, title, room, error);
+    clab_factors factors = {0};
+    clab_status status = clab_problem_factors(problem, &factors, error);
+    if (status == CLAB_OK)
+        status = write_problem(&file, problem, title, factors.memory, room, error);
+    if (status == CLAB_OK && factors.memory) {
+        write_factors(&file, &factors);
+        status = fclib_global_write(&file, problem, impulses, error);
+    }
     if (status == CLAB_OK && impulses)
         status = write_solution(&file, problem, impulses, room, error);
     if (status == CLAB_OK)
         status = hdf5_save(&file, path, error);
     hdf5_discard(&file);
+    clab_free(factors.memory);
     clab_free(room);
     return status;
 }

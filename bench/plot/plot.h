@@ -28,6 +28,8 @@ typedef enum plot_kind {
     PLOT_LINES,
     PLOT_STAIRS,    /* lines whose points are only corners, and so are never marked */
     PLOT_ESTIMATES, /* marked points with intervals, joined by lines */
+    PLOT_BANDS,     /* lines, each in the band of its intervals */
+    PLOT_SCATTER,   /* points alone */
     PLOT_BOXES      /* a row for each series, which shows the spread of its x values */
 } plot_kind;
 
@@ -58,7 +60,7 @@ typedef struct plot_series {
     const char *label;
     size_t index; /* among the series */
     plot_style style;
-    plot_estimate *points;  /* only PLOT_ESTIMATES have intervals and settings */
+    plot_estimate *points;  /* only those of plot_add_estimates have intervals and settings */
     bool *after_gap;        /* the estimate before this one had no value */
     size_t count, left_out; /* by thinning */
 } plot_series;
@@ -70,7 +72,7 @@ typedef struct plot {
     const char *title, *subtitle;
     plot_axis x, y;
     list series;        /* of plot_series */
-    bool for_print;     /* also NAME.pdf */
+    bool for_print;     /* also NAME.pdf, a column wide and without its title */
     size_t most_points; /* a longer line is thinned to about this many; 0 for thousands */
     arena memory;
 } plot;
@@ -79,7 +81,8 @@ typedef struct plot {
 void plot_add(plot *self, const char *label, plot_style style, const plot_point *points,
               size_t count);
 
-/* Likewise, with their settings, for PLOT_ESTIMATES. The line breaks where one is left out. */
+/* Likewise, with their settings, for estimates, bands and a scatter. The line breaks where one is
+ * left out. */
 void plot_add_estimates(plot *self, const char *label, plot_style style,
                         const plot_estimate *estimates, size_t count);
 

@@ -34,7 +34,7 @@ static extent measure(const plot *figure, char name, double floor_value) {
                 name == 'x' ? series->points[k].point.x : series->points[k].point.y;
             found.least = fmin(found.least, value);
             peak = fmax(peak, value);
-            if (name == 'y' && figure->kind == PLOT_ESTIMATES)
+            if (name == 'y' && plot_has_intervals(figure))
                 take_in(&found, series->points[k].interval);
         }
         found.greatest = fmax(found.greatest, peak);

@@ -149,7 +149,7 @@ void plot_write_data(FILE *stream, const void *content) {
         if (series->count == 0)
             continue;
         fprintf(stream, "# %s\n", series->label);
-        if (self->kind == PLOT_ESTIMATES)
+        if (plot_has_intervals(self))
             write_estimates(stream, self, series);
         else
             (self->kind == PLOT_BOXES ? write_box : write_line)(stream, self, series);

@@ -6,6 +6,8 @@
 /* The page grows with the key, which lies under the graph, and the graph with its lines. */
 enum {
     LEAST_WIDTH = 800,
+    PRINT_WIDTH = 500,
+    PRINT_GRAPH_HEIGHT = 290,
     LEFT = 96,
     RIGHT = 28,
     TOP = 66,
@@ -61,24 +63,52 @@ static plot_layout frame(const plot *self, double label_columns, double name_col
     page.right = page.width - RIGHT - (page.named ? PLOT_LETTER_WIDTH * name_columns : 0);
     page.title = (plot_point){page.left, TITLE_FROM_TOP};
     page.subtitle = (plot_point){page.left, SUBTITLE_FROM_TOP};
-    page.x_label = (plot_point){0.5 * (page.left + page.right), page.bottom + X_LABEL_FROM_AXIS};
-    page.y_label = (plot_point){Y_LABEL_FROM_LEFT, 0.5 * (page.top + page.bottom)};
+    page.key_left = LEFT;
     return page;
 }
 
-plot_layout plot_lay_out(const plot *self) {
-    double label_columns = 0, name_columns = 0;
+typedef struct widths {
+    double label, name; /* the longest, in columns */
+} widths;
+
+static widths measure_labels(const plot *self) {
+    widths found = {0, 0};
     FOR_EACH(const plot_series, series, self->series) {
-        label_columns = fmax(label_columns, columns_of(series->label));
-        name_columns = fmax(name_columns, columns_of(plot_short_name(series).text));
+        found.label = fmax(found.label, columns_of(series->label));
+        found.name = fmax(found.name, columns_of(plot_short_name(series).text));
     }
-    plot_layout page = frame(self, label_columns, name_columns);
-    page.key_column = PLOT_KEY_SAMPLE + PLOT_LETTER_WIDTH * label_columns + KEY_COLUMN_GAP;
-    const double count = (double)self->series.count;
-    const double columns = count > FEW_LINES ? floor((page.width - LEFT) / page.key_column) : 1;
-    page.key_rows = (size_t)fmax(ceil(count / columns), 1);
-    const double key = self->kind == PLOT_BOXES ? 0 : PLOT_KEY_ROW * (double)page.key_rows;
-    page.height = page.bottom + AXIS_HEIGHT + key + BOTTOM;
+    return found;
+}
+
+static void add_key(const plot *self, plot_layout *page, double label_columns, bool in_columns) {
+    page->key_column = PLOT_KEY_SAMPLE + PLOT_LETTER_WIDTH * label_columns + KEY_COLUMN_GAP;
+    const double columns =
+        in_columns ? floor((page->width - page->key_left) / page->key_column) : 1;
+    page->key_rows = (size_t)fmax(ceil((double)self->series.count / fmax(columns, 1)), 1);
+    const double key = self->kind == PLOT_BOXES ? 0 : PLOT_KEY_ROW * (double)page->key_rows;
+    page->height = page->bottom + AXIS_HEIGHT + key + BOTTOM;
+    page->x_label =
+        (plot_point){0.5 * (page->left + page->right), page->bottom + X_LABEL_FROM_AXIS};
+    page->y_label = (plot_point){Y_LABEL_FROM_LEFT, 0.5 * (page->top + page->bottom)};
+}
+
+plot_layout plot_lay_out(const plot *self) {
+    const widths longest = measure_labels(self);
+    plot_layout page = frame(self, longest.label, longest.name);
+    add_key(self, &page, longest.label, self->series.count > FEW_LINES);
+    return page;
+}
+
+plot_layout plot_lay_out_for_print(const plot *self) {
+    const widths longest = measure_labels(self);
+    plot_layout page = frame(self, longest.label, longest.name);
+    page.named = false;
+    page.key_left = BOTTOM;
+    page.width = fmax(PRINT_WIDTH, PLOT_KEY_SAMPLE + PLOT_LETTER_WIDTH * longest.label + RIGHT);
+    page.right = page.width - RIGHT;
+    page.bottom = BOTTOM + (self->kind == PLOT_BOXES ? page.bottom - page.top : PRINT_GRAPH_HEIGHT);
+    page.top = BOTTOM;
+    add_key(self, &page, longest.label, true);
     return page;
 }
 
@@ -89,6 +119,6 @@ plot_point plot_pixel(const plot_layout *page, plot_point value) {
 
 plot_point plot_key_corner(const plot_layout *page, size_t index) {
     const size_t column = index / page->key_rows, row = index % page->key_rows;
-    return (plot_point){LEFT + (double)column * page->key_column,
+    return (plot_point){page->key_left + (double)column * page->key_column,
                         page->bottom + AXIS_HEIGHT + (double)row * PLOT_KEY_ROW};
 }

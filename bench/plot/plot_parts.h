@@ -12,6 +12,10 @@ enum {
     PLOT_KEY_SAMPLE = 60
 };
 
+static inline bool plot_has_intervals(const plot *self) {
+    return self->kind == PLOT_ESTIMATES || self->kind == PLOT_BANDS || self->kind == PLOT_SCATTER;
+}
+
 /* The scale and range of an axis, chosen from the data. */
 typedef struct plot_range {
     double low, high;
@@ -35,11 +39,14 @@ typedef struct plot_layout {
     plot_range x, y;
     plot_point title, subtitle, x_label, y_label;
     size_t key_rows;
-    double key_column;
+    double key_left, key_column;
     bool named; /* the lines have their names beside them */
 } plot_layout;
 
 plot_layout plot_lay_out(const plot *self);
+
+/* Narrow, so that its letters are legible at a column's width, and without room for titles. */
+plot_layout plot_lay_out_for_print(const plot *self);
 
 plot_point plot_pixel(const plot_layout *page, plot_point value);
 

@@ -6,8 +6,7 @@
 #include <stdlib.h>
 
 /* The zoom makes a PNG sharp; its pixels are most of the time that drawing takes. Cairo's points
- * are 4/3 of SVG's units. A PDF's size is in inches, and it comes last, since only some plots have
- * one. */
+ * are 4/3 of SVG's units. The PDF comes last, since only some plots have one. */
 static const struct picture_format {
     const char *extension, *terminal;
     double zoom;
@@ -15,7 +14,9 @@ static const struct picture_format {
 } FORMATS[] = {
     {"svg", "svg", 1, "dynamic"},
     {"png", "pngcairo", 1.5, "fontscale 1.125 linewidth 1.5 pointscale 2 dashlength 1.5"},
-    {"pdf", "pdfcairo", 0.01, "fontscale 0.54 linewidth 1 pointscale 1.1 dashlength 1.6"}};
+    {"pdf", "pdfcairo", 0, NULL}};
+
+static const double COLUMN_INCHES = 3.4;
 
 enum { MARKS_ON_A_LINE = 4 };
 
@@ -36,6 +37,11 @@ static const struct kind_look {
                         {"(on_x($1)):(bar($3)):(0):(bar($4)-bar($3)) with vectors nohead "
                          "linecolor rgb pale[s] linewidth 2",
                          AT " with lines linestyle s", AT " with points linestyle s"}},
+    [PLOT_BANDS] = {"lines",
+                    {"(on_x($1)):(bar($3)):(bar($4)) with filledcurves fillstyle transparent solid "
+                     "0.15 noborder linestyle s",
+                     AT " with lines linestyle s"}},
+    [PLOT_SCATTER] = {"points", {AT " with points linestyle s"}},
     [PLOT_BOXES] = {NULL,
                     {WHISKER("$1", "$2") " linestyle s", WHISKER("$4", "$5") " linestyle s",
                      "(on_x($3)):(s):(on_x($2)):(on_x($4)):(s-0.17):(s+0.17) with boxxyerror "
@@ -110,9 +116,6 @@ static void write_frame(FILE *script, const plot *self, const plot_layout *page)
             page->left / page->width, page->right / page->width);
     fprintf(script, "set tmargin at screen %.4f\nset bmargin at screen %.4f\n",
             1 - page->top / page->height, 1 - page->bottom / page->height);
-    write_label(script, page, self->title, page->title, "font \",17\"");
-    write_label(script, page, self->subtitle, page->subtitle,
-                "font \",12\" textcolor rgb \"#555555\"");
     write_label(script, page, self->x.label, page->x_label, "center");
     fputs("set border 3 linecolor rgb \"#555555\"\n"
           "set tics out nomirror scale 0.6, 0.3 textcolor rgb \"#222222\"\n"
@@ -208,12 +211,30 @@ static void write_plot_command(FILE *script, const plot *self, const plot_layout
 
 static void write_output(FILE *script, const plot *self, const plot_layout *page,
                          const struct picture_format *format) {
+    const double zoom = format->options ? format->zoom : COLUMN_INCHES / page->width;
+    const plain_text in_inches =
+        plain_format("fontscale %.3f linewidth %.3f pointscale %.3f dashlength 1.6", 56 * zoom,
+                     100 * zoom, 110 * zoom);
     fprintf(script, "\nset terminal %s size %g,%g enhanced font \"Helvetica,14\" %s",
-            format->terminal, format->zoom * page->width, format->zoom * page->height,
-            format->options);
+            format->terminal, zoom * page->width, zoom * page->height,
+            format->options ? format->options : in_inches.text);
     fputs(" background \"white\"\nset output ", script);
     gnuplot_write_string(script, plain_format("./%s.%s", self->name, format->extension).text);
     fputc('\n', script);
+}
+
+static void write_graph(FILE *script, const plot *self, const plot_layout *page,
+                        const struct picture_format *format) {
+    write_frame(script, self, page);
+    if (self->kind == PLOT_BOXES)
+        write_box_labels(script, self, page);
+    else
+        write_label(script, page, self->y.label, page->y_label, "center rotate by 90");
+    write_names(script, self, page);
+    if (self->kind == PLOT_LINES)
+        write_all_marks(script, self, page);
+    write_output(script, self, page, format);
+    write_plot_command(script, self, page);
 }
 
 void plot_write_script(FILE *script, const void *content) {
@@ -224,20 +245,16 @@ void plot_write_script(FILE *script, const void *content) {
           script);
     gnuplot_write_string(script, plain_format("./%s.dat", self->name).text);
     fputs("\n\n", script);
-    write_frame(script, self, &page);
-    if (self->kind == PLOT_BOXES)
-        write_box_labels(script, self, &page);
-    else
-        write_label(script, &page, self->y.label, page.y_label, "center rotate by 90");
-    write_names(script, self, &page);
-    if (self->kind == PLOT_LINES)
-        write_all_marks(script, self, &page);
-    for (size_t i = 0; plot_picture_extension(self, i); i++) {
-        write_output(script, self, &page, &FORMATS[i]);
-        if (i == 0)
-            write_plot_command(script, self, &page);
-        else
-            fputs("replot\n", script);
+    write_label(script, &page, self->title, page.title, "font \",17\"");
+    write_label(script, &page, self->subtitle, page.subtitle,
+                "font \",12\" textcolor rgb \"#555555\"");
+    write_graph(script, self, &page, &FORMATS[0]);
+    write_output(script, self, &page, &FORMATS[1]);
+    fputs("replot\n", script);
+    if (self->for_print) {
+        const plot_layout narrow = plot_lay_out_for_print(self);
+        fputs("\nreset\n", script);
+        write_graph(script, self, &narrow, &FORMATS[2]);
     }
     fputs("unset output\n", script);
 }

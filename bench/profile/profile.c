@@ -136,7 +136,7 @@ static clab_status perform(list profiles, output_file *timeline_file, json_t *re
     FOR_EACH(profile, each, profiles)
         CLAB_TRY(start(each, timeline_file, error));
     const cpu_watch watch = cpu_watch_start();
-    for (long done = 0; done < ((profile *)profiles.items[0])->request->run.steps; done += TURN)
+    for (long done = 0; done < ((profile *)list_at(profiles, 0))->request->run.steps; done += TURN)
         FOR_EACH(profile, each, profiles)
             CLAB_TRY(take_turn(each, done, TURN, error));
     const bool busy = cpu_watch_busy(watch);

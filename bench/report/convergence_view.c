@@ -6,25 +6,41 @@
 #include "report/solves.h"
 #include "report/verdicts.h"
 #include "report/views.h"
+#include "run/conditions.h"
 
-/* Of the problems of a summary. */
+/* Of the problems of a summary, or of a large set. */
 enum { MOST_TABLES = 40, MOST_ON_TERMINAL = 4, MOST_PLOTTED = CHART_MOST_OF_A_KIND / 2 };
 
 /* m/s. Some hundred roundings of a speed near 1 m/s in f32; a tolerance under it is in doubt. */
 static const double F32_SAFE_TOLERANCE = 1e-5;
 
+const plot_axis SOLVE_TIME_AXIS = {"solver time, set-up included (ms)", PLOT_LOG, 1e-5, NULL};
+static const plot_axis ITERATIONS_AXIS = {"iterations", PLOT_LOG, 0.5, "0"};
+
 static const struct history_kind {
     const char *name, *title;
     size_t x;
-    plot_axis axis;
-} KINDS[] = {{"residual-iterations",
-              "Residual against iterations",
-              offsetof(record_iterate, iteration),
-              {.label = "iterations", .scale = PLOT_LOG, .floor = 0.5, .floor_label = "0"}},
-             {"residual-time",
-              "Residual against time",
-              offsetof(record_iterate, ms),
-              {.label = "solver time, set-up included (ms)", .scale = PLOT_LOG, .floor = 1e-5}}};
+    const plot_axis *axis;
+} KINDS[] = {{"residual-iterations", "against iterations", offsetof(record_iterate, iteration),
+              &ITERATIONS_AXIS},
+             {"residual-time", "against time", offsetof(record_iterate, ms), &SOLVE_TIME_AXIS}};
+
+solve_measure solve_measure_of(const run_record *record) {
+    const double floor = figure_floor("residual");
+    if (same_text(record->measure, "fclib_error"))
+        return (solve_measure){"fclib_error",
+                               "fclib_error",
+                               "",
+                               offsetof(solve_entry, fclib_error),
+                               offsetof(record_iterate, fclib_error),
+                               floor};
+    return (solve_measure){"residual",
+                           "residual (m/s)",
+                           " m/s",
+                           offsetof(solve_entry, residual),
+                           offsetof(record_iterate, residual),
+                           floor};
+}
 
 static solve_entry sum_up(list records) {
     const run_record *first = records.items[0];
@@ -54,7 +70,8 @@ static clab_status add_history(plot *picture, list rows, const char *legend, plo
     plot_point *points = arena_take(rows.memory, record->history.count * sizeof *points);
     size_t count = 0;
     FOR_EACH(const record_iterate, iterate, record->history)
-        points[count++] = (plot_point){list_number(iterate, kind->x), iterate->residual};
+        points[count++] = (plot_point){list_number(iterate, kind->x),
+                                       list_number(iterate, solve_measure_of(record).in_iterate)};
     const char *outcome = outcome_of(record);
     const plain_text label =
         outcome[0] ? plain_format("%s (%s)", legend, outcome) : plain_line(legend);
@@ -74,34 +91,46 @@ static plain_text verdict_of(list entries) {
                             wording_count(entries.count, "solver").text,
                             verdict_of_times(solved, offsetof(solve_entry, ms)).text);
     const list nearest = list_head(entries, SIZE_MAX);
-    list_sort(nearest, offsetof(solve_entry, residual));
+    const solve_measure measure = solve_measure_of(((const solve_entry *)entries.items[0])->record);
+    list_sort(nearest, measure.in_entry);
     const solve_entry *best = nearest.items[0];
     if (isnan(best->residual))
         return plain_line("No solver finished.");
-    return plain_format("No solver reached the tolerance. %s came nearest, with a residual of %s.",
-                        best->keys.label, figure_amount("residual", best->residual).text);
+    return plain_format("No solver reached the tolerance. %s came nearest, with %s %s of %s%s.",
+                        best->keys.label, measure.unit[0] ? "a" : "an", measure.key,
+                        wording_number(list_number(best, measure.in_entry)).text, measure.unit);
+}
+
+static plain_text describe_goal(const run_record *record) {
+    const solve_measure measure = solve_measure_of(record);
+    const plain_text limits =
+        wording_join(record->keys.max_iterations > MOST_ITERATIONS
+                         ? ""
+                         : keys_words(&record->keys, KEY_MAX_ITERATIONS).text,
+                     record->seconds > 0 ? plain_format("%g s", record->seconds).text : "");
+    return plain_format("tolerance %g%s in at most %s", record->keys.tolerance,
+                        measure.unit[0] ? measure.unit : " of fclib_error", limits.text);
 }
 
 static plain_text describe_problem(list entries) {
     const run_record *first = ((const solve_entry *)entries.items[0])->record;
-    double points = NAN, joint_rows = 0;
+    double points = NAN, joint_rows = 0, dimension = 2;
     FOR_EACH(const solve_entry, entry, entries) {
         points = fmax(points, entry->record->contacts);
-        joint_rows = fmax(joint_rows,
-                          json_number_value(json_object_get(entry->record->stored, "joint_rows")));
+        joint_rows = fmax(joint_rows, entry->record->joint_rows);
+        dimension = fmax(dimension, entry->record->dimension);
     }
     const char *history = field_text(first->stored, "history_label");
     history = history[0] ? history : first->history_solver;
     return plain_format(
-        "%s contact points%s%s%.*s%s, %s; tolerance %g m/s in at most %s",
-        wording_exact(points).text,
+        "%s contact points%s%s%s%.*s%s, %s; %s", wording_exact(points).text,
+        dimension == 3 ? " in 3D" : "",
         joint_rows > 0 ? plain_format(", %s rows of joints", wording_exact(joint_rows).text).text
                        : "",
         history[0] ? ", history by " : "",
         (int)(history == first->history_solver ? strcspn(history, ":") : strlen(history)), history,
         json_is_true(json_object_get(first->stored, "push_out")) ? ", with push-out" : "",
-        keys_words(&first->keys, KEYS_OF_EXECUTION).text, first->keys.tolerance,
-        keys_words(&first->keys, KEY_MAX_ITERATIONS).text);
+        keys_words(&first->keys, KEYS_OF_EXECUTION).text, describe_goal(first).text);
 }
 
 static void show_table(view *out, list entries, const results *set) {
@@ -147,14 +176,17 @@ static void show_mishaps(view *out, list entries) {
 }
 
 static void show_plots(view *out, list entries, list all) {
-    const plain_text label = figure_words("residual");
     const solve_entry *first = entries.items[0];
+    const solve_measure measure = solve_measure_of(first->record);
     for (size_t i = 0; i < CLAB_COUNT_OF(KINDS); i++) {
+        const plain_text title =
+            plain_format("%s %s", measure.unit[0] ? "Residual" : "Error", KINDS[i].title);
         const chart shown = {
-            {.x = KINDS[i].axis,
-             .y = {.label = label.text, .scale = PLOT_LOG, .floor = figure_floor("residual")}},
+            {.x = *KINDS[i].axis,
+             .y = {.label = measure.label, .scale = PLOT_LOG, .floor = measure.floor},
+             .for_print = true},
             KINDS[i].name,
-            KINDS[i].title,
+            title.text,
             first->keys.problem,
             first->runs > 1 ? "Each solver's first run" : "One problem for all",
             KEY_MACHINE | KEY_TOLERANCE,
@@ -187,20 +219,24 @@ void show_convergence(view *out, const report_source *source) {
     FOR_EACH(list, records, keys_group(source->set->solves, KEYS_OF_ENTRY))
         *LIST_NEW(&all, solve_entry) = sum_up(*records);
     const list problems = keys_group(all, KEY_PROBLEM | KEY_MACHINE);
-    const list shown = list_head(problems, out->is_summary ? MOST_TABLES : SIZE_MAX);
+    const bool brief = out->is_summary || problems.count > MOST_TABLES;
+    const list shown = list_head(problems, brief ? MOST_TABLES : SIZE_MAX);
     for (size_t i = 0; i < shown.count; i++) {
-        out->page_only = out->is_summary && i >= MOST_ON_TERMINAL;
+        out->page_only = brief && i >= MOST_ON_TERMINAL;
         show_problem(out, *(list *)shown.items[i], all, source->set);
-        if (!out->is_summary || i < MOST_PLOTTED)
+        if (!brief || i < MOST_PLOTTED)
             show_plots(out, *(list *)shown.items[i], all);
     }
     out->page_only = false;
-    if (out->is_summary && problems.count > MOST_PLOTTED)
+    if (brief && problems.count > MOST_PLOTTED)
         view_left_out(out, problems.count - MOST_PLOTTED, "more such pairs of plots");
     view_left_out(out, problems.count - shown.count, "more tables");
-    FOR_EACH(list, entries, keys_group(all, KEY_MACHINE))
-        if (keys_varied(*entries, KEY_PROBLEM))
-            show_performance_profiles(out, *entries, all);
+    FOR_EACH(list, entries, keys_group(all, KEY_MACHINE)) {
+        if (!keys_varied(*entries, KEY_PROBLEM))
+            continue;
+        show_performance_profiles(out, *entries, all);
+        show_problem_set(out, *entries, all);
+    }
     const size_t busy = list_where(source->set->solves, was_busy).count;
     if (busy > 0)
         view_say(out, VIEW_WARNING,

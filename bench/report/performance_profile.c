@@ -91,13 +91,14 @@ static void show_profile(view *out, list rows, size_t cost, size_t problems, lis
     const chart shown = {
         {.kind = PLOT_STAIRS,
          .name = name.text,
+         .for_print = true,
          .x = {.label = factor.text, .scale = PLOT_LOG, .floor = 0.5, .floor_label = ""},
          .y = {.label = "problems solved within the factor (%)", .scale = PLOT_PERCENT}},
         "",
         "Performance profile",
         COSTS[cost].name,
         note.text,
-        KEY_TOLERANCE | KEY_MAX_ITERATIONS | KEY_PRECISION | KEY_MACHINE,
+        KEY_TOLERANCE | KEY_PRECISION | KEY_MACHINE,
         KEY_LABEL,
         add_stairs,
         &context};
@@ -144,4 +145,5 @@ void show_performance_profiles(view *out, list entries, list all) {
     view_table(out, &table, SIZE_MAX);
     for (size_t cost = 0; cost < COST_COUNT; cost++)
         show_profile(out, rows, cost, problems.count, all);
+    view_store_table(out, "solvers", &table);
 }

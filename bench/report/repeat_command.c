@@ -3,6 +3,7 @@
 #include "formats/whole_file.h"
 #include "plugins/peers.h"
 #include "report/views.h"
+#include "run/conditions.h"
 
 #include <dirent.h>
 
@@ -70,6 +71,10 @@ static plain_text start_solve(const results *set, const run_record *record) {
         plain_format("contactlab converge %s", plain_shell_word(operand.text).text);
     command = with_flag(with_flag(command, "--at", step ? step + 1 : ""), "--history",
                         record->history_solver);
+    if (same_text(record->measure, "fclib_error"))
+        command = with_flag(command, "--measure", record->measure);
+    if (record->seconds > 0)
+        command = with_flag(command, "--seconds", wording_exact(record->seconds).text);
     return json_is_true(json_object_get(record->stored, "push_out"))
                ? plain_format("%s --push-out", command.text)
                : command;
@@ -89,6 +94,8 @@ plain_text repeat_command(const results *set, const run_record *record) {
     key_set told = KEYS_OF_CONDITIONS | KEY_TOLERANCE | KEY_MAX_ITERATIONS | KEY_SEED;
     if (!is_solve && keys_of_engine(keys))
         told &= ~(key_set)KEY_PRECISION;
+    if (keys->max_iterations > MOST_ITERATIONS)
+        told &= ~(key_set)KEY_MAX_ITERATIONS;
     FOR_EACH_KEY(key, told)
         command = with_flag(command,
                             key == KEY_MAX_ITERATIONS ? "--max-iterations"

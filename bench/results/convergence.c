@@ -31,7 +31,7 @@ clab_status convergence_add(results *set, json_t *document, clab_error *error) {
 }
 
 static void write_csv(FILE *stream, const void *solvers) {
-    fputs("solver,iteration,ms,residual\n", stream);
+    fputs("solver,iteration,ms,residual,fclib_error\n", stream);
     for (size_t i = 0; i < json_array_size(solvers); i++) {
         const json_t *solver = json_array_get(solvers, i);
         const json_t *history = json_object_get(solver, "history");
@@ -39,9 +39,11 @@ static void write_csv(FILE *stream, const void *solvers) {
             const json_t *iterate = json_array_get(history, k);
             plain_write_cell(stream, field_text(solver, "label"));
             fprintf(stream, ",%.0f", field_number(iterate, "iteration"));
-            csv_append_numbers(
-                stream, (double[]){field_number(iterate, "ms"), field_number(iterate, "residual")},
-                2);
+            csv_append_numbers(stream,
+                               (double[]){field_number(iterate, "ms"),
+                                          field_number(iterate, "residual"),
+                                          field_number(iterate, "fclib_error")},
+                               3);
             fputc('\n', stream);
         }
     }

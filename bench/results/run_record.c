@@ -52,7 +52,8 @@ static const struct field {
     FIELD(fit.parameter, TEXT), FIELD(fit.outcome, TEXT), FIELD(fit.value, NUMBER),
     FIELD(fit.share, SIZE), FIELD(fit.tuned_for, SIZE), FIELD(fit.edges, TEXTS),
     FIELD(history_solver, TEXT), FIELD(iterations, SIZE), FIELD(fclib_error, SIZE),
-    FIELD(ms, SIZE), FIELD(converged, TRUTH), FIELD(busy, TRUTH)};
+    FIELD(measure, TEXT), FIELD(seconds, SIZE), FIELD(dimension, SIZE), FIELD(joint_rows, SIZE),
+    FIELD(condition, SIZE), FIELD(ms, SIZE), FIELD(converged, TRUTH), FIELD(busy, TRUTH)};
 /* clang-format on */
 
 static clab_status refuse(const char *key, const char *wanted, clab_error *error) {
@@ -118,7 +119,7 @@ static clab_status read_fields(const json_t *stored, arena *memory, run_record *
 static clab_status read_iterate(const json_t *stored, list *history, clab_error *error) {
     record_iterate *read = LIST_NEW(history, record_iterate);
     *read = (record_iterate){field_number(stored, "iteration"), field_number(stored, "ms"),
-                             field_number(stored, "residual")};
+                             field_number(stored, "residual"), field_number(stored, "fclib_error")};
     return isnan(read->iteration + read->ms) ? refuse("history", "a list of iterates", error)
                                              : CLAB_OK;
 }

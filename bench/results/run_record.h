@@ -20,7 +20,7 @@ typedef struct record_fit {
 } record_fit;
 
 typedef struct record_iterate {
-    double iteration, ms, residual;
+    double iteration, ms, residual, fclib_error;
 } record_iterate;
 
 typedef struct scene_parameter {
@@ -59,8 +59,8 @@ typedef struct run_record {
     bool is_set;                 /* it stands for all the scenes of a tuned study */
 
     /* Of a solve. */
-    const char *history_solver;
-    double iterations, fclib_error, ms;
+    const char *history_solver, *measure;
+    double iterations, fclib_error, ms, seconds, dimension, joint_rows, condition;
     bool converged, busy;
     list history; /* of record_iterate */
 } run_record;

@@ -8,6 +8,7 @@ target_sources(clab_bench PRIVATE
   record.c
   rounding.c
   run.c
+  step_range.c
 )
 
 # These come after the build's own flags, so that the kernel is the same work in every build.

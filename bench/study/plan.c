@@ -3,6 +3,7 @@
 #include "common/memory.h"
 #include "common/random.h"
 #include "instrumentation.h"
+#include "run/frozen.h"
 #include "run/record.h"
 
 #include <inttypes.h>
@@ -153,6 +154,13 @@ static json_t *describe_solve(const planned_run *run) {
     json_t *keys =
         json_pack("{ss sf sI}", "problem", run->scene->name, "tolerance", convergence->tolerance,
                   "max_iterations", (json_int_t)convergence->max_iterations);
+    /* Only where they are given, so that the plan of an older study stays what it was. */
+    if (convergence->seconds > 0)
+        json_object_set_new(keys, "seconds", json_real(convergence->seconds));
+    if (convergence->measure == CLAB_MEASURE_FCLIB_ERROR)
+        json_object_set_new(keys, "measure", json_string("fclib_error"));
+    if (convergence->push_out != 0 && !run->scene->is_problem)
+        json_object_set_new(keys, "push_out", json_true());
     if (!run->scene->is_problem)
         json_object_update_new(
             keys, json_pack("{so so ss sf}", "problem",

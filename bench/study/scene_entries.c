@@ -126,6 +126,35 @@ static clab_status add_scenes(entry *self, const char *spec, clab_error *error) 
     return CLAB_OK;
 }
 
+static clab_status add_files(entry *self, list files, clab_error *error) {
+    const size_t skipped =
+        strlen(path_of(self->study, self->name.text).text) - strlen(self->name.text);
+    FOR_EACH(const char, path, files)
+        CLAB_TRY(add_problem(self, path + skipped, error));
+    return CLAB_OK;
+}
+
+/* A folder of results that has a scene's name does not hide that scene. */
+static clab_status add_source(entry *self, const char *spec, bool problems, clab_error *error) {
+    const plain_text path = path_of(self->study, spec);
+    list files = {.memory = self->study->memory};
+    self->name = plain_format("%s", spec);
+    if (problems && problem_folder_named_by(path.text)) {
+        size_t index = 0;
+        const clab_status listed = problem_folder_list(path.text, &files, error);
+        if (listed == CLAB_OK)
+            return add_files(self, files, error);
+        if (builtin_find(spec, &index, NULL) != CLAB_OK)
+            return yaml_locate(self->value, listed, error);
+    }
+    if (!problem_file_named_by(path.text))
+        return add_scenes(self, spec, error);
+    if (problems)
+        return add_problem(self, spec, error);
+    return YAML_FAIL(self->value, error,
+                     "'%s' is a problem file: list it under 'problems' in 'converge'", spec);
+}
+
 clab_status entries_read_scenes(study *self, yaml_field field, bool problems, list *scenes,
                                 clab_error *error) {
     CLAB_TRY(list_check(field, error));
@@ -134,14 +163,7 @@ clab_status entries_read_scenes(study *self, yaml_field field, bool problems, li
         plain_text spec;
         CLAB_TRY(list_refuse_stray_digits(next.value, error));
         CLAB_TRY(list_next_spec(field, &i, &spec, error));
-        if (!problem_file_named_by(path_of(self, spec.text).text))
-            CLAB_TRY(add_scenes(&next, spec.text, error));
-        else if (problems)
-            CLAB_TRY(add_problem(&next, spec.text, error));
-        else
-            return YAML_FAIL(next.value, error,
-                             "'%s' is a problem file: list it under 'problems' in 'converge'",
-                             spec.text);
+        CLAB_TRY(add_source(&next, spec.text, problems, error));
     }
     return CLAB_OK;
 }

@@ -9,7 +9,9 @@
 #include "plugins/peers.h"
 #include "results/results.h"
 #include "run/conditions.h"
+#include "run/frozen.h"
 #include "run/isolate.h"
+#include "run/step_range.h"
 #include "study/entries.h"
 #include "tune/tuning.h"
 
@@ -260,11 +262,28 @@ static clab_status read_history(study *self, yaml_field field, clab_registry *re
     return yaml_locate(field.value, status, error);
 }
 
+/* A list, or a range as --at takes it. */
+static clab_status read_steps(study *self, yaml_field field, study_numbers *steps,
+                              clab_error *error) {
+    if (!field.value || field.value->kind != YAML_TEXT || !strchr(field.value->text, ':'))
+        return read_numbers(self, field, WHOLE(30, 1, MOST_STEPS), steps, error);
+    step_range range;
+    CLAB_TRY(yaml_locate(field.value,
+                         step_range_parse(field.name, field.value->text, &range, error), error));
+    steps->count = step_range_count(range);
+    CLAB_TRY(yaml_locate(field.value, study_check_runs((double)steps->count, error), error));
+    steps->items = arena_take(self->memory, steps->count * sizeof(double));
+    for (size_t i = 0; i < steps->count; i++)
+        steps->items[i] = (double)(range.first + (long)i * range.stride);
+    return CLAB_OK;
+}
+
 static clab_status read_convergence(study *self, const yaml_field *outer, clab_registry *registry,
                                     clab_error *error) {
-    enum { PROBLEMS, SOLVERS, AT, HISTORY, TOLERANCE, MAX_ITERATIONS };
-    static const char *const keys[] = {"problems",  "solvers",        "at", "history",
-                                       "tolerance", "max_iterations", NULL};
+    enum { PROBLEMS, SOLVERS, AT, HISTORY, TOLERANCE, MAX_ITERATIONS, SECONDS, MEASURE, PUSH_OUT };
+    static const char *const keys[] = {
+        "problems",       "solvers", "at",      "history",  "tolerance",
+        "max_iterations", "seconds", "measure", "push_out", NULL};
     yaml_field fields[CLAB_COUNT_OF(keys)];
     study_convergence *part = &self->convergence;
     CLAB_TRY(yaml_get_fields(field_of(outer, "converge"), keys, fields, error));
@@ -274,10 +293,20 @@ static clab_status read_convergence(study *self, const yaml_field *outer, clab_r
     if (!problems.value || !solvers.value)
         return YAML_FAIL(field_of(outer, "converge").value, error, "converge needs '%s'",
                          problems.value ? "solvers" : "problems");
-    CLAB_TRY(read_numbers(self, fields[AT], WHOLE(30, 1, MOST_STEPS), &part->at, error));
+    CLAB_TRY(read_steps(self, fields[AT], &part->at, error));
     CLAB_TRY(
         read_number(fields[TOLERANCE], REAL(1e-8, 0, MOST_TOLERANCE), &part->tolerance, error));
-    CLAB_TRY(read_number(fields[MAX_ITERATIONS], WHOLE(10000, 1, MOST_ITERATIONS),
+    CLAB_TRY(
+        read_number(fields[SECONDS], REAL(0, LEAST_SECONDS, MOST_SECONDS), &part->seconds, error));
+    CLAB_TRY(
+        read_number(fields[MEASURE],
+                    (clab_parameter){.type = CLAB_PARAMETER_CHOICE, .choices = FROZEN_MEASURES},
+                    &part->measure, error));
+    CLAB_TRY(read_number(fields[PUSH_OUT],
+                         (clab_parameter){.type = CLAB_PARAMETER_BOOLEAN, .maximum = 1},
+                         &part->push_out, error));
+    CLAB_TRY(read_number(fields[MAX_ITERATIONS],
+                         WHOLE(part->seconds > 0 ? ENDLESS_ITERATIONS : 10000, 1, MOST_ITERATIONS),
                          &part->max_iterations, error));
     CLAB_TRY(read_history(self, fields[HISTORY], registry, error));
     CLAB_TRY(

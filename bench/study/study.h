@@ -61,7 +61,7 @@ typedef struct study_convergence {
     list problems, solvers; /* of study_scene and study_solver */
     study_numbers at;
     clab_solver_config history;
-    double tolerance, max_iterations;
+    double tolerance, max_iterations, seconds, measure, push_out;
 } study_convergence;
 
 typedef struct study {

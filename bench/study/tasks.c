@@ -4,6 +4,7 @@
 #include "cases/cases.h"
 #include "common/memory.h"
 #include "formats/problem_file.h"
+#include "instrumentation.h"
 #include "replay/replay.h"
 #include "run/frozen.h"
 
@@ -72,21 +73,25 @@ clab_status task_solve(const void *task, run_progress *progress, void *context, 
     const study_task *given = task;
     const study_convergence *convergence = &given->run->study->convergence;
     prepared self;
+    frozen_simulation simulation = {0};
     clab_problem *problem = NULL;
     CLAB_TRY(prepare(&self, task, progress, context, error));
     CLAB_TRY(given->run->scene->is_problem
                  ? problem_file_read(given->run->scene->path, &problem, error)
-                 : frozen_step_up(&self.request, false, &problem, error));
-    clab_solve_options options = CLAB_SOLVE_DEFAULTS;
-    options.execution = self.request.options.execution;
-    options.seed = self.request.options.seed;
-    options.tolerance = convergence->tolerance;
-    options.max_iterations = (int)convergence->max_iterations;
-    const size_t points = clab_problem_point_count(problem);
+                 : frozen_step_up(&simulation, &self.request, convergence->push_out != 0, &problem,
+                                  error));
+    CLAB_TRY(frozen_refuse_empty(&self.request, problem, error));
+    frozen_order order = {CLAB_SOLVE_DEFAULTS, HISTORY_THINNED, 0};
+    order.options.execution = self.request.options.execution;
+    order.options.seed = self.request.options.seed;
+    order.options.tolerance = convergence->tolerance;
+    order.options.max_iterations = (int)convergence->max_iterations;
+    order.options.seconds = convergence->seconds;
+    order.options.measure = (clab_measure)convergence->measure;
     double *impulses = NULL;
-    CLAB_TRY(CLAB_ALLOCATE(impulses, 2 * points, error));
-    CLAB_TRY(frozen_solve(problem, &given->run->solver->config, &options, HISTORY_THINNED, impulses,
-                          result, error));
+    CLAB_TRY(CLAB_ALLOCATE(impulses, clab_vector_length(problem), error));
+    CLAB_TRY(frozen_solve(problem, &given->run->solver->config, &order, impulses, result, error));
     frozen_describe_size(*result, problem);
+    frozen_describe_condition(*result, problem);
     return CLAB_OK;
 }

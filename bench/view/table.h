@@ -70,4 +70,8 @@ table_cell table_cell_at(const table_line *row, const table_column *column);
 void table_print(FILE *stream, const text_table *self);
 void table_write_html(FILE *page, const text_table *self);
 
+/* The report_writers of a table without gaps. They leave out the details. */
+void table_write_csv(FILE *stream, const void *table);
+void table_write_latex(FILE *stream, const void *table);
+
 #endif

@@ -133,6 +133,17 @@ void view_plot(view *self, const plot *figure) {
         self->failure = error;
 }
 
+void view_store_table(view *self, const char *name, const text_table *table) {
+    if (!self->plots || self->failure.status != CLAB_OK)
+        return;
+    const plain_text stem = report_unique_stem(self->stems, name);
+    if (report_folder_prepare(self->plots, &self->failure) == CLAB_OK &&
+        report_write(self->plots, plain_format("%s.csv", stem.text).text, table_write_csv, table,
+                     &self->failure) == CLAB_OK)
+        (void)report_write(self->plots, plain_format("%s.tex", stem.text).text, table_write_latex,
+                           table, &self->failure);
+}
+
 void view_left_out(view *self, size_t count, const char *things) {
     if (count > 0)
         view_say(self, VIEW_ASIDE, "Left out to keep the page small: %zu %s.", count, things);

@@ -59,6 +59,9 @@ void view_gap(view *self);
 /* An empty table shows nothing. A terminal gets at most `terminal_rows`. */
 void view_table(view *self, const text_table *table, size_t terminal_rows);
 
+/* Writes NAME.csv and NAME.tex beside the plots, if there is a folder for those. */
+void view_store_table(view *self, const char *name, const text_table *table);
+
 /* Draws it, and puts it on the page. */
 void view_plot(view *self, const plot *figure);
 

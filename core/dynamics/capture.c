@@ -12,8 +12,8 @@ static clab_status list_joints(clab_problem *problem, const clab_world *world, c
 
 static clab_status allocate(clab_problem *problem, const clab_world *world, clab_error *error) {
     problem->contact_count = world->view.order.count;
-    CLAB_TRY(
-        clab_problem_allocate(problem, world->stats.points, problem->joints.row_count / 2, error));
+    CLAB_TRY(clab_problem_allocate(problem, 2, world->stats.points, problem->joints.row_count / 2,
+                                   error));
     CLAB_TRY(CLAB_ALLOCATE(problem->contacts, problem->contact_count, error));
     return clab_body_store_copy(&problem->bodies, &world->bodies, error);
 }

@@ -70,25 +70,3 @@ void clab_contact_diagonal(const clab_contact *contact, int point, const clab_bo
         diagonal[row] = response(bodies, contact->pair.body_a, at->anchor_a, axes[row]) +
                         response(bodies, contact->pair.body_b, at->anchor_b, axes[row]);
 }
-
-/* A diagonal below this share of the point's other one would hide any error of its row. */
-static const double LEAST_DIAGONAL = 1e-6;
-
-double clab_row_scale(const double diagonal[2], int row) {
-    return diagonal[row] < LEAST_DIAGONAL * diagonal[1 - row] ? diagonal[1 - row] : diagonal[row];
-}
-
-/* rn = Wnn (ln - max(0, ln - vn / Wnn)) is the lesser of vn and Wnn ln, and
- * rt = Wtt (lt - clamp(lt - vt / Wtt, +-mu ln)) is vt held between Wtt (lt -+ mu ln).
- * In this form a large impulse does not swallow a small velocity. */
-double clab_point_residual(const double impulse[2], const double velocity[2],
-                           const double diagonal[2], double friction) {
-    if (!isfinite(impulse[0] + impulse[1] + velocity[0] + velocity[1]))
-        return NAN;
-    const double bound = friction * fmax(impulse[0], 0);
-    const double normal = fmin(velocity[0], clab_row_scale(diagonal, 0) * impulse[0]);
-    const double scale = clab_row_scale(diagonal, 1);
-    const double tangent =
-        fmax(scale * (impulse[1] - bound), fmin(velocity[1], scale * (impulse[1] + bound)));
-    return fmax(fabs(normal), fabs(tangent));
-}

@@ -129,7 +129,8 @@ clab_status clab_contact_view_fill(clab_contact_view *view, const clab_pairs *pa
     CLAB_TRY(clab_contact_view_sort(view, pairs, error));
     clab_contacts *contacts = &view->contacts;
     *contacts = (clab_contacts){.count = view->order.count};
-    CLAB_TRY(CLAB_RESERVE(view->memory, lay_out(contacts, pairs->point_carry, NULL), error));
+    clab_contacts measured = *contacts;
+    CLAB_TRY(CLAB_RESERVE(view->memory, lay_out(&measured, pairs->point_carry, NULL), error));
     lay_out(contacts, pairs->point_carry, view->memory);
     if (pairs->precision == CLAB_F32)
         fill_arrays(view, pairs->slots, CLAB_F32);

@@ -6,8 +6,9 @@
 #include <string.h>
 
 clab_mixed_size clab_problem_mixed_size(const clab_problem *problem) {
-    const size_t equalities = problem->equality_count;
-    return (clab_mixed_size){problem->point_count - (equalities + 1) / 2, equalities};
+    const size_t equalities = problem->equality_count, rows = problem->dimension;
+    return (clab_mixed_size){rows, problem->point_count - (equalities + rows - 1) / rows,
+                             equalities};
 }
 
 clab_stand_in clab_problem_stand_in(const clab_problem *problem, size_t point) {
@@ -29,9 +30,17 @@ void clab_problem_mixed_vectors(const clab_problem *problem, double *q, double *
 void clab_problem_mixed_impulses(const clab_problem *problem, const double *impulses,
                                  double *mixed) {
     const clab_mixed_size size = clab_problem_mixed_size(problem);
-    memcpy(mixed, impulses, clab_mixed_rows(size) * sizeof *mixed);
+    memmove(mixed, impulses, clab_mixed_rows(size) * sizeof *mixed);
     for (size_t p = problem->cone_count; p < size.contacts; p++)
         mixed[2 * p] += clab_problem_stand_in(problem, p).held;
+}
+
+void clab_problem_own_impulses(const clab_problem *problem, const double *mixed, double *impulses) {
+    const clab_mixed_size size = clab_problem_mixed_size(problem);
+    memset(impulses, 0, clab_problem_rows(problem) * sizeof *impulses);
+    memcpy(impulses, mixed, clab_mixed_rows(size) * sizeof *mixed);
+    for (size_t p = problem->cone_count; p < size.contacts; p++)
+        impulses[2 * p] -= clab_problem_stand_in(problem, p).held;
 }
 
 size_t clab_problem_joint_row_count(const clab_problem *problem) {

@@ -9,14 +9,16 @@
 #include <contactlab/problem.h>
 
 struct clab_problem {
-    size_t point_count;                   /* its blocks of two rows */
+    size_t dimension;
+    size_t point_count;                   /* its blocks, of that many rows */
     size_t cone_count;                    /* the first of them, which are contact points */
-    size_t equality_count;                /* the last rows, but for a blank one if they are odd */
-    double *q, *warm_impulses, *diagonal; /* two for each point */
+    size_t equality_count;                /* the last rows, but for blank ones that fill a block */
+    double *q, *warm_impulses, *diagonal; /* one for each row */
     double *friction, *targets;           /* one for each point */
     clab_row_bounds *bounds;              /* of each row after the cones' */
 
     clab_matrix_store matrix; /* W, if the problem has no bodies */
+    bool from_masses;         /* and yet that is known to be J M^-1 J^T */
 
     /* Or else W = J M^-1 J^T, by its factors. The velocities are those before any impulse. */
     clab_body_store bodies;
@@ -35,15 +37,30 @@ static inline bool clab_problem_has_joints(const clab_problem *problem) {
     return problem->cone_count < problem->point_count;
 }
 
-static inline clab_block_law clab_problem_law(const clab_problem *problem, size_t point) {
+static inline size_t clab_problem_rows(const clab_problem *problem) {
+    return problem->dimension * problem->point_count;
+}
+
+/* `rows` is the dimension, as a constant where that pays. */
+CLAB_LAW clab_block_law clab_problem_law(const clab_problem *problem, size_t rows, size_t point) {
     const bool boxed = point >= problem->cone_count;
-    return (clab_block_law){problem->diagonal + 2 * point, problem->friction[point],
-                            boxed ? problem->bounds + 2 * (point - problem->cone_count) : NULL};
+    return (clab_block_law){rows, problem->diagonal + rows * point, problem->friction[point],
+                            boxed ? problem->bounds + rows * (point - problem->cone_count) : NULL};
+}
+
+/* Calls a CLAB_LAW function whose last argument is the dimension, with that as a constant. */
+#define CLAB_IN_DIMENSION(problem, function, ...)                                                  \
+    ((problem)->dimension == 3 ? function(__VA_ARGS__, 3) : function(__VA_ARGS__, 2))
+
+/* What a row of a problem with bodies has on the diagonal of W besides J M^-1 J^T. */
+static inline double clab_problem_compliance(const clab_problem *problem, size_t row) {
+    const size_t first = 2 * problem->cone_count;
+    return row < first ? 0 : problem->joints.rows[row - first].compliance;
 }
 
 /* Gives a zeroed problem its arrays by point. */
-clab_status clab_problem_allocate(clab_problem *problem, size_t cone_count, size_t box_count,
-                                  clab_error *error);
+clab_status clab_problem_allocate(clab_problem *problem, size_t dimension, size_t cone_count,
+                                  size_t box_count, clab_error *error);
 
 /* Sets the bounds and the diagonal of the joints' rows from `joints`. */
 void clab_problem_take_joint_laws(clab_problem *problem);
@@ -56,16 +73,25 @@ typedef struct clab_stand_in {
 
 clab_stand_in clab_problem_stand_in(const clab_problem *problem, size_t point);
 
-/* Takes a problem that has both a matrix and factors, whose indices are in range. Checks that the
- * kernels can run on the factors and that they give the same problem, and sets the diagonal from
+/* Takes a problem with factors, whose indices are in range. Checks that the kernels can run on them
+ * and that they give its q, and its matrix if it has one, and sets the diagonal from
  * them. */
 clab_status clab_validate_factors(clab_problem *problem, clab_error *error);
 
-/* Has a running solver iterate on a problem. It must not ask for
- * clab_solve_stores. */
-clab_status clab_problem_solve_with(const clab_problem *problem, const clab_solver *solver,
-                                    void *state, const clab_solve_options *options,
-                                    double *impulses, clab_error *error);
+/* Has a world's solver iterate on a problem, on the world's threads. It must not ask for
+ * clab_solve_stores. With `keeps_best`, an unfinished solve gives the last iterate that was clearly
+ * the best: where there is no solution, impulses may grow without bound. */
+clab_status clab_problem_solve_in(clab_world *world, const clab_problem *problem,
+                                  const clab_solve_options *options, bool keeps_best,
+                                  double *impulses, clab_error *error);
+
+/* For the library's own solvers. */
+clab_isa clab_solve_isa(const clab_solve *solve);
+struct clab_team *clab_solve_team(const clab_solve *solve);
+
+/* FCLIB's error sums over the points, where the residual is a maximum. After this, a residual under
+ * `tolerance` ends the solve only with such an error too, or after some hundred more iterations. */
+void clab_solve_demand_both(clab_solve *solve, double tolerance);
 
 /* The memory that measuring takes, so that a loop allocates it once. Start as zeros. */
 typedef struct clab_gauge {
@@ -75,7 +101,9 @@ typedef struct clab_gauge {
 
 clab_status clab_gauge_create(clab_gauge *gauge, const clab_problem *problem, clab_error *error);
 void clab_gauge_destroy(clab_gauge *gauge);
-double clab_gauge_residual(const clab_gauge *gauge, const clab_problem *problem,
-                           const double *impulses);
+
+/* Sets the iterate's residual and fclib_error from its impulses. */
+void clab_gauge_measure(const clab_gauge *gauge, const clab_problem *problem,
+                        clab_iterate *iterate);
 
 #endif

@@ -8,14 +8,17 @@
 #include <string.h>
 
 struct clab_solve {
-    clab_team team;
+    clab_team own_team, *team;
+    double both_under; /* see clab_solve_demand_both */
+    int iterations_past;
     const clab_problem *problem;
     clab_solve_options options;
     clab_gauge gauge;
     clab_matrix_store matrix;
     double *impulses;
-    clab_iterate last;    /* iteration -1 until the solver shows its start */
-    double running_since; /* NaN while the clock is stopped */
+    double *best, best_residual; /* see clab_problem_solve_in */
+    clab_iterate last;           /* iteration -1 until the solver shows its start */
+    double running_since;        /* NaN while the clock is stopped */
 
     /* The problem as the kernels read a step. Contact i is in slot i + 1, as a joint is. */
     clab_pairs pairs;
@@ -93,7 +96,7 @@ static clab_status build_stores(clab_solve *solve, clab_error *error) {
     solve->stores = (clab_stores){.bodies = &problem->bodies.view,
                                   .pairs = &solve->pairs,
                                   .joint_push = problem->joints.push,
-                                  .team = &solve->team,
+                                  .team = solve->team,
                                   .dt = problem->dt,
                                   .step = problem->step,
                                   .dynamic = problem->bodies.dynamic,
@@ -125,15 +128,43 @@ void clab_solve_pause(clab_solve *solve) {
     solve->running_since = NAN;
 }
 
+clab_isa clab_solve_isa(const clab_solve *solve) {
+    return solve->options.execution.isa;
+}
+
+clab_team *clab_solve_team(const clab_solve *solve) {
+    return solve->team;
+}
+
+void clab_solve_demand_both(clab_solve *solve, double tolerance) {
+    solve->both_under = tolerance;
+}
+
+/* FCLIB's error is relative to |q|, so where q is next to nothing it may never be met. */
+static bool falls_short(clab_solve *solve) {
+    enum { MOST_PAST = 200 };
+    const clab_iterate *last = &solve->last;
+    if (clab_iterate_error(last, solve->options.measure) > solve->options.tolerance)
+        return true;
+    return solve->options.measure == CLAB_MEASURE_RESIDUAL && last->residual <= solve->both_under &&
+           last->fclib_error > solve->both_under && solve->iterations_past++ < MOST_PAST;
+}
+
 bool clab_solve_continue(clab_solve *solve) {
+    static const double BETTER = 0.99;
     clab_solve_pause(solve);
     const clab_solve_options *options = &solve->options;
     clab_iterate *last = &solve->last;
     last->iteration++;
-    last->residual = clab_gauge_residual(&solve->gauge, solve->problem, solve->impulses);
+    clab_gauge_measure(&solve->gauge, solve->problem, last);
+    if (solve->best && last->residual < BETTER * solve->best_residual) {
+        solve->best_residual = last->residual;
+        memcpy(solve->best, solve->impulses, clab_problem_rows(solve->problem) * sizeof(double));
+    }
     const bool wanted = !options->observer || options->observer(options->context, last);
-    if (!wanted || !(last->residual > options->tolerance) ||
-        last->iteration >= options->max_iterations)
+    if (!wanted || isnan(last->residual) || !falls_short(solve) ||
+        last->iteration >= options->max_iterations ||
+        last->seconds >= clab_solve_most_seconds(solve))
         return false;
     solve->running_since = clab_now();
     return true;
@@ -150,6 +181,14 @@ int clab_solve_max_iterations(const clab_solve *solve) {
     return solve->options.max_iterations;
 }
 
+double clab_solve_tolerance(const clab_solve *solve) {
+    return solve->options.tolerance;
+}
+
+double clab_solve_most_seconds(const clab_solve *solve) {
+    return solve->options.seconds > 0 ? solve->options.seconds : INFINITY;
+}
+
 bool clab_solve_continue_from_rows(clab_solve *solve) {
     clab_solve_pause(solve);
     double *impulse = solve->impulses;
@@ -162,18 +201,24 @@ bool clab_solve_continue_from_rows(clab_solve *solve) {
 
 static clab_status prepare(clab_solve *solve, clab_error *error) {
     clab_solve_options *options = &solve->options;
-    if (!(options->tolerance >= 0) || options->max_iterations < 0)
-        return CLAB_FAIL(error, CLAB_INVALID, "tolerance and max_iterations must not be negative");
+    if (!(options->tolerance >= 0) || options->max_iterations < 0 || !(options->seconds >= 0))
+        return CLAB_FAIL(error, CLAB_INVALID,
+                         "tolerance and max_iterations must not be negative, nor seconds");
+    if ((unsigned)options->measure > CLAB_MEASURE_FCLIB_ERROR)
+        return CLAB_FAIL(error, CLAB_INVALID, "unknown measure %d", (int)options->measure);
     CLAB_TRY(clab_execution_resolve(&options->execution, error));
-    CLAB_TRY(clab_team_create(&solve->team, options->execution.threads, error));
+    if (!solve->team)
+        CLAB_TRY(
+            clab_team_create(solve->team = &solve->own_team, options->execution.threads, error));
+    solve->both_under = -1;
     CLAB_TRY(clab_gauge_create(&solve->gauge, solve->problem, error));
-    CLAB_TRY(CLAB_ALLOCATE(solve->impulses, 2 * solve->problem->point_count, error));
+    CLAB_TRY(CLAB_ALLOCATE(solve->impulses, clab_problem_rows(solve->problem), error));
     solve->last = (clab_iterate){.iteration = -1, .impulses = solve->impulses};
     return CLAB_OK;
 }
 
 static void release(clab_solve *solve) {
-    clab_team_destroy(&solve->team);
+    clab_team_destroy(&solve->own_team);
     clab_gauge_destroy(&solve->gauge);
     clab_matrix_store_destroy(&solve->matrix);
     clab_free(solve->pairs.slots.pairs);
@@ -203,20 +248,24 @@ static clab_status iterate(clab_solve *solve, const clab_solver_config *config, 
 }
 
 /* The residual is measured again, so that it is that of the impulses handed back. */
-static void report(const clab_solve *solve, double *impulses, clab_solve_result *result) {
-    const double residual = clab_gauge_residual(&solve->gauge, solve->problem, solve->impulses);
-    *result = (clab_solve_result){solve->last.iteration, solve->last.seconds, residual,
-                                  residual <= solve->options.tolerance};
+static void report(clab_solve *solve, double *impulses, clab_solve_result *result) {
+    clab_iterate *last = &solve->last;
+    clab_gauge_measure(&solve->gauge, solve->problem, last);
+    *result = (clab_solve_result){last->iteration, last->seconds, last->residual,
+                                  clab_iterate_error(last, solve->options.measure) <=
+                                      solve->options.tolerance};
     if (impulses)
-        memcpy(impulses, solve->impulses, 2 * solve->problem->point_count * sizeof *impulses);
+        memcpy(impulses, solve->impulses, clab_problem_rows(solve->problem) * sizeof *impulses);
 }
 
 clab_status clab_problem_solve(const clab_problem *problem, const clab_solver_config *solver,
                                const clab_solve_options *options, double *impulses,
                                clab_solve_result *result, clab_error *error) {
-    CLAB_TRY(clab_solver_require(solver, CLAB_SOLVES_PROBLEMS, error));
-    if (clab_problem_has_joints(problem))
-        CLAB_TRY(clab_solver_require(solver, CLAB_TAKES_JOINTS, error));
+    CLAB_TRY(clab_solver_require(solver,
+                                 CLAB_SOLVES_PROBLEMS |
+                                     (problem->dimension == 3 ? CLAB_TAKES_3D : 0) |
+                                     (clab_problem_has_joints(problem) ? CLAB_TAKES_JOINTS : 0),
+                                 error));
     clab_solve solve = {.problem = problem, .options = CLAB_SOLVE_DEFAULTS};
     if (options)
         memcpy(&solve.options, options, clab_min_size(options->size, sizeof solve.options));
@@ -229,15 +278,21 @@ clab_status clab_problem_solve(const clab_problem *problem, const clab_solver_co
     return status;
 }
 
-clab_status clab_problem_solve_with(const clab_problem *problem, const clab_solver *solver,
-                                    void *state, const clab_solve_options *options,
-                                    double *impulses, clab_error *error) {
-    clab_solve solve = {.problem = problem, .options = *options, .running_since = NAN};
+clab_status clab_problem_solve_in(clab_world *world, const clab_problem *problem,
+                                  const clab_solve_options *options, bool keeps_best,
+                                  double *impulses, clab_error *error) {
+    clab_solve solve = {.team = &world->team,
+                        .problem = problem,
+                        .options = *options,
+                        .best = keeps_best ? impulses : NULL,
+                        .best_residual = INFINITY,
+                        .running_since = NAN};
     clab_status status = prepare(&solve, error);
     if (status == CLAB_OK)
-        status = solver->solve(state, &solve, error);
-    if (status == CLAB_OK)
-        memcpy(impulses, solve.impulses, 2 * problem->point_count * sizeof *impulses);
+        status = world->config.solver->solve(world->solver_state, &solve, error);
+    const bool solved = solve.last.residual <= options->tolerance;
+    if (status == CLAB_OK && (solved || solve.best_residual == INFINITY))
+        memcpy(impulses, solve.impulses, clab_problem_rows(problem) * sizeof *impulses);
     release(&solve);
     return status;
 }

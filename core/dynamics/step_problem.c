@@ -55,12 +55,13 @@ static clab_status solve_step(clab_step *step, const clab_step_rule *rule, clab_
     clab_subtract_targets(problem);
 
     clab_solve_options options = CLAB_SOLVE_DEFAULTS;
+    options.execution.isa = world->isa;
     options.tolerance = rule->tolerance;
     options.max_iterations = rule->max_iterations;
     CLAB_TRY(clab_gauge_create(memory, problem, error));
     clab_team_mark(&world->team, CLAB_SECTION_SWEEPS);
-    CLAB_TRY(clab_problem_solve_with(problem, world->config.solver, world->solver_state, &options,
-                                     memory->velocities, error));
+    CLAB_TRY(clab_problem_solve_in(world, problem, &options, rule->keeps_best, memory->velocities,
+                                   error));
     clab_team_mark(&world->team, CLAB_SECTION_STORE);
     hand_back(problem, memory->velocities, world, memory->bodies);
     return CLAB_OK;

@@ -9,6 +9,7 @@ typedef struct clab_step_rule {
     bool gravity_correction;
     double tolerance; /* on the residual, m/s */
     int max_iterations;
+    bool keeps_best; /* of the iterates, in place of the last */
 } clab_step_rule;
 
 /* Freezes the running step, in double, and has the solver's own `solve` iterate on it. Then it

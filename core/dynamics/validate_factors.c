@@ -156,7 +156,7 @@ static clab_status check_row(void *context, const clab_matrix_row *a, clab_error
     static const double ZEROS[4] = {0};
     const clab_problem *problem = context;
     const double *diagonal = problem->diagonal;
-    const clab_matrix_row b = clab_matrix_row_of(&problem->matrix.view, a->point);
+    const clab_matrix_row b = clab_matrix_row_of(&problem->matrix.view, 2, a->point);
     bool same = true;
     size_t column = 0;
     for (size_t next_a = 0, next_b = 0; same && (next_a < a->count || next_b < b.count);) {
@@ -191,6 +191,7 @@ clab_status clab_validate_factors(clab_problem *problem, clab_error *error) {
     CLAB_TRY(check_masses(&problem->bodies.view, error));
     CLAB_TRY(check_contacts(problem, error));
     take_diagonal(problem);
-    CLAB_TRY(clab_problem_visit_rows(problem, check_row, problem, error));
+    if (problem->matrix.first_block)
+        CLAB_TRY(clab_problem_visit_rows(problem, check_row, problem, error));
     return check_q(problem, error);
 }

@@ -14,6 +14,7 @@ static clab_status build(clab_world *world, clab_world_options *options, clab_er
     CLAB_TRY(clab_check_crowding(scene, error));
     world->engine = clab_solver_engine(world->config.solver);
     options->execution = clab_solver_execution(world->config.solver, options->execution);
+    world->isa = execution->isa;
     CLAB_TRY(clab_team_create(&world->team, execution->threads, error));
     const clab_solver_setup setup = {NULL, *execution, options->seed, scene};
     CLAB_TRY(clab_solver_start(&world->config, setup, &world->needs, &world->solver_state, error));

@@ -45,6 +45,7 @@ struct clab_world {
     clab_team team;
     const clab_scene *scene;
     clab_solver_config config;
+    clab_isa isa;
     clab_solver_needs needs;
     void *solver_state;
     bool solver_created;

@@ -15,9 +15,9 @@ static inline clab_solver_needs needs_by_solving(const double *values) {
 }
 
 static inline clab_status step_by_solving(clab_step *step, const double *values, double tolerance,
-                                          int max_iterations, clab_error *error) {
+                                          int max_iterations, bool keeps_best, clab_error *error) {
     const clab_step_rule rule = {values[SLOP], values[MAX_PUSH], values[GRAVITY_CORRECTION] != 0,
-                                 tolerance, max_iterations};
+                                 tolerance,    max_iterations,   keeps_best};
     return clab_step_by_solving(step, &rule, error);
 }
 

@@ -2,23 +2,11 @@
 #ifndef CLAB_SHARED_CONJUGATE_H
 #define CLAB_SHARED_CONJUGATE_H
 
+#include "frozen/conjugation.h"
+
 #include <contactlab/kit/point.h>
 #include <contactlab/kit/rigid.h>
 #include <contactlab/kit/total.h>
-
-/* What to do between two sweeps. It starts as zeros. */
-typedef struct conjugation {
-    double size; /* |d|^2 */
-    real beta;
-    real fresh; /* the share of d in the new direction: 0 in a restart, and otherwise 1 */
-} conjugation;
-
-KERNEL conjugation conjugate(conjugation last, double size) {
-    if (last.size == 0)
-        return (conjugation){size, 0, 1};
-    return size <= last.size ? (conjugation){size, (real)(size / last.size), 1}
-                             : (conjugation){size, 0, 0};
-}
 
 KERNEL axes extrapolate(const conjugation *rule, axes impulse, axes change, axes *direction) {
     const axes step = {rule->beta * direction->normal, rule->beta * direction->tangent};

@@ -3,7 +3,7 @@
 #ifndef CLAB_SHARED_SPLITTING_H
 #define CLAB_SHARED_SPLITTING_H
 
-#include "shared/bare.h"
+#include <contactlab/kit/point.h>
 
 /* The table of a group that holds n / m and n / I. */
 enum { SPLIT_MASSES };
@@ -33,14 +33,4 @@ KERNEL manifold split_manifold(const group *g, size_t block, manifold m) {
     return m;
 }
 
-#if CLAB_PRIMARY_VARIANT
-
-/* A bare matrix hides the bodies. A row of k blocks has k + 1 points at its two bodies, so this is
- * the mean of their counts. Twice the diagonal blocks, each times this, exceed W. */
-KERNEL double bare_split_count(const clab_bare *bare, size_t point) {
-    const size_t *first = bare->matrix.first_block + point;
-    return 0.5 * (double)(first[1] - first[0] + 1);
-}
-
-#endif
 #endif

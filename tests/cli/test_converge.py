@@ -125,7 +125,7 @@ class ConvergeOnSets(ProgramTest):
     def test_problems_of_one_name_keep_their_own_files_though_none_is_solved(self):
         scenes = [self.scene("a/s.json"), self.scene("b/s.json", gravity=[1, -9])]
         self.call("converge", *scenes, "--at=2", "--max-iterations=1", "--tolerance=0", "--out=out")
-        self.assertEqual((len(self.files("out/*.json")), len(self.files("out/*.png"))), (2, 6))
+        self.assertEqual((len(self.files("out/*.json")), len(self.files("out/*.png"))), (2, 9))
 
     def test_a_bad_operand_is_refused_before_any_work(self):
         self.assert_refused(["converge", "stack:2", "no.hdf5", "--at=2", "--out=out"], "no.hdf5")

@@ -72,7 +72,7 @@ class Limits(StudyTest):
         too_many = "max_points), and this problem has 9000"
         for line, code, cause in (("run --steps=1 --solver=lemke", 2, too_many),
                                   ("converge --at=1 --solver=lemke", 2, too_many),
-                                  ("freeze --at=1 --out=p.hdf5", 2, "the limit in a file"),
+                                  ("freeze --at=1 --out=p.hdf5", 0, ""),
                                   ("run --steps=1 --solver=newton", 0, "")):
             done = subprocess.run([PROGRAM, *line.split(), scene], cwd=self.folder, text=True,
                                   preexec_fn=with_one_gigabyte, capture_output=True,

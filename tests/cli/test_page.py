@@ -211,8 +211,8 @@ class Pages(ReportTest):
         pattern = r'linecolor rgb "(\S+)" dashtype .* pointtype (\d+) pointsize'
         styles = re.findall(pattern, self.read("out/plots/front-tower.gp"))
         self.assertEqual(len(set(styles)), 16)
-        self.assertEqual(re.findall(pattern, self.read("out/plots/residual-time-heap.gp")),
-                         [styles[1]])
+        self.assertEqual(set(re.findall(pattern, self.read("out/plots/residual-time-heap.gp"))),
+                         {styles[1]})
 
     def test_without_gnuplot_the_page_says_so_and_shows_no_older_plot(self):
         plots = self.folder / "out" / "plots"

@@ -29,25 +29,16 @@ void *__wrap_realloc(void *memory, size_t size) {
     return is_granted() ? __real_realloc(memory, size) : NULL;
 }
 
-/* The linker cannot reach into SuiteSparse's shared libraries, so these replace its allocators. */
+/* The linker cannot reach into SuiteSparse's shared libraries, so this replaces its allocator. */
 static long sparse_allocations;
 
 #pragma GCC visibility push(default)
 void *SuiteSparse_malloc(size_t count, size_t size);
-void *cs_di_malloc(int count, size_t size), *cs_di_calloc(int count, size_t size);
 #pragma GCC visibility pop
 
 void *SuiteSparse_malloc(size_t count, size_t size) {
     sparse_allocations++;
     return calloc(clab_max_size(count, 1), size);
-}
-
-void *cs_di_malloc(int count, size_t size) {
-    return SuiteSparse_malloc((size_t)count, size);
-}
-
-void *cs_di_calloc(int count, size_t size) {
-    return SuiteSparse_malloc((size_t)count, size);
 }
 
 static void assert_steady_steps_allocate_nothing(setup wanted) {
@@ -65,9 +56,10 @@ static void assert_steady_steps_allocate_nothing(setup wanted) {
     finish(&run);
 }
 
-/* These freeze each step into a new problem, and newton's factorisations allocate too. */
+/* These freeze each step into a new problem, and an ordering allocates too. */
 static bool steps_by_solving(const char *solver) {
-    return strcmp(solver, "newton") == 0 || strcmp(solver, "lemke") == 0;
+    return strcmp(solver, "newton") == 0 || strcmp(solver, "lemke") == 0 ||
+           strcmp(solver, "admm") == 0 || strcmp(solver, "convex") == 0;
 }
 
 TEST(a_steady_step_allocates_nothing) {
@@ -191,11 +183,13 @@ static void assert_any_allocation_may_fail(setup wanted) {
 
 TEST(any_allocation_may_fail_with_every_solver) {
     for (size_t i = 0; solver_name_at(i); i++) {
-        const bool factorises = strcmp(solver_name_at(i), "newton") == 0;
-        const char *spec = factorises ? "newton:sweeps=0,iterations=1" : solver_name_at(i);
-        sparse_allocations = 0;
-        assert_any_allocation_may_fail((setup){.scene = "overlap:2", .solver = spec, .threads = 1});
-        assert_int_equal(sparse_allocations > 0, factorises);
+        assert_any_allocation_may_fail(
+            (setup){.scene = "overlap:2", .solver = solver_name_at(i), .threads = 1});
+        if (strcmp(solver_name_at(i), "admm") != 0)
+            continue;
+        assert_any_allocation_may_fail(
+            (setup){.scene = "pyramid:20", .solver = "admm:iterations=1", .threads = 1});
+        assert_true(sparse_allocations > 0);
     }
 }
 

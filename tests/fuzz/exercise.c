@@ -91,7 +91,9 @@ void exercise_problem(const clab_problem *problem, const clab_solver_config *sol
     clab_solve_options options = CLAB_SOLVE_DEFAULTS;
     options.execution.precision = precision;
     options.max_iterations = EXERCISE_ITERATIONS;
-    double *impulses = calloc(2 * clab_problem_point_count(problem), sizeof *impulses);
+    double *impulses =
+        calloc((size_t)clab_problem_dimension(problem) * clab_problem_point_count(problem),
+               sizeof *impulses);
     REQUIRE(impulses);
     clab_solve_result result;
     if (clab_problem_solve(problem, solver, &options, impulses, &result, NULL) == CLAB_OK) {

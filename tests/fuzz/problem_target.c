@@ -72,7 +72,8 @@ static void require_same_when_written(const clab_problem *problem) {
     REQUIRE(problem_file_write("again.h5", problem, "", NULL, NULL) == CLAB_OK);
     REQUIRE(problem_file_read("again.h5", &again, NULL) == CLAB_OK);
     REQUIRE(clab_problem_point_count(again) == points);
-    REQUIRE(!memcmp(clab_problem_q(again), clab_problem_q(problem), 2 * points * sizeof(double)));
+    REQUIRE(!memcmp(clab_problem_q(again), clab_problem_q(problem),
+                    (size_t)clab_problem_dimension(problem) * points * sizeof(double)));
     clab_problem_destroy(again);
 }
 

@@ -24,7 +24,7 @@ class OtherBuilds(InstalledTest):
                   "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DCLAB_AVX2=OFF")
         self.assertEqual(setting("CMAKE_BUILD_TYPE", self.folder), "")
         self.assertNotRegex((self.folder / "CMakeCache.txt").read_text(),
-                            r"PKG_CONFIG|Python|KLU|\bCPACK|CMAKE_INSTALL_LIBDIR")
+                            r"PKG_CONFIG|Python|CLAB_AMD|\bCPACK|CMAKE_INSTALL_LIBDIR")
         ours = [entry["command"]
                 for entry in json.loads((self.folder / "compile_commands.json").read_text())
                 if entry["file"].endswith("hashes.c")]

@@ -47,13 +47,13 @@ class Layers(unittest.TestCase):
 
     def test_a_folder_includes_only_those_before_it_in_the_map(self):
         includes = [(source, header) for source in sources() for header in headers_of(source)]
-        self.assertIn((ROOT / "solvers/si.c", ROOT / "solvers/shared/bare.h"), includes)
+        self.assertIn((ROOT / "solvers/si.c", ROOT / "solvers/frozen/operator.h"), includes)
         self.assertEqual([f"{source.relative_to(ROOT)} includes {header.relative_to(ROOT)}"
                           for source, header in includes
                           if MAP.index(folder_of(header)) > MAP.index(folder_of(source))], [])
 
     def test_the_programs_and_all_that_is_open_to_them_include_no_private_header(self):
-        self.assertIn(ROOT / "solvers/shared/bare.h", private_includes(ROOT / "solvers/si.c"))
+        self.assertIn(ROOT / "solvers/frozen/operator.h", private_includes(ROOT / "solvers/si.c"))
         outside = [source for source in sources()
                    if is_open_to_programs(source) or source.is_relative_to(ROOT / "bench")]
         self.assertLessEqual({INSTRUMENTATION, ROOT / "bench/cli/main.c"}, set(outside))
@@ -61,12 +61,13 @@ class Layers(unittest.TestCase):
                           for source in outside for header in private_includes(source)], [])
 
     def test_the_solvers_on_the_vector_path_see_only_what_a_plug_in_does_of_the_core(self):
+        """Problems without bodies have no vector path: they go through solvers/frozen/."""
         listed = re.search(r"add_kernels\(clab_solvers (.*?)\)",
                            (ROOT / "solvers/CMakeLists.txt").read_text(), re.S).group(1).split()
         reached, waiting = set(), [ROOT / "solvers" / name for name in listed]
         while waiting:
             source = waiting.pop()
-            if source not in reached and source.exists():
+            if source not in reached and source.exists() and source.parent.name != "frozen":
                 reached.add(source)
                 waiting += [*headers_of(source), source.with_suffix(".c")]
         self.assertIn(ROOT / "solvers/direct/mechanism.c", reached)

@@ -4,9 +4,12 @@
 #ifdef HAVE_SICONOS
 
 #include "common/random.h"
+#include "formats/problem_file.h"
 #include "siconos_problem.h"
 
 #include <fc2d_compute_error.h>
+#include <fc3d_compute_error.h>
+#include <stdlib.h>
 
 enum { MOST_ROWS = 256 };
 
@@ -41,16 +44,23 @@ static clab_status create_copier(const clab_solver_setup *given, clab_solver_nee
     return CLAB_OK;
 }
 
-static void open_sample(const struct sample *sample) {
-    static const clab_solver copier = {.create = create_copier, .solve = copy_for_siconos};
+static void copy_problem(void) {
+    static const clab_solver copier = {.size = sizeof copier,
+                                       .capabilities = CLAB_TAKES_3D,
+                                       .create = create_copier,
+                                       .solve = copy_for_siconos};
     const clab_solver_config config = {.name = "copier", .solver = &copier};
     clab_solve_result result;
+    assert_ok(clab_problem_solve(judged.problem, &config, NULL, NULL, &result, &error));
+}
+
+static void open_sample(const struct sample *sample) {
     judged.run = start(sample->world);
     advance(&judged.run, sample->steps);
     judged.problem = freeze(&judged.run, false);
     judged.rows = 2 * clab_problem_point_count(judged.problem);
     assert_in_range(judged.rows, 2, MOST_ROWS);
-    assert_ok(clab_problem_solve(judged.problem, &config, NULL, NULL, &result, &error));
+    copy_problem();
 }
 
 static void close_sample(void) {
@@ -127,8 +137,42 @@ TEST(the_two_errors_differ_only_in_what_they_are_divided_by) {
     }
 }
 
+static void confirm_file(const char *path) {
+    judged.run = start((setup){.scene = "stack:1"});
+    assert_ok(problem_file_read(path, &judged.problem, &error));
+    judged.rows = 3 * clab_problem_point_count(judged.problem);
+    copy_problem();
+    const clab_solver_config newton = config_of(&judged.run, "newton");
+    clab_solve_options options = CLAB_SOLVE_DEFAULTS;
+    options.measure = CLAB_MEASURE_FCLIB_ERROR;
+    clab_solve_result result;
+    double *impulses = calloc(judged.rows, sizeof *impulses), found = NAN;
+    assert_ok(clab_problem_solve(judged.problem, &newton, &options, impulses, &result, &error));
+    (void)fc3d_compute_error(&judged.copy.contact, impulses, judged.copy.velocities, 1, NULL,
+                             length_of(judged.copy.contact.q), &found);
+    assert_near(found, 0, 1e-8);
+    free(impulses);
+    close_sample();
+}
+
+TEST(siconos_confirms_newton_on_the_3d_problems) {
+    arena memory = {0};
+    list files = {.memory = &memory};
+    const char *folder = getenv("CLAB_TEST_DATA");
+    const char *path = arena_format(&memory, "%s/fclib3d", folder ? folder : ".");
+    const bool there = problem_folder_list(path, &files, NULL) == CLAB_OK;
+    FOR_EACH(const char, file, files)
+        confirm_file(file);
+    arena_release(&memory);
+    if (!there) {
+        print_message("CLAB_TEST_DATA has no fclib3d/\n");
+        skip();
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(siconos_confirms_newton_on_the_3d_problems),
         cmocka_unit_test(siconos_confirms_every_solution_that_our_solvers_claim),
         cmocka_unit_test(the_two_errors_differ_only_in_what_they_are_divided_by),
     };

@@ -189,6 +189,7 @@ TEST(a_missing_part_is_named) {
         refused(CLAB_INVALID, cause);
     }
     remove_entry("/fclib_local");
+    remove_entry("/fclib_global");
     refused(CLAB_INVALID, "neither");
 }
 
@@ -211,7 +212,8 @@ TEST(a_wrong_length_or_type_is_refused_before_it_is_read) {
         {LOCAL "vectors/mu", H5T_IEEE_F64LE, NULL, 1000000000000, CLAB_LIMIT, "limit"},
         {OURS "points", H5T_IEEE_F64LE, zeros, ROWS, CLAB_INVALID, "must be a table"},
         {OURS "version", H5T_STD_I32LE, &(double){2}, 1, CLAB_UNSUPPORTED, "version 2"},
-        {LOCAL "spacedim", H5T_STD_I32LE, &(double){3}, 1, CLAB_UNSUPPORTED, "3D"},
+        {LOCAL "spacedim", H5T_STD_I32LE, &(double){3}, 1, CLAB_INVALID, "3D"},
+        {LOCAL "spacedim", H5T_STD_I32LE, &(double){4}, 1, CLAB_INVALID, "must be 2 or 3"},
         {LOCAL "V/m", H5T_STD_I32LE, zeros, 1, CLAB_INVALID, "bilateral"},
     };
     for (size_t i = 0; i < CLAB_COUNT_OF(cases); i++) {

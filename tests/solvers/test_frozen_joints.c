@@ -12,7 +12,9 @@ static const char *const TAKERS[] = {"si",
                                      "ngs",
 #ifdef CLAB_HAS_NEWTON
                                      "newton",
-                                     "newton:sweeps=0,warm_start=false"
+                                     "newton:sweeps=0,warm_start=false",
+                                     "admm",
+                                     "convex:warm_start=false"
 #endif
 };
 

@@ -50,8 +50,8 @@ static bool remember(void *context, const clab_iterate *iterate) {
 static double *iterates_of(const frozen *self, const char *spec, int iterations,
                            clab_execution execution) {
     history seen = {self->rows, calloc((size_t)(iterations + 1) * self->rows, sizeof(double))};
-    const clab_solve_options options = {sizeof options, execution, 1,    0,
-                                        iterations,     remember,  &seen};
+    const clab_solve_options options = {
+        sizeof options, execution, 1, 0, iterations, remember, &seen, 0, CLAB_MEASURE_RESIDUAL};
     assert_int_equal(solve(self, spec, &options, NULL).iterations, iterations);
     return seen.impulses;
 }

@@ -46,7 +46,8 @@ enum {
     CLAB_STEPS_SCENES = 1 << 0,
     CLAB_SOLVES_PROBLEMS = 1 << 1,
 
-    CLAB_STOPS_AT_TOLERANCE = 1 << 2 /* its work is a cap, so more of it need not take longer */
+    CLAB_STOPS_AT_TOLERANCE = 1 << 2, /* its work is a cap, so more of it need not take longer */
+    CLAB_TAKES_3D = 1 << 6            /* frozen problems: see problem.h */
 };
 
 /* The `work` of a solver whose time no parameter sets. */
@@ -161,5 +162,7 @@ CLAB_API bool clab_solve_continue(clab_solve *solve);
  * it itself. `iteration` must rise from call to call, and not pass clab_solve_max_iterations. */
 CLAB_API bool clab_solve_continue_at(clab_solve *solve, int iteration, double seconds);
 CLAB_API int clab_solve_max_iterations(const clab_solve *solve);
+CLAB_API double clab_solve_tolerance(const clab_solve *solve);
+CLAB_API double clab_solve_most_seconds(const clab_solve *solve); /* infinite without a limit */
 
 #endif
