@@ -3,7 +3,7 @@ project(contactlab VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "A benchmark and solver-research harness for 2D rigid-body contact")
 
 option(CLAB_PROGRAMS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
-option(CLAB_NEWTON "Build the newton solver, which needs SuiteSparse" ${CLAB_PROGRAMS})
+option(CLAB_NEWTON "Build newton, admm and convex, which need SuiteSparse" ${CLAB_PROGRAMS})
 option(CLAB_TESTS "With the programs, build the tests, if cmocka is installed"
        ${PROJECT_IS_TOP_LEVEL})
 option(CLAB_INSTALL "Add the rules that install contactlab" ${PROJECT_IS_TOP_LEVEL})
@@ -33,6 +33,7 @@ add_subdirectory(solvers)
 include(cmake/Library.cmake)
 if(CLAB_PROGRAMS)
   add_subdirectory(bench)
+  add_subdirectory(python)
 endif()
 if(CLAB_PROGRAMS AND CLAB_TESTS)
   enable_testing()

@@ -16,6 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 # debian_stage.cmake adds the libraries to these.
 if(CLAB_PROGRAMS)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "python3-numpy, python3-scipy")
 endif()
 if(CLAB_NEWTON)
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS libsuitesparse-dev) # to link the static library

@@ -5,6 +5,7 @@ foreach(program contactlab_program contactlab-bench)
     install(TARGETS ${program})
   endif()
 endforeach()
+add_dependencies(clab_installed clab_python)
 install(DIRECTORY ../experiments/ DESTINATION ${CLAB_STUDIES_FOLDER}
         FILES_MATCHING PATTERN "*.yaml")
 install(FILES completion.bash RENAME contactlab

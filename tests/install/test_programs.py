@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 
-from installed import BUILD, ROOT, InstalledTest, commands_under
+from installed import BUILD, ROOT, InstalledTest, commands_under, setting
 
 
 class Programs(InstalledTest):
@@ -29,6 +29,14 @@ class Programs(InstalledTest):
         self.assertEqual([row["failure"] for row in rows if row.get("failure")], [])
         self.assertIn("ok", [row["status"] for row in rows])
         self.assertIn("Quick tour", (self.folder / "out/index.html").read_text())
+
+    def test_the_python_module_runs_from_its_folder(self):
+        python = setting("CLAB_SCIPY_PYTHON")
+        if not python:
+            self.skipTest("SciPy is absent: install python3-scipy")
+        printed = self.call("env", f"PYTHONPATH={self.prefix}/lib/python3/dist-packages", python,
+                            "-B", self.prefix / "share/doc/contactlab/examples/prototype.py")
+        self.assertIn("momentum [timed in Python]", printed)
 
     def test_every_study_is_shipped(self):
         self.assertEqual([study["file"] for study in self.listed("studies")],
