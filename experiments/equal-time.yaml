@@ -15,6 +15,8 @@ solvers:
   - xpbd
   - avbd
   - {name: newton, optional: true}
+  - {name: admm, optional: true}
+  - {name: convex, optional: true}
   - {name: box2d3, optional: true}
   - {name: box2d2, optional: true}
   - {name: chipmunk, optional: true}
@@ -30,5 +32,6 @@ steps: 300
 converge:
   problems: [pyramid:20]
   at: 30
-  solvers: [si, pgs, jacobi, nncg, apgd, {name: newton, optional: true}, {name: siconos, optional: true}]
+  solvers: [si, pgs, jacobi, nncg, apgd, {name: newton, optional: true}, {name: admm, optional: true},
+            {name: convex, optional: true}, {name: siconos, optional: true}]
   max_iterations: 3000

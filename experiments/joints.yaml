@@ -15,6 +15,8 @@ solvers:
   - avbd
   - direct
   - {name: newton, optional: true}
+  - {name: admm, optional: true}
+  - {name: convex, optional: true}
   - {name: box2d3, optional: true}
   - {name: box2d2, optional: true}
   - {name: chipmunk, optional: true}

@@ -10,6 +10,8 @@ solvers:
   - xpbd
   - avbd
   - {name: newton, optional: true}
+  - {name: admm, optional: true}
+  - {name: convex, optional: true}
   - {name: box2d3, optional: true}
 budgets: [si:iterations=300]
 tune: true

@@ -162,9 +162,9 @@ def plugins(bench: Bench) -> None:
                 outside, inside = bench.interleave(
                     *(partial(bench.run, f"{scene} --solver {spec} {flags}", "--plugin", plugin)
                       for spec in (own, built_in)))
+                same = outside[0]["state_hash"] == inside[0]["state_hash"]
                 rows.append([f"`{own}`", f"`{built_in}`", f"`{scene} {flags}`",
-                             ratio(outside, inside),
-                             "yes" if outside[0]["state_hash"] == inside[0]["state_hash"] else "no"])
+                             ratio(outside, inside), "yes" if same else "no"])
     table(["plug-in", "built in", "run", "time of the plug-in", "same hash"], rows)
 
 
@@ -372,7 +372,7 @@ def problems_to_race(bench: Bench, scratch: Path) -> list[Path]:
         record = bench.attempt(["solve", file, "--solver=siconos", "--max-iterations=1"], PATIENCE)
         if not record:
             print(f"measure: left out {file.name}: `solve --solver siconos` fails", file=sys.stderr)
-        elif record["contacts"] >= LEAST_CONTACTS:
+        elif record["dimension"] == 2 and record["contacts"] >= LEAST_CONTACTS:
             sizes[file] = record["contacts"]
     if not sizes:
         sys.exit("measure: Siconos takes none of the problems; is that peer built?")
@@ -413,6 +413,48 @@ def siconos(bench: Bench) -> None:
         print(f"Geometric mean of the speed-ups: {bound}{statistics.geometric_mean(ratios):.1f}\n")
 
 
+SICONOS_IN_3D = [*(f"local={name}" for name in
+                   ("hybrid", "newton", "projection", "iterated", "quartic")),
+                 "method=prox", "method=nsn-ac", "method=nsn-ac,line_search=false", "method=admm"]
+
+
+def solve_to_fclib_error(bench: Bench, file: Path, spec: str, seconds: float) -> Optional[Record]:
+    return bench.attempt(["solve", file, "--solver", spec, "--measure=fclib_error", "--repeats=1",
+                          "--seconds", seconds], LONG_PATIENCE)
+
+
+def best_of_siconos(bench: Bench, file: Path) -> Optional[str]:
+    """A method that needs over half a second, or longer than the best so far, is cut short."""
+    best, least = None, 0.5
+    for spec in (f"siconos:seconds=2,{setting}" for setting in reversed(SICONOS_IN_3D)):
+        record = solve_to_fclib_error(bench, file, spec, least)
+        if record and solved(record):
+            best, least = spec, record["ms"] / 1e3
+    return best
+
+
+def fclib(bench: Bench) -> None:
+    """Time to an fclib_error of 1e-8 on 3D problems: newton against Siconos's best method."""
+    def timed(file: Path, spec: str) -> Record:
+        return solve_to_fclib_error(bench, file, spec, 2) or sys.exit(f"measure: {spec} failed")
+
+    rows, ratios = [], []
+    for file in sorted(bench.problems.glob("*.hdf5") if bench.problems else []):
+        if (bench.attempt(["inspect", file], PATIENCE) or {}).get("dimension") != 3:
+            continue
+        rival = best_of_siconos(bench, file)
+        ours, *theirs = bench.interleave(
+            *(partial(timed, file, spec) for spec in ("newton", rival) if spec))
+        cells: list[Any] = [f"`{file.stem}`", median(ours, solver_ms) if solved(ours[0]) else None]
+        if rival and solved(ours[0]):
+            ratios.append(median(theirs[0], solver_ms) / median(ours, solver_ms))
+            cells += [f"`{rival.partition(',')[2]}`", median(theirs[0], solver_ms), ratios[-1]]
+        rows.append([*cells, None, None, None][:5])
+    table(["problem", "`newton`, ms", "Siconos's best", "ms", "speed-up"], rows)
+    if ratios:
+        print(f"Geometric mean of the speed-ups: {statistics.geometric_mean(ratios):.1f}\n")
+
+
 def choice(bench: Bench) -> None:
     """Every solver at its defaults, with its time on pyramid:20, then drift_peak in mm or, for the
     pile, penetration_mean in mm."""
@@ -424,7 +466,7 @@ def choice(bench: Bench) -> None:
         stood = record["status"] == "ok"
         return f"{1e3 * record[scenes[scene]]:.3g}" if stood else str(record["status"])
 
-    solvers = "si pgs jacobi nncg apgd ngs soft soft-stiff xpbd avbd newton".split()
+    solvers = "si pgs jacobi nncg apgd ngs soft soft-stiff xpbd avbd newton admm convex".split()
     times = bench.interleave(*(f"pyramid:20 --solver {solver}" for solver in solvers))
     table(["solver", "time against `si`", *(f"`{scene}`" for scene in scenes)],
           [[f"`{solver}`", ratio(runs, times[0]), *(cell(scene, solver) for scene in scenes)]
@@ -433,7 +475,7 @@ def choice(bench: Bench) -> None:
 
 MEASUREMENTS = {measure.__name__: measure for measure in
                 [choice, box2d, joints, levels, direct, accuracy, families, stiff, keep, vector,
-                 threads, busy, plugins, narrowphases, siconos]}
+                 threads, busy, plugins, narrowphases, siconos, fclib]}
 
 
 def main() -> None:
@@ -442,7 +484,7 @@ def main() -> None:
                         help=f"any of {', '.join(MEASUREMENTS)}; default: all")
     parser.add_argument("--rounds", type=int, default=5, help="default: 5")
     parser.add_argument("--problems", type=Path, metavar="FOLDER",
-                        help="FCLIB files for siconos, which without them is left out of all")
+                        help="FCLIB files for siconos and fclib, which are otherwise left out")
     parser.add_argument("--scenes", nargs="+", default=[], metavar="SCENE",
                         help="for levels, which without them is left out of all")
     parser.add_argument("--steps", type=int, default=600, help="of a run of levels; default: 600")
@@ -465,7 +507,7 @@ def main() -> None:
     machine = probe["machine"]
     print(f"{machine['cpu']}, {machine['cores']} cores, {probe['isa']}, {machine['compiler']}; "
           f"{options.rounds} rounds\n")
-    needs = {"siconos": options.problems, "levels": options.scenes}
+    needs = {"siconos": options.problems, "fclib": options.problems, "levels": options.scenes}
     possible = [name for name in MEASUREMENTS if needs.get(name, True)]
     for name in options.names or possible:
         print(*str(MEASUREMENTS[name].__doc__).split(), end="\n\n")
