@@ -104,6 +104,7 @@ SPECIALISED void fill_arrays(clab_contact_view *view, const clab_slots slots,
         }
         to.point_count += (size_t)clab_point_count(pair.features);
     }
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it has been given its memory. */
     SET(int32_t, to.first_point, to.count, to.point_count);
     SET(int32_t, to.first_of_color, to.color_count, to.count);
     view->contacts = to;
@@ -129,8 +130,7 @@ clab_status clab_contact_view_fill(clab_contact_view *view, const clab_pairs *pa
     CLAB_TRY(clab_contact_view_sort(view, pairs, error));
     clab_contacts *contacts = &view->contacts;
     *contacts = (clab_contacts){.count = view->order.count};
-    clab_contacts measured = *contacts;
-    CLAB_TRY(CLAB_RESERVE(view->memory, lay_out(&measured, pairs->point_carry, NULL), error));
+    CLAB_TRY(CLAB_RESERVE(view->memory, lay_out(contacts, pairs->point_carry, NULL), error));
     lay_out(contacts, pairs->point_carry, view->memory);
     if (pairs->precision == CLAB_F32)
         fill_arrays(view, pairs->slots, CLAB_F32);
