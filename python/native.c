@@ -39,6 +39,21 @@ EXPORT(clab_status native_load(const char *path, clab_problem **problem)) {
     return problem_file_read(path, problem, &last_error);
 }
 
+/* The problem files of a folder, as a list. */
+EXPORT(clab_status native_list(const char *path, char **text)) {
+    arena memory = {0};
+    list files = {.memory = &memory};
+    json_t *names = json_array();
+    const clab_status status = problem_folder_list(path, &files, &last_error);
+    FOR_EACH(const char, file, files)
+        json_array_append_new(names, json_string(plain_line(file).text));
+    arena_release(&memory);
+    if (status == CLAB_OK)
+        return hand_over(names, text);
+    json_decref(names);
+    return status;
+}
+
 EXPORT(clab_status native_define(int dimension, size_t points, size_t equalities, int from_masses,
                                  const size_t *first_block, const int32_t *columns,
                                  const double *blocks, const double *q, const double *friction,

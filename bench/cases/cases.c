@@ -47,6 +47,12 @@ static void build_landing(scene_builder *builder) {
     builder_add_dynamic(builder, 0.5, 1.7, clab_box(1, 1));
 }
 
+static void build_slide_back(scene_builder *builder) {
+    builder_add_static(builder, 0, -1, with_friction(clab_box(40, 2), 0.5));
+    builder_add(builder, (clab_body_def){.position = {0, 0.125}, .velocity = {-6, 0}},
+                with_friction(clab_box(1, 0.25), 0.5));
+}
+
 #define SUNK_DEPTH 0.25 /* m */
 
 static void build_sunk_box(scene_builder *builder) {
@@ -199,6 +205,9 @@ static const physics_case cases[] = {
     {"sliding-friction", "there the tangent impulse is mu times the normal one", "", NULL,
      STEADY(0.9), "incline", "angle=45,friction=0.9", .seconds = 4, measure_friction_ratio,
      .needs_impulses = true},
+    {"slide-back", "a box that slides the other way loses mu g t, to within two steps", "m/s", NULL,
+     -6 + 0.5 * 10, 2.1 * 0.5 * 10 * CASE_DT, .build = build_slide_back, .seconds = 1,
+     measure_forward_speed},
     {"roll", "a disc launched sliding at 6 m/s ends rolling at 2/3 of that", "m/s", NULL,
      STEADY(4), "roll", "speed=6", .seconds = 2, measure_scene_answer},
     {"slow-roll", "a disc that rolls at 0.1 mm/s is neither damped nor frozen", "m/s", NULL,

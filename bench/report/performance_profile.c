@@ -87,7 +87,9 @@ static void show_profile(view *out, list rows, size_t cost, size_t problems, lis
             context.end = fmax(context.end, TAIL_FACTOR * row->of[cost]);
     const plain_text name = plain_format("profile-%s", COSTS[cost].name);
     const plain_text factor = plain_format("factor over the best solver's %s", COSTS[cost].name);
-    const plain_text note = wording_count(problems, "problem");
+    const plain_text note =
+        plain_format("%s, by %s", wording_count(problems, "problem").text,
+                     solve_measure_of(((const solve_entry *)all.items[0])->record).key);
     const chart shown = {
         {.kind = PLOT_STAIRS,
          .name = name.text,

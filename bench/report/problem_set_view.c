@@ -36,7 +36,10 @@ static void add_problem(text_table *table, list entries, list solvers, size_t co
     table_text(table, "problem", short_name(entries.items[0], common).text)->traits = COLUMN_NAME;
     table_whole(table, "contacts", contacts);
     table_cell *own = table_number(table, "condition", condition);
-    own->text = isnan(condition) ? own->text : arena_format(table->rows.memory, "%.0e", condition);
+    if (condition >= 1000)
+        own->text = arena_format(table->rows.memory, "%.0fe%.0f",
+                                 floor(condition / pow(10, floor(log10(condition)))),
+                                 floor(log10(condition)));
     FOR_EACH(const run_keys, solver, solvers) {
         double ms = NAN;
         FOR_EACH(const solve_entry, entry, entries)
@@ -53,7 +56,9 @@ static void show_times(view *out, list entries) {
     const size_t common = common_length(entries);
     FOR_EACH(list, problem, keys_group(entries, KEY_PROBLEM))
         add_problem(&table, *problem, solvers, common);
-    view_say(out, VIEW_TEXT, "The time to the tolerance. A dash means that it was not reached.");
+    view_say(out, VIEW_TEXT,
+             "The time to the tolerance. A dash means that it was not reached, or that the solver "
+             "refused.");
     view_table(out, &table, MOST_ON_TERMINAL);
     view_store_table(out, "problems", &table);
 }

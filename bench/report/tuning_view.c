@@ -51,7 +51,8 @@ static void show_solver(view *out, const tuned_solver *self, const char *heading
              found->met ? "The best:" : "None meets the goal. The nearest:");
     view_say(out, VIEW_LITERAL, "--solver %s", space_spec(&found->winner.setting).text);
     if (!found->met)
-        view_say(out, VIEW_LINE, "Why not: %s.", self->reason);
+        view_say(out, VIEW_LINE, "Why not: %s. More --trials may find a setting that does.",
+                 self->reason);
     show_edges(out, self);
     text_table table = table_start(&out->memory);
     table.indent = 2;

@@ -38,7 +38,8 @@ clab_status clab_solver_require(const clab_solver_config *config, uint64_t capab
     } LACKS[] = {
         {CLAB_STEPS_SCENES, "only solves frozen problems, and cannot step a scene"},
         {CLAB_SOLVES_PROBLEMS, "does not solve frozen problems"},
-        {CLAB_TAKES_3D, "does not take 3D problems: it does not declare CLAB_TAKES_3D"},
+        {CLAB_TAKES_3D,
+         "does not take 3D problems; newton and nncg do, and a plug-in with CLAB_TAKES_3D"},
         {CLAB_TAKES_JOINTS, "does not take joints: it does not declare CLAB_TAKES_JOINTS"},
         {CLAB_TAKES_ROUND_SHAPES, "does not take capsules, segments, chains or rounded shapes: it "
                                   "does not declare CLAB_TAKES_ROUND_SHAPES"},

@@ -44,6 +44,7 @@ def _bind(name: str, result: Any, *arguments: Any) -> Any:
 _message = _bind("message", c_char_p)
 _free = _bind("free", None, c_void_p)
 load = _bind("load", _check, c_char_p, c_void_p)
+list_folder = _bind("list", _check, c_char_p, c_void_p)
 define = _bind("define", _check, c_int, c_size_t, c_size_t, c_int, *[Array] * 5, c_void_p)
 problem_destroy = _bind("problem_destroy", None, c_void_p)
 sizes = _bind("sizes", None, c_void_p, Array)

@@ -144,6 +144,8 @@ class Problem:
         if not inspect.isgeneratorfunction(function):
             yield np.zeros(self._rows)
         answer = function(self)
+        if answer is None:
+            raise Error("the solver gave None: it must yield its iterates, or return its answer")
         yield from answer if isinstance(answer, Iterator) else [answer]
 
     def _measure(self, solver: Solver, tolerance: float = 1e-8, measure: str = "residual",

@@ -1,9 +1,10 @@
 """A race of solvers over problems, with the page, plots and tables of `contactlab converge`."""
 
+import ctypes
 import json
 import math
 import os
-from typing import Any, Iterable, Mapping, Optional, Union
+from typing import Any, Iterable, Iterator, Mapping, Optional, Union
 
 from . import _native as native
 from ._native import Error, Path
@@ -26,6 +27,18 @@ def _labelled(solvers: Union[Mapping[str, Solver], Iterable[Solver]]) -> dict[st
     return labelled
 
 
+def _problems(sources: Union[Source, Iterable[Source]]) -> Iterator[Problem]:
+    for source in [sources] if isinstance(sources, (Problem, str, os.PathLike)) else sources:
+        if isinstance(source, Problem):
+            yield source
+        elif os.path.isdir(source):
+            text = ctypes.c_char_p()
+            native.list_folder(native.encode(source), ctypes.byref(text))
+            yield from map(load_problem, native.take_document(text))
+        else:
+            yield load_problem(source)
+
+
 def _race(problem: Problem, name: str, solvers: dict[str, Solver], options: Any) -> Any:
     document: dict[str, Any] = {"format": 1, "file": name, "solvers": []}
     for label, solver in solvers.items():
@@ -42,8 +55,7 @@ def converge(problems: Union[Source, Iterable[Source]],
     """Gives a document of `converge --json` for each problem. The options are those of `solve`."""
     labelled = _labelled(solvers)
     documents: list[Any] = []
-    for source in [problems] if isinstance(problems, (Problem, str, os.PathLike)) else problems:
-        problem = source if isinstance(source, Problem) else load_problem(source)
+    for problem in _problems(problems):
         taken = any(each["file"] == problem.name for each in documents)
         name = f"{problem.name} {len(documents) + 1}" if taken else problem.name
         documents.append(_race(problem, name, labelled, options))

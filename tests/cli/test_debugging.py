@@ -33,6 +33,10 @@ class PlantedFaults(PluginTest):
     def test_a_solver_without_push_out_fails(self):
         self.assertIn("push-out", self.failures("fmax(bounce, push)", "bounce"))
 
+    def test_friction_that_is_weak_one_way_fails(self):
+        for weak in ("-0.8 * bound, bound", "-bound, 0.8 * bound"):
+            self.assertTrue({"slide-back", "slope-slides"} & self.failures("-bound, bound", weak))
+
     def test_a_wrong_solve_fails_only_its_own_cases(self):
         failed = self.failures("clab_problem_friction(problem)[point]", "1")
         self.assertLessEqual({"solve-slide", "solve-matrix"}, failed)

@@ -74,6 +74,11 @@ class Problems(ProgramTest):
         self.assertEqual(self.document("inspect", "p.hdf5")["solution"],
                          {"residual": result.residual, "fclib_error": result.fclib_error})
 
+    def test_a_folder_stands_for_its_files(self):
+        self.call("freeze", "stack:2", "--at=2:3", "--out=set")
+        races = contactlab.converge(self.folder / "set", ["si"])
+        self.assertEqual([race["file"][-6:] for race in races], ["2.hdf5", "3.hdf5"])
+
     def test_the_condition_is_near_that_of_numpy(self):
         for scene in ("stack:6", "pyramid:5"):
             problem = frozen(scene)
@@ -95,6 +100,7 @@ class Problems(ProgramTest):
                 (lambda: good.solve("convex"), "bodies"),
                 (lambda: good.solve(measure="energy"), "fclib_error"),
                 (lambda: good.solve(lambda problem: [1, 2]), "an iterate"),
+                (lambda: good.solve(lambda problem: None), "yield"),
                 (lambda: contactlab.World("pyramids:0"), "pyramids")):
             with self.subTest(cause), self.assertRaisesRegex(contactlab.Error, cause):
                 act()
