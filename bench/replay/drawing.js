@@ -194,12 +194,17 @@ function drawMarks(context, screen, shows, {poses, marks}) {
     if (shows & SHOWS.numbers) {
         poses.x.forEach((x, body) => write(body, JOINT_COLOR, screen.place(x, poses.y[body])));
     }
-    for (const {x, y, depth, state} of marks) {
+    // A depth that would cover a larger one is left out, until the view is zoomed.
+    const labelled = [];
+    for (const {x, y, depth, state} of [...marks].sort((a, b) => b.depth - a.depth)) {
         const [[sign], color] = STATES[state];
-        if (shows & SHOWS.slip) write(sign, color, screen.place(x, y));
-        if (shows & SHOWS.depths) {
-            write(Number((1e3 * depth).toPrecision(2)), JOINT_COLOR, screen.place(x, y), 12);
-        }
+        const at = screen.place(x, y);
+        if (at[0] < 0 || at[0] > screen.width) continue;
+        if (shows & SHOWS.slip) write(sign, color, at);
+        if (!(shows & SHOWS.depths) ||
+            labelled.some(([u, v]) => Math.abs(u - at[0]) < 36 && Math.abs(v - at[1]) < 12)) continue;
+        labelled.push(at);
+        write(Number(Number((1e3 * depth).toFixed(3)).toPrecision(2)), JOINT_COLOR, at, 12);
     }
     context.textAlign = "right";
     const key = [...shows & SHOWS.slip ? STATES : [],

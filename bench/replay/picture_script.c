@@ -323,6 +323,23 @@ static void write_body_style(FILE *script, const char *block, const char *color)
             block, pale, block, full);
 }
 
+/* Whether a deeper point's label would lie on this one's. Beyond some number none is legible. */
+static bool is_covered(const drawing *self, size_t index) {
+    enum { MOST_LEGIBLE = 2000, LABEL_WIDTH = 20, LABEL_HEIGHT = 10 };
+    const json_t *marks = self->reader.marks, *own = json_array_get(marks, index);
+    const double pixel =
+        (self->shown.high.x - self->shown.low.x) / GRAPH_WIDTH / self->reader.length_unit;
+    for (size_t i = 0; i < json_array_size(marks) && json_array_size(marks) <= MOST_LEGIBLE; i++) {
+        const json_t *other = json_array_get(marks, i);
+        const double deeper = number_at(other, MARK_DEPTH) - number_at(own, MARK_DEPTH);
+        if ((deeper > 0 || (deeper == 0 && i < index)) &&
+            fabs(number_at(other, MARK_X) - number_at(own, MARK_X)) < LABEL_WIDTH * pixel &&
+            fabs(number_at(other, MARK_Y) - number_at(own, MARK_Y)) < LABEL_HEIGHT * pixel)
+            return true;
+    }
+    return false;
+}
+
 static void write_marks(const drawing *self) {
     fprintf(self->script, "y_beyond = %.14g\n$numbers << END\n",
             2 * self->shown.low.y - self->shown.high.y);
@@ -335,9 +352,9 @@ static void write_marks(const drawing *self) {
     for (size_t i = 0; i < json_array_size(self->reader.marks); i++) {
         const json_t *mark = json_array_get(self->reader.marks, i);
         const double unit = self->reader.length_unit, mm = 1e3 * number_at(mark, MARK_DEPTH);
-        fprintf(self->script, "%.14g %.14g %.*f %.0f\n", unit * number_at(mark, MARK_X),
+        fprintf(self->script, "%.14g %.14g %.*f %.0f %d\n", unit * number_at(mark, MARK_X),
                 unit * number_at(mark, MARK_Y), fabs(mm) < 10 ? 1 : 0, mm,
-                number_at(mark, MARK_STATE));
+                number_at(mark, MARK_STATE), is_covered(self, i));
     }
     end_marks(self);
 }
@@ -353,7 +370,8 @@ static void write_mark_styles(const drawing *self, unsigned marks) {
                 ", $marks using 1:($4 == %d ? $2 : y_beyond) with points pointsize %g pointtype %s",
                 state, 1.6 * self->mark_size, STYLES[state]);
     if (marks & MARK_DEPTHS)
-        fputs(", $marks using 1:2:3 with labels offset 0,-0.7 font ',9'", self->script);
+        fputs(", $marks using 1:($5 ? y_beyond : $2):3 with labels offset 0,-0.7 font ',9'",
+              self->script);
 }
 
 static void write_frame(const drawing *self) {

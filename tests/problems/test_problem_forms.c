@@ -71,22 +71,18 @@ static clab_status read_outside(const char *name, clab_problem **problem, clab_e
     return problem_file_read(path, problem, error);
 }
 
-TEST(the_problems_of_siconos_are_read_unless_they_are_3d) {
+TEST(the_problems_of_siconos_are_read) {
     static const struct {
         const char *name;
         size_t points;
-    } files[] = {{"slider_crank_2", 2},
-                 {"siconos_11", 11},
-                 {"siconos_89", 89},
-                 {"siconos_376", 376},
-                 {"granular_667", 667}};
+    } files[] = {{"slider_crank_2", 2}, {"siconos_11", 11},    {"siconos_89", 89},
+                 {"siconos_376", 376},  {"granular_667", 667}, {"box_stacks_3d", 82}};
     clab_problem *problem = NULL;
     for (size_t i = 0; i < CLAB_COUNT_OF(files); i++) {
         assert_ok(read_outside(files[i].name, &problem, &error));
         assert_int_equal(clab_problem_point_count(problem), files[i].points);
         clab_problem_destroy(problem);
     }
-    assert_refused(read_outside("box_stacks_3d", &problem, &error), CLAB_UNSUPPORTED, "3D");
 }
 
 int main(void) {
@@ -96,7 +92,7 @@ int main(void) {
         scratch_test(bilateral_rows_are_read_in_both_forms_also_without_contacts),
         scratch_test(numbers_may_have_any_standard_type),
         scratch_test(a_problem_file_is_known_by_its_name_or_its_content),
-        cmocka_unit_test(the_problems_of_siconos_are_read_unless_they_are_3d),
+        cmocka_unit_test(the_problems_of_siconos_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
