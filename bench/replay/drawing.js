@@ -201,8 +201,8 @@ function drawMarks(context, screen, shows, {poses, marks}) {
         const at = screen.place(x, y);
         if (at[0] < 0 || at[0] > screen.width) continue;
         if (shows & SHOWS.slip) write(sign, color, at);
-        if (!(shows & SHOWS.depths) ||
-            labelled.some(([u, v]) => Math.abs(u - at[0]) < 36 && Math.abs(v - at[1]) < 12)) continue;
+        const covers = ([u, v]) => Math.abs(u - at[0]) < 36 && Math.abs(v - at[1]) < 12;
+        if (!(shows & SHOWS.depths) || labelled.some(covers)) continue;
         labelled.push(at);
         write(Number(Number((1e3 * depth).toFixed(3)).toPrecision(2)), JOINT_COLOR, at, 12);
     }

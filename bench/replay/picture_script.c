@@ -174,7 +174,7 @@ static void end_block(const drawing *self) {
 /* The same out of sight, since a mark or a thick line would show in the corner. */
 static void end_marks(const drawing *self) {
     const clab_vec2 far = vec2_sub(vec2_scale(2, self->shown.low), self->shown.high);
-    fprintf(self->script, "%.14g %.14g 0 0\nEND\n", far.x, far.y);
+    fprintf(self->script, "%.14g %.14g 0 0 0\nEND\n", far.x, far.y);
 }
 
 /* gnuplot's own clipping goes wrong for a polygon with vertices far outside, as a ground has. */
@@ -370,7 +370,7 @@ static void write_mark_styles(const drawing *self, unsigned marks) {
                 ", $marks using 1:($4 == %d ? $2 : y_beyond) with points pointsize %g pointtype %s",
                 state, 1.6 * self->mark_size, STYLES[state]);
     if (marks & MARK_DEPTHS)
-        fputs(", $marks using 1:($5 ? y_beyond : $2):3 with labels offset 0,-0.7 font ',9'",
+        fputs(", $marks using 1:($5 == 1 ? y_beyond : $2):3 with labels offset 0,-0.7 font ',9'",
               self->script);
 }
 

@@ -112,6 +112,15 @@ class Replays(ProgramTest):
             [(round(depth, 5), ("open", "stick", "slip")[state]) for *_, depth, state in marks],
             [(round(float(row["depth"]), 5), row["state"]) for row in self.rows("contacts.csv")])
 
+    @needs_gnuplot
+    def test_a_still_has_one_depth_at_each_place(self):
+        self.call("render", "case:push-out", "--steps=1", "--show=depths", "--show=slip",
+                  "--out=a.svg")
+        self.call("run", "case:push-out", "--steps=1", "--contacts=contacts.csv")
+        depths = [f">{1e3 * float(row['depth']):.0f}<" for row in self.rows("contacts.csv")]
+        self.assertEqual(self.read("a.svg").count(depths[0]), len(depths))
+        self.call("render", "bounce", "--steps=1", "--show=depths", "--out=none.png")
+
     def test_the_view_is_that_of_the_body_in_focus(self):
         left, bottom, right, top = self.replay("stack:30", "--steps=2", "--focus=20")["view"]
         self.assertTrue(left < 0 < right and 10 < bottom < 19.5 < top < 30, (bottom, top))
