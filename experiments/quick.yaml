@@ -13,8 +13,8 @@ solvers:
   - {name: nncg, label: nncg, margin: 0.00027, keep: 0.016}
   - {name: soft, label: soft, hertz: 1100, damping: 100, relaxed_substeps: 2, settle: 2.1}
   - {name: xpbd, label: xpbd, margin: 0.00065, keep: 0.0022}
-  - {name: avbd, label: avbd, penalty: 94, beta: 8600000, max_growth: 0.19, alpha: 0.74, gamma: 0.969,
-     slop: 0.00049, max_push: 0.71, margin: 0.0061, keep: 0.00087}
+  - {name: avbd, label: avbd, penalty: 2.8, beta: 10000000, max_growth: 0.78, alpha: 0.99, gamma: 0.9,
+     slop: 0, max_push: 3, margin: 0.02, keep: 0}
 budgets: [si:iterations=80]
 seeds: [2, 3, 4, 5, 6, 7]
 steps: 200
