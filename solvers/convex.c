@@ -116,17 +116,6 @@ static clab_status newton_step(search *self, clab_error *error) {
     return CLAB_OK;
 }
 
-/* Until the rounds rest, x may be outside the cones. */
-CLAB_LAW const double *held_impulses(const search *self, size_t rows) {
-    const clab_problem *problem = self->w->problem;
-    for (size_t p = 0; p < problem->point_count; p++) {
-        const clab_block_law law = clab_problem_law(problem, rows, p);
-        clab_block_put(&law, self->impulses, p,
-                       clab_law_hold(&law, clab_block_at(&law, self->w->state, p), NULL));
-    }
-    return self->impulses;
-}
-
 static clab_status solve(void *state, clab_solve *frozen, clab_error *error) {
     const clab_problem *problem = clab_solve_problem(frozen);
     if (!clab_problem_is_from_masses(problem))
@@ -144,7 +133,8 @@ static clab_status solve(void *state, clab_solve *frozen, clab_error *error) {
     self.step->weights = self.softness;
     self.w->kernel->multiply(self.w, self.w->state, problem->q, self.velocities);
     CLAB_IN_DIMENSION(problem, linearize, &self);
-    while (clab_operator_continue(self.w, CLAB_IN_DIMENSION(problem, held_impulses, &self)))
+    /* Until the rounds rest, x may be outside the cones. */
+    while (clab_operator_continue(self.w, held_impulses(self.w, self.impulses)))
         CLAB_TRY(newton_step(&self, error));
     return CLAB_OK;
 }

@@ -81,20 +81,6 @@ static void offer(search *self, double *state) {
     }
 }
 
-CLAB_LAW void project(const search *self, size_t rows) {
-    const clab_problem *problem = self->w->problem;
-    for (size_t p = 0; p < problem->point_count; p++) {
-        const clab_block_law law = clab_problem_law(problem, rows, p);
-        clab_block_put(&law, self->trial, p,
-                       clab_law_hold(&law, clab_block_at(&law, self->w->state, p), NULL));
-    }
-}
-
-static void offer_projection(search *self) {
-    CLAB_IN_DIMENSION(self->w->problem, project, self);
-    offer(self, self->trial);
-}
-
 /* Sets the slopes and the right-hand side of the next step, and returns the size of that. */
 CLAB_LAW double linearize_in(const search *self, size_t rows) {
     const clab_problem *problem = self->w->problem;
@@ -212,7 +198,7 @@ static clab_status newton_step(search *self, clab_error *error) {
         self->w->state[i] += self->change[i];
     linearize(self);
     if (self->error < self->anchor_error)
-        offer_projection(self);
+        offer(self, held_impulses(self->w, self->trial));
     review_round(self);
     return CLAB_OK;
 }
@@ -231,7 +217,7 @@ static clab_status solve(void *state, clab_solve *frozen, clab_error *error) {
     CLAB_TRY(open_factoring(own, frozen, vectors, CLAB_COUNT_OF(vectors), error));
     if (!own->stepping)
         clab_solve_demand_both(frozen, self.values[TOLERANCE]);
-    offer_projection(&self);
+    offer(&self, held_impulses(self.w, self.trial));
     while (clab_operator_continue(self.w, self.best) &&
            (self.sweeps_left > 0 || self.factorizations < self.values[FACTORIZATIONS])) {
         if (self.sweeps_left > 0)

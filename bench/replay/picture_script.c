@@ -327,8 +327,7 @@ static void write_body_style(FILE *script, const char *block, const char *color)
 static bool is_covered(const drawing *self, size_t index) {
     enum { MOST_LEGIBLE = 2000, LABEL_WIDTH = 20, LABEL_HEIGHT = 10 };
     const json_t *marks = self->reader.marks, *own = json_array_get(marks, index);
-    const double pixel =
-        (self->shown.high.x - self->shown.low.x) / GRAPH_WIDTH / self->reader.length_unit;
+    const double pixel = self->shown.pixel / self->reader.length_unit;
     for (size_t i = 0; i < json_array_size(marks) && json_array_size(marks) <= MOST_LEGIBLE; i++) {
         const json_t *other = json_array_get(marks, i);
         const double deeper = number_at(other, MARK_DEPTH) - number_at(own, MARK_DEPTH);

@@ -68,10 +68,10 @@ static clab_status add_history(plot *picture, list rows, const char *legend, plo
     const struct history_kind *kind = context;
     const run_record *record = ((const solve_entry *)rows.items[0])->record;
     plot_point *points = arena_take(rows.memory, record->history.count * sizeof *points);
+    const size_t y = solve_measure_of(record).in_iterate;
     size_t count = 0;
     FOR_EACH(const record_iterate, iterate, record->history)
-        points[count++] = (plot_point){list_number(iterate, kind->x),
-                                       list_number(iterate, solve_measure_of(record).in_iterate)};
+        points[count++] = (plot_point){list_number(iterate, kind->x), list_number(iterate, y)};
     const char *outcome = outcome_of(record);
     const plain_text label =
         outcome[0] ? plain_format("%s (%s)", legend, outcome) : plain_line(legend);

@@ -3,7 +3,6 @@
 #include "common/memory.h"
 #include "common/random.h"
 #include "instrumentation.h"
-#include "run/frozen.h"
 #include "run/record.h"
 
 #include <inttypes.h>

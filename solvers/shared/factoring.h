@@ -50,6 +50,19 @@ static inline clab_status open_factoring(factoring *self, clab_solve *solve,
     return CLAB_OK;
 }
 
+CLAB_LAW void hold_in(const clab_operator *w, double *held, size_t rows) {
+    for (size_t p = 0; p < w->problem->point_count; p++) {
+        const clab_block_law law = clab_problem_law(w->problem, rows, p);
+        clab_block_put(&law, held, p, clab_law_hold(&law, clab_block_at(&law, w->state, p), NULL));
+    }
+}
+
+/* Fills `held` with the impulses of the state, each within its cone or box, and returns it. */
+static inline double *held_impulses(const clab_operator *w, double *held) {
+    CLAB_IN_DIMENSION(w->problem, hold_in, w, held);
+    return held;
+}
+
 /* `joint_push` must be the last parameter. */
 #define FACTORING_DESCRIPTOR(table, create_function, solve_function)                               \
     .interface_version = CLAB_INTERFACE_VERSION, .size = sizeof(clab_solver),                      \

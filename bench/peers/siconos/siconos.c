@@ -136,8 +136,6 @@ static void run_ever_longer(peer *self) {
     }
 }
 
-/* In 3D. */
-
 static void show_start(const peer *self) {
     const clab_problem *problem = clab_solve_problem(self->solve);
     const size_t rows = (size_t)clab_problem_dimension(problem) * clab_problem_point_count(problem);
