@@ -83,7 +83,10 @@ static clab_status add_band(plot *picture, list rows, const char *legend, plot_s
     double *errors = arena_take(rows.memory, taken.count * sizeof *errors);
     plot_estimate points[TIMES];
     for (size_t i = 0; taken.count > 0 && i < TIMES; i++) {
-        const double ms = times->low * pow(times->high / times->low, (double)i / (TIMES - 1));
+        /* This form is exact at both ends, so the last point has the slowest solve's last iterate.
+         */
+        const double along = (double)i / (TIMES - 1);
+        const double ms = pow(times->low, 1 - along) * pow(times->high, along);
         for (size_t k = 0; k < taken.count; k++)
             errors[k] = error_at(((const solve_entry *)taken.items[k])->record, ms);
         points[i] = (plot_estimate){

@@ -81,6 +81,24 @@ class Papers(ProgramTest):
             self.assertAlmostEqual(float(found) / wanted, 1, places=6)
 
     @needs_gnuplot
+    def test_the_band_ends_at_the_last_iterate_however_its_time_rounds(self):
+        first, last = 0.043, 0.1
+        self.assertLess(first * (last / first), last)
+        (self.folder / "study.yaml").write_text(
+            "converge:\n  problems: [set]\n  solvers: [si-cold]\n  max_iterations: 2\n")
+        self.call("suite", "study.yaml", "--out=out", path="")
+        ends = []
+        for file in self.folder.glob("out/runs/*.json"):
+            record = json.loads(file.read_text())
+            for iterate, ms in zip(record["history"], (0, first, last), strict=True):
+                iterate["ms"] = ms
+            file.write_text(json.dumps({**record, "ms": last}))
+            ends.append(record["residual"])
+        self.call("report", "out")
+        end = self.read("out/plots/convergence.dat").split("\n\n\n")[0].splitlines()[-1].split()
+        self.assertAlmostEqual(float(end[1]) / statistics.median(ends), 1, places=6)
+
+    @needs_gnuplot
     @unittest.skipUnless(shutil.which("pdflatex") and shutil.which("pdftotext"),
                          "LaTeX is absent: install texlive-latex-base poppler-utils")
     def test_they_compile_in_latex_and_names_stay_text(self):
