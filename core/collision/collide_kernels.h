@@ -44,6 +44,7 @@ clab_core clab_core_of(const clab_shape *shape);
 clab_vec2 clab_link_limit(const clab_shape *link, int end);
 
 typedef struct clab_collide_tables {
+    const struct clab_frames *poses;
     void *frames;  /* of each body */
     void *extents; /* of each shape: its centre and its half size */
     void *cores;   /* of each shape, if any is round */
@@ -76,6 +77,9 @@ typedef struct clab_keep_kernel {
 
 struct clab_collide_kernels {
     const clab_collide_kernel *variants[CLAB_VARIANT_COUNT];
+
+    /* Only the variants in f64 run. They read `poses` and not `frames`, and write doubles. */
+    bool in_double;
 };
 
 #endif

@@ -16,7 +16,8 @@ typedef struct queue {
 
 typedef struct clab_findings {
     _Alignas(CLAB_CACHE_LINE) queue queues[CLAB_PAIR_KINDS];
-    clab_list changed; /* slots that began or ceased to touch */
+    double wide_rows[CLAB_BATCH * CLAB_ROW_SIZE]; /* for a kernel in double, in a world in f32 */
+    clab_list changed;                            /* slots that began or ceased to touch */
     clab_point_counts counts;
 } clab_findings;
 
@@ -40,14 +41,19 @@ clab_status clab_collider_create(clab_collider *collider, const clab_scene *scen
     static const clab_frames_kernel *const frames_kernels[] = CLAB_VARIANTS(clab_frames);
     static const clab_keep_kernel *const keep_kernels[] = CLAB_VARIANTS(clab_keep);
     const size_t variant = clab_vector_variant(execution);
+    const struct clab_collide_kernels *kernels = narrowphase->kernels;
+    clab_execution own = *execution;
+    own.precision = kernels && kernels->in_double ? CLAB_F64 : own.precision;
     const double touch = execution->precision == CLAB_F32 ? CLAB_TOUCH_F32 : CLAB_TOUCH_F64;
     *collider = (clab_collider){
         .scene = scene,
         .narrowphase = narrowphase,
-        .kernel = narrowphase->kernels ? narrowphase->kernels->variants[variant] : NULL,
+        .kernel = kernels ? kernels->variants[clab_vector_variant(&own)] : NULL,
+        .kernel_precision = own.precision,
         .frames_kernel = frames_kernels[variant],
         .frames = {.bodies = bodies},
-        .tables = {.margin = needs->margin + touch,
+        .tables = {.poses = &collider->frames,
+                   .margin = needs->margin + touch,
                    .keep = needs->keep,
                    .keep_faces = needs->keep_faces},
         .keep_kernel = needs->keep > 0 ? keep_kernels[variant] : NULL,
@@ -62,7 +68,7 @@ clab_status clab_collider_create(clab_collider *collider, const clab_scene *scen
     collider->tables.frames = collider->frames.rows;
     if (!collider->kernel)
         return CLAB_OK;
-    return clab_collide_tables_fill(&collider->tables, scene, execution->precision, error);
+    return clab_collide_tables_fill(&collider->tables, scene, own.precision, error);
 }
 
 void clab_collider_destroy(clab_collider *collider) {
@@ -111,8 +117,8 @@ static uint32_t store_manifold(const clab_pairs *pairs, size_t slot, const clab_
 }
 
 /* The way through the public interface, for the first `count` pairs. */
-static void collide_in_double(const clab_collider *collider, const clab_pairs *pairs,
-                              clab_batch *batch, size_t count) {
+static void collide_placed(const clab_collider *collider, const clab_pairs *pairs,
+                           clab_batch *batch, size_t count) {
     const clab_frames *frames = &collider->frames;
     clab_shape_pair placed[CLAB_BATCH];
     clab_manifold manifolds[CLAB_BATCH];
@@ -129,6 +135,20 @@ static void collide_in_double(const clab_collider *collider, const clab_pairs *p
     for (size_t i = 0; i < count; i++)
         batch->features[i] = store_manifold(pairs, (size_t)batch->slots[i], &manifolds[i],
                                             placed[i].pose_a.position);
+}
+
+/* Rounds what a kernel in double finds to rows of floats. */
+static void collide_and_round(const clab_collider *collider, float *rows, clab_batch *batch,
+                              double *wide_rows) {
+    const int32_t *slots = batch->slots;
+    batch->slots = clab_lanes_in_turn;
+    collider->kernel->collide(&collider->tables, batch, wide_rows);
+    batch->slots = slots;
+    for (size_t lane = 0; lane < CLAB_BATCH; lane++) {
+        float *row = rows + (size_t)slots[lane] * CLAB_ROW_SIZE;
+        for (size_t i = 0; batch->features[lane] != CLAB_NO_FEATURES && i < CLAB_ROW_FRICTION; i++)
+            row[i] = (float)wide_rows[lane * CLAB_ROW_SIZE + i];
+    }
 }
 
 /* A bit for each lane of a batch. */
@@ -212,10 +232,12 @@ static void read_features(const clab_pair *pairs, uint32_t *features) {
 static clab_status collide_batch(const run *self, clab_batch *batch, const uint32_t *old_features,
                                  unsigned wanted, clab_findings *findings, clab_error *error) {
     const clab_collider *collider = self->collider;
-    if (collider->kernel)
+    if (!collider->kernel)
+        collide_placed(collider, self->pairs, batch, (size_t)__builtin_popcount(wanted));
+    else if (collider->kernel_precision == self->pairs->precision)
         collider->kernel->collide(&collider->tables, batch, self->pairs->slots.rows);
     else
-        collide_in_double(collider, self->pairs, batch, (size_t)__builtin_popcount(wanted));
+        collide_and_round(collider, self->pairs->slots.rows, batch, findings->wide_rows);
     for (unsigned changed = lanes_that_differ(batch->features, old_features) & wanted; changed;
          changed &= changed - 1) {
         const size_t lane = (size_t)__builtin_ctz(changed);
@@ -321,12 +343,13 @@ KERNEL void prefetch_batch(const run *self, size_t batch) {
     const char *cores = self->collider->tables.cores;
     const char *frames = self->collider->tables.frames;
     const size_t real_size = clab_real_size(self->pairs->precision);
+    const size_t core_bytes = CLAB_CORE_SIZE * clab_real_size(self->collider->kernel_precision);
     for (size_t slot = batch * CLAB_BATCH; slot < (batch + 1) * CLAB_BATCH; slot++) {
         const clab_pair *pair = &slots->pairs[slot];
         __builtin_prefetch(frames + (size_t)pair->body_a * CLAB_FRAME_SIZE * real_size);
         __builtin_prefetch(frames + (size_t)pair->body_b * CLAB_FRAME_SIZE * real_size);
-        __builtin_prefetch(cores + (size_t)pair->shape_a * CLAB_CORE_SIZE * real_size);
-        __builtin_prefetch(cores + (size_t)pair->shape_b * CLAB_CORE_SIZE * real_size);
+        __builtin_prefetch(cores + (size_t)pair->shape_a * core_bytes);
+        __builtin_prefetch(cores + (size_t)pair->shape_b * core_bytes);
         __builtin_prefetch((const char *)slots->rows + slot * CLAB_ROW_SIZE * real_size);
     }
 }

@@ -15,6 +15,7 @@ typedef struct clab_collider {
     const clab_scene *scene;
     const clab_narrowphase *narrowphase;
     const clab_collide_kernel *kernel; /* NULL if the narrowphase has only its public function */
+    clab_precision kernel_precision;   /* and that of the shapes' tables */
     const clab_frames_kernel *frames_kernel;
     const clab_keep_kernel *keep_kernel; /* NULL unless manifolds are kept */
     clab_frames frames;

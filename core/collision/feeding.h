@@ -91,8 +91,7 @@ typedef manifold_lanes shapes_collider(pair_frames *frames, clab_pair_kind kind,
                                        const clab_shape *a, const clab_shape *b, double margin);
 
 KERNEL void collide_lanes(const clab_collide_tables *tables, clab_pair_kind kind, clab_batch *batch,
-                          size_t first, real *rows, lanes_collider *find) {
-    pair_frames frames = gather_frames(tables, batch->pairs + first);
+                          size_t first, pair_frames frames, real *rows, lanes_collider *find) {
     const manifold_lanes found = find(tables, kind, batch->pairs + first, &frames);
     store_features(&found, batch->features + first);
     if (any(found.points[0].feature != (real)CLAB_NO_FEATURE))

@@ -1,7 +1,20 @@
 /* The narrowphase gjk-epa. GJK finds the normal of shapes that are apart, and EPA that of shapes
  * that overlap. Both run on the cores, and the radii are added afterwards. Shapes with edges then
  * clip those that face each other along the normal. Every core is a polygon here, and that of a
- * circle has one vertex. */
+ * circle has one vertex.
+ *
+ * It computes in double whatever the run's precision, so it also takes slivers. */
+#include "collision/frames.h"
+#include <contactlab/kit/lanes.h>
+
+CLAB_DECLARE_VARIANTS(clab_collide_kernel, clab_gjk_epa);
+
+#if CLAB_REAL_BITS == 32
+
+const clab_collide_kernel CLAB_KERNEL(clab_gjk_epa) = {0};
+
+#else
+
 #include "collision/epa.h"
 #include "collision/feeding.h"
 
@@ -109,10 +122,29 @@ KERNEL manifold_lanes collide_kind(const clab_collide_tables *tables, clab_pair_
     return collide_outlines(kind, placement_of(frames), &pair, (real)tables->margin);
 }
 
+/* As gather_by, from a plain array. */
+KERNEL lanes pick_by(const double *array, const int32_t *field) {
+    double picked[LANES];
+    for (size_t lane = 0; lane < LANES; lane++)
+        picked[lane] = array[field[lane * PAIR_STEP]];
+    lanes all;
+    memcpy(&all, picked, sizeof all);
+    return all;
+}
+
+KERNEL pair_frames gather_poses(const clab_frames *poses, const clab_pair *pairs) {
+    const int32_t *a = &pairs->body_a, *b = &pairs->body_b;
+    const double *x = poses->bodies->x, *y = poses->bodies->y;
+    return (pair_frames){.offset = {pick_by(x, b) - pick_by(x, a), pick_by(y, b) - pick_by(y, a)},
+                         .rotation_a = {pick_by(poses->cosine, a), pick_by(poses->sine, a)},
+                         .rotation_b = {pick_by(poses->cosine, b), pick_by(poses->sine, b)}};
+}
+
 KERNEL void collide_each(const clab_collide_tables *tables, clab_pair_kind kind, clab_batch *batch,
                          real *rows) {
     for (size_t first = 0; first < CLAB_BATCH; first += LANES)
-        collide_lanes(tables, kind, batch, first, rows, collide_kind);
+        collide_lanes(tables, kind, batch, first, gather_poses(tables->poses, batch->pairs + first),
+                      rows, collide_kind);
 }
 
 /* The commonest kind gets code of its own, in which the number of corners is a constant. */
@@ -123,8 +155,9 @@ static void collide_batch(const clab_collide_tables *tables, clab_batch *batch, 
         collide_each(tables, batch->kind, batch, rows);
 }
 
-CLAB_DECLARE_VARIANTS(clab_collide_kernel, clab_gjk_epa);
 const clab_collide_kernel CLAB_KERNEL(clab_gjk_epa) = {collide_batch};
+
+#endif
 
 #if CLAB_PRIMARY_VARIANT
 
@@ -151,7 +184,7 @@ static void collide(const clab_shape_pair *pairs, size_t count, double margin,
         manifolds[i] = collide_pair(&pairs[i], margin, collide_placed);
 }
 
-static const struct clab_collide_kernels kernels = {CLAB_VARIANTS(clab_gjk_epa)};
+static const struct clab_collide_kernels kernels = {CLAB_VARIANTS(clab_gjk_epa), .in_double = true};
 
 const clab_narrowphase clab_narrowphase_gjk_epa = {
     .interface_version = CLAB_INTERFACE_VERSION,

@@ -73,7 +73,8 @@ KERNEL manifold_lanes collide_kind(const clab_collide_tables *tables, clab_pair_
 #define BATCH_FUNCTION(name, kind)                                                                 \
     static void name(const clab_collide_tables *tables, clab_batch *batch, real *rows) {           \
         for (size_t first = 0; first < CLAB_BATCH; first += LANES)                                 \
-            collide_lanes(tables, kind, batch, first, rows, collide_kind);                         \
+            collide_lanes(tables, kind, batch, first, gather_frames(tables, batch->pairs + first), \
+                          rows, collide_kind);                                                     \
     }
 
 BATCH_FUNCTION(circle_circle_batch, CLAB_CIRCLE_CIRCLE)
@@ -170,7 +171,7 @@ static void collide(const clab_shape_pair *pairs, size_t count, double margin,
         manifolds[i] = collide_pair(&pairs[i], margin, collide_placed);
 }
 
-static const struct clab_collide_kernels kernels = {CLAB_VARIANTS(clab_sat)};
+static const struct clab_collide_kernels kernels = {.variants = CLAB_VARIANTS(clab_sat)};
 
 const clab_narrowphase clab_narrowphase_sat = {
     .interface_version = CLAB_INTERFACE_VERSION,

@@ -83,14 +83,6 @@ static uint64_t hash_manifold(uint64_t hash, const clab_manifold *manifold) {
     return hash;
 }
 
-/* Thinner than 1e-5 of its length, so that f32 cannot tell its edges apart. */
-static bool is_sliver(const clab_shape *shape) {
-    double thickness = 0;
-    for (int i = 0; i < shape->vertex_count; i++)
-        thickness = fmax(thickness, 2 * fabs(shape->vertices[i].y - shape->center.y));
-    return shape->vertex_count > 2 && thickness < 1e-5 * 2 * shape->radius;
-}
-
 /* Returns a hash of all that was found. */
 static uint64_t check_field(const field *drawn, const clab_world_options *options, double margin) {
     const clab_precision precision = options->execution.precision;
@@ -101,9 +93,7 @@ static uint64_t check_field(const field *drawn, const clab_world_options *option
                                  rounding_allowance(&pair, PRECISIONS[precision].epsilon);
         const clab_manifold *found = &drawn->found[i];
         const char *fault = manifold_fault(&pair, &drawn->expected[i], found, margin, tolerance);
-        const bool past_limit = precision == CLAB_F32 && (is_sliver(pair.a) || is_sliver(pair.b)) &&
-                                strcmp(options->narrowphase->name, "gjk-epa") == 0;
-        if (fault && !past_limit)
+        if (fault)
             fail_msg("%s, %s, %s, %s sample %zu, margin %g: %s (depth %.15g, expected %.15g)",
                      options->narrowphase->name, precision == CLAB_F32 ? "f32" : "f64",
                      clab_isa_name(options->execution.isa), drawn->families[i],
