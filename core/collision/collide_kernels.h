@@ -80,6 +80,7 @@ struct clab_collide_kernels {
 
     /* Only the variants in f64 run. They read `poses` and not `frames`, and write doubles. */
     bool in_double;
+    bool box_corners; /* they read the corners of a box that is off its body's centre */
 };
 
 #endif

@@ -44,10 +44,12 @@ static void set_row(void *table, clab_precision precision, size_t row, clab_vec2
         clab_real_set(table, precision, 4 * row + i, values[i]);
 }
 
-static bool needs_corners(const clab_scene *scene) {
+static bool needs_corners(const clab_scene *scene, bool of_boxes) {
     for (size_t i = 0; i < clab_scene_shape_count(scene); i++) {
         const clab_shape *shape = clab_scene_shape(scene, i);
-        if (!clab_core_is_box(shape) || shape->kind == CLAB_SHAPE_CHAIN)
+        const bool off_center = shape->center.x != 0 || shape->center.y != 0;
+        if (!clab_core_is_box(shape) || shape->kind == CLAB_SHAPE_CHAIN ||
+            (of_boxes && off_center && shape->kind == CLAB_SHAPE_BOX))
             return true;
     }
     return false;
@@ -110,7 +112,8 @@ static clab_status fill_cores(clab_collide_tables *tables, const clab_scene *sce
 }
 
 clab_status clab_collide_tables_fill(clab_collide_tables *tables, const clab_scene *scene,
-                                     clab_precision precision, clab_error *error) {
+                                     clab_precision precision, bool box_corners,
+                                     clab_error *error) {
     const size_t count = clab_scene_shape_count(scene);
     CLAB_TRY(clab_allocate(&tables->extents, count, 4 * clab_real_size(precision), error));
     for (size_t i = 0; i < count; i++) {
@@ -119,5 +122,6 @@ clab_status clab_collide_tables_fill(clab_collide_tables *tables, const clab_sce
     }
     if (clab_scene_demands(scene) & CLAB_TAKES_ROUND_SHAPES)
         CLAB_TRY(fill_cores(tables, scene, precision, error));
-    return needs_corners(scene) ? fill_corners(tables, scene, precision, error) : CLAB_OK;
+    return needs_corners(scene, box_corners) ? fill_corners(tables, scene, precision, error)
+                                             : CLAB_OK;
 }

@@ -66,9 +66,10 @@ clab_status clab_collider_create(clab_collider *collider, const clab_scene *scen
     CLAB_TRY(clab_allocate(&collider->frames.rows, bodies->count,
                            CLAB_FRAME_SIZE * clab_real_size(execution->precision), error));
     collider->tables.frames = collider->frames.rows;
-    if (!collider->kernel)
+    if (!kernels)
         return CLAB_OK;
-    return clab_collide_tables_fill(&collider->tables, scene, own.precision, error);
+    return clab_collide_tables_fill(&collider->tables, scene, own.precision, kernels->box_corners,
+                                    error);
 }
 
 void clab_collider_destroy(clab_collider *collider) {
@@ -137,7 +138,8 @@ static void collide_placed(const clab_collider *collider, const clab_pairs *pair
                                             placed[i].pose_a.position);
 }
 
-/* Rounds what a kernel in double finds to rows of floats. */
+/* Rounds what a kernel in double finds to rows of floats. Those of pairs without points mean
+ * nothing. */
 static void collide_and_round(const clab_collider *collider, float *rows, clab_batch *batch,
                               double *wide_rows) {
     const int32_t *slots = batch->slots;
@@ -146,7 +148,8 @@ static void collide_and_round(const clab_collider *collider, float *rows, clab_b
     batch->slots = slots;
     for (size_t lane = 0; lane < CLAB_BATCH; lane++) {
         float *row = rows + (size_t)slots[lane] * CLAB_ROW_SIZE;
-        for (size_t i = 0; batch->features[lane] != CLAB_NO_FEATURES && i < CLAB_ROW_FRICTION; i++)
+#pragma omp simd
+        for (size_t i = 0; i < CLAB_ROW_FRICTION; i++)
             row[i] = (float)wide_rows[lane * CLAB_ROW_SIZE + i];
     }
 }

@@ -38,8 +38,8 @@ clab_status clab_collider_update_frames(clab_collider *collider, clab_team *team
 clab_status clab_collider_run(clab_collider *collider, clab_pairs *pairs, clab_team *team,
                               clab_sorter *sorter, clab_error *error);
 
-/* Fills the tables' extents, cores and corners. */
+/* Fills the tables' extents, cores and corners. `box_corners` is as in clab_collide_kernels. */
 clab_status clab_collide_tables_fill(clab_collide_tables *tables, const clab_scene *scene,
-                                     clab_precision precision, clab_error *error);
+                                     clab_precision precision, bool box_corners, clab_error *error);
 
 #endif

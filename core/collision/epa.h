@@ -20,26 +20,28 @@ typedef struct side {
     chord ends;
     lanes2 normal;
     lanes distance; /* of its line from the origin */
+    lanes turn;     /* of sides that are equally near, the one with the least goes first */
 } side;
 
-KERNEL side side_between(support from, support to) {
+KERNEL side side_between(const minkowski *difference, support from, support to, lanes turn) {
     const lanes2 normal = direction_of(right_of(way_between(from, to)));
-    return (side){{from, to}, normal, dot2(normal, place_of(from))};
+    return (side){{from, to}, normal, dot2(normal, place_of(difference, from)), turn};
 }
 
 /* Takes each lane's nearest side out of its polygon. */
 KERNEL side take_nearest(side *sides, int count) {
     side nearest = sides[0];
-    lanes index = splat(0);
     for (int i = 1; i < count; i++) {
-        const mask nearer = sides[i].distance < nearest.distance;
+        const mask nearer =
+            (sides[i].distance < nearest.distance) |
+            ((sides[i].distance == nearest.distance) & (sides[i].turn < nearest.turn));
         nearest = (side){choose_chord(nearer, sides[i].ends, nearest.ends),
                          choose2(nearer, sides[i].normal, nearest.normal),
-                         minimum(sides[i].distance, nearest.distance)};
-        index = choose(nearer, splat((real)i), index);
+                         minimum(sides[i].distance, nearest.distance),
+                         choose(nearer, sides[i].turn, nearest.turn)};
     }
     for (int i = 0; i < count; i++)
-        sides[i].distance = choose(index == (real)i, splat(GONE), sides[i].distance);
+        sides[i].distance = choose(sides[i].turn == nearest.turn, splat(GONE), sides[i].distance);
     return nearest;
 }
 
@@ -48,9 +50,9 @@ KERNEL penetration epa(const minkowski *difference, const gjk_outcome *start) {
     const chord base = start->base;
     const support apex = choose_support(start->flat, base.to, start->apex);
     side sides[EPA_SIDES]; /* in no order */
-    sides[0] = side_between(base.to, base.from);
-    sides[1] = side_between(base.from, apex);
-    sides[2] = side_between(apex, base.to);
+    sides[0] = side_between(difference, base.to, base.from, splat(0));
+    sides[1] = side_between(difference, base.from, apex, splat(1));
+    sides[2] = side_between(difference, apex, base.to, splat(2));
     sides[2].distance = choose(start->flat, splat(GONE), sides[2].distance);
     penetration found = start->gap;
     mask open = start->overlap;
@@ -58,13 +60,13 @@ KERNEL penetration epa(const minkowski *difference, const gjk_outcome *start) {
         const side nearest = take_nearest(sides, count);
         const lanes2 normal = nearest.normal;
         const support next = support_along(difference, normal);
-        found =
-            choose_penetration(open, (penetration){normal, dot2(normal, place_of(next))}, found);
-        open &= dot2(normal, way_between(nearest.ends.from, next)) > blur_along(difference, normal);
+        const lanes depth = dot2(normal, place_of(difference, next));
+        found = choose_penetration(open, (penetration){normal, depth}, found);
+        open &= depth - nearest.distance > difference->tolerance;
         if (!any(open) || count == EPA_SIDES)
             return found;
-        sides[count] = side_between(nearest.ends.from, next);
-        sides[count + 1] = side_between(next, nearest.ends.to);
+        sides[count] = side_between(difference, nearest.ends.from, next, nearest.turn);
+        sides[count + 1] = side_between(difference, next, nearest.ends.to, splat((real)count));
     }
 }
 

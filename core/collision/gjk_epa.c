@@ -1,9 +1,5 @@
-/* The narrowphase gjk-epa. GJK finds the normal of shapes that are apart, and EPA that of shapes
- * that overlap. Both run on the cores, and the radii are added afterwards. Shapes with edges then
- * clip those that face each other along the normal. Every core is a polygon here, and that of a
- * circle has one vertex.
- *
- * It computes in double whatever the run's precision, so it also takes slivers. */
+/* The narrowphase gjk-epa: the test of gjk_contact.h for each kind of pair. It computes in double
+ * whatever the run's precision, so it also takes slivers. */
 #include "collision/frames.h"
 #include <contactlab/kit/lanes.h>
 
@@ -15,56 +11,8 @@ const clab_collide_kernel CLAB_KERNEL(clab_gjk_epa) = {0};
 
 #else
 
-#include "collision/epa.h"
 #include "collision/feeding.h"
-
-/* Two shapes, each in its body's frame. */
-typedef struct outline_pair {
-    polygon a, b;
-    lanes2 center_a, center_b;
-    roundings radii;
-    link_details link; /* if a is one */
-} outline_pair;
-
-KERNEL bool has_circle(clab_pair_kind kind) {
-    return kind == CLAB_BOX_CIRCLE || kind == CLAB_POLYGON_CIRCLE ||
-           kind == CLAB_ROUND_BOX_CIRCLE || kind == CLAB_ROUND_POLYGON_CIRCLE;
-}
-
-/* The reference edge is the one of either polygon that faces the normal best. Its own normal takes
- * over, which is free of the search's rounding, and picks the other polygon's incident edge. */
-KERNEL manifold_lanes clip_along(const polygon *a, const polygon *b, lanes2 normal, lanes margin) {
-    const facing_edge of_a = polygon_facing(a, normal);
-    const facing_edge of_b = polygon_facing(b, negate2(normal));
-    const facing_edges edges =
-        polygons_facing(a, b, choose2(of_a.miss <= of_b.miss, of_a.normal, negate2(of_b.normal)));
-    return clip_edges(edges.normal, edges.a, edges.b, margin);
-}
-
-/* With a round shape the search's normal stands, since that between two corners is no edge's. */
-KERNEL manifold_lanes collide_outlines(clab_pair_kind kind, placement at, outline_pair *pair,
-                                       real margin) {
-    const polygon *a = &pair->a, *b = &pair->b;
-    place_polygon_a(at, &pair->a);
-    place_polygon_b(at, &pair->b);
-    const lanes2 center = rotate2(at.rotation, pair->center_b);
-    const minkowski difference = difference_of(a, b);
-    const gjk_outcome outcome =
-        gjk(&difference, direction_of(sub2(center, add2(at.center_a, pair->center_a))),
-            (pair->radii.a + pair->radii.b) + (margin + TOUCH));
-    if (!any(outcome.near))
-        return no_manifold();
-    const penetration found = any(outcome.overlap) ? epa(&difference, &outcome) : outcome.gap;
-    const lanes allowed = margin_where(outcome.near, splat(margin));
-    if (has_circle(kind))
-        return circle_manifold(found.normal, -(pair->radii.a + found.depth), center, pair->radii.b,
-                               allowed);
-    if (!clab_pair_kind_is_round(kind))
-        return clip_along(a, b, found.normal, allowed);
-    const facing_edges nearest = polygons_facing(a, b, found.normal);
-    return kind == CLAB_CHAIN_SHAPE ? visit_link(at, a, b, pair->link, nearest, allowed)
-                                    : clip_round(nearest, pair->radii, allowed);
-}
+#include "collision/gjk_contact.h"
 
 KERNEL void trace_box(extent box, polygon *out) {
     static const real X[] = {-1, 1, 1, -1, -1}, Y[] = {-1, -1, 1, 1, -1};
@@ -76,31 +24,65 @@ KERNEL void trace_box(extent box, polygon *out) {
     }
 }
 
-KERNEL void trace_circle(extent circle, outline_pair *pair) {
-    pair->b.count = 1;
-    pair->center_b = pair->b.vertices[0] = pair->b.vertices[1] = circle.center;
-    pair->b.normals[0] = pair->b.normals[1] = (lanes2){splat(0), splat(1)};
-    pair->radii.b = circle.half.x;
+/* Off its body's centre, a box's extent gives its corners only up to rounding. */
+KERNEL void gather_box(const clab_collide_tables *tables, const int32_t *shapes, extent box,
+                       polygon *out) {
+    trace_box(box, out);
+    if (!any(taxicab_length(box.center) > 0))
+        return;
+    polygon stored;
+    gather_polygon(tables, shapes, &stored);
+    for (int i = 0; i <= 4; i++)
+        out->vertices[i] = stored.vertices[i];
 }
 
-/* Returns its centre. A core with axes of its own turns the rotation to them. */
-KERNEL lanes2 gather_outline(const clab_collide_tables *tables, clab_pair_kind kind,
+KERNEL void trace_circle(extent round, outline_pair *pair) {
+    pair->b.count = 1;
+    pair->center_b = pair->b.vertices[0] = pair->b.vertices[1] = round.center;
+    pair->b.normals[0] = pair->b.normals[1] = (lanes2){splat(0), splat(1)};
+    pair->radii.b = round.half.x;
+}
+
+typedef struct circle {
+    lanes2 center;
+    lanes radius;
+} circle;
+
+KERNEL circle circle_around(extent box) {
+    return (circle){box.center, square_root(dot2(box.half, box.half))};
+}
+
+/* Returns its bounding circle. A core with axes of its own turns the rotation to them. */
+KERNEL circle gather_outline(const clab_collide_tables *tables, clab_pair_kind kind,
                              const int32_t *shapes, lanes2 *rotation, polygon *out, lanes *radius) {
     if (has_own_axes(kind)) {
         const core own = gather_core(tables, shapes);
         *rotation = rotate2(*rotation, own.axis);
         *radius = own.rounding;
         trace_box(own.box, out);
-        return own.box.center;
+        return circle_around(own.box);
     }
     const extent whole = gather_extent(tables, shapes);
     *radius = clab_pair_kind_is_round(kind) ? gather_core_part(tables, CLAB_CORE_AXIS, shapes).z
                                             : splat(0);
     if (kind == CLAB_BOX_BOX || kind == CLAB_BOX_CIRCLE)
-        trace_box(whole, out);
+        gather_box(tables, shapes, whole, out);
     else
         gather_polygon(tables, shapes, out);
-    return whole.center;
+    return circle_around(whole);
+}
+
+/* The inverse of a feature in clip_edges. */
+KERNEL void gather_last_edges(const clab_pair *pairs, outline_pair *pair) {
+    real a[LANES], b[LANES];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const int32_t edges = clab_feature(pairs[lane].features, 0) / 2;
+        const int32_t of_a = edges / CLAB_MAX_VERTICES, of_b = edges % CLAB_MAX_VERTICES;
+        a[lane] = of_a;
+        b[lane] = of_b;
+    }
+    memcpy(&pair->last_a, a, sizeof a);
+    memcpy(&pair->last_b, b, sizeof b);
 }
 
 /* The difference of two points is its own simplex. */
@@ -110,16 +92,22 @@ KERNEL manifold_lanes collide_kind(const clab_collide_tables *tables, clab_pair_
         return circle_circle(placement_of(frames), gather_extent(tables, &pairs->shape_a),
                              gather_extent(tables, &pairs->shape_b), splat((real)tables->margin));
     outline_pair pair;
-    pair.center_a =
+    const circle a =
         gather_outline(tables, kind, &pairs->shape_a, &frames->rotation_a, &pair.a, &pair.radii.a);
-    if (has_circle(kind))
+    pair.center_a = a.center;
+    if (has_circle(kind)) {
         trace_circle(gather_extent(tables, &pairs->shape_b), &pair);
-    else
-        pair.center_b = gather_outline(tables, kind, &pairs->shape_b, &frames->rotation_b, &pair.b,
-                                       &pair.radii.b);
+        pair.bounds = a.radius + pair.radii.b;
+    } else {
+        const circle b = gather_outline(tables, kind, &pairs->shape_b, &frames->rotation_b, &pair.b,
+                                        &pair.radii.b);
+        pair.center_b = b.center;
+        pair.bounds = a.radius + b.radius;
+    }
+    gather_last_edges(pairs, &pair);
     if (kind == CLAB_CHAIN_SHAPE)
         pair.link = gather_link_details(tables, pairs);
-    return collide_outlines(kind, placement_of(frames), &pair, (real)tables->margin);
+    return collide_outlines(kind, placement_of(frames), &pair, splat(tables->margin));
 }
 
 /* As gather_by, from a plain array. */
@@ -147,12 +135,26 @@ KERNEL void collide_each(const clab_collide_tables *tables, clab_pair_kind kind,
                       rows, collide_kind);
 }
 
-/* The commonest kind gets code of its own, in which the number of corners is a constant. */
+/* The commonest kinds get code of their own, in which the numbers of corners are constants. */
+#define BATCH_FUNCTION(name, kind)                                                                 \
+    static void name(const clab_collide_tables *tables, clab_batch *batch, real *rows) {           \
+        collide_each(tables, kind, batch, rows);                                                   \
+    }
+
+BATCH_FUNCTION(circle_circle_batch, CLAB_CIRCLE_CIRCLE)
+BATCH_FUNCTION(box_circle_batch, CLAB_BOX_CIRCLE)
+BATCH_FUNCTION(box_box_batch, CLAB_BOX_BOX)
+BATCH_FUNCTION(any_batch, batch->kind)
+
 static void collide_batch(const clab_collide_tables *tables, clab_batch *batch, void *rows) {
     if (batch->kind == CLAB_BOX_BOX)
-        collide_each(tables, CLAB_BOX_BOX, batch, rows);
+        box_box_batch(tables, batch, rows);
+    else if (batch->kind == CLAB_BOX_CIRCLE)
+        box_circle_batch(tables, batch, rows);
+    else if (batch->kind == CLAB_CIRCLE_CIRCLE)
+        circle_circle_batch(tables, batch, rows);
     else
-        collide_each(tables, batch->kind, batch, rows);
+        any_batch(tables, batch, rows);
 }
 
 const clab_collide_kernel CLAB_KERNEL(clab_gjk_epa) = {collide_batch};
@@ -167,7 +169,9 @@ static manifold_lanes collide_placed(pair_frames *frames, clab_pair_kind kind, c
         return circle_circle(placement_of(frames), extent_of(a), extent_of(b), margin);
     outline_pair pair = {.center_a = lanes_of(a->center),
                          .center_b = lanes_of(b->center),
-                         .radii = {a->rounding, b->rounding}};
+                         .bounds = a->radius + b->radius,
+                         .radii = {a->rounding, b->rounding},
+                         .last_a = CLAB_NO_FEATURE};
     polygon_of(a, &pair.a);
     if (has_circle(kind))
         trace_circle(extent_of(b), &pair);
@@ -184,7 +188,8 @@ static void collide(const clab_shape_pair *pairs, size_t count, double margin,
         manifolds[i] = collide_pair(&pairs[i], margin, collide_placed);
 }
 
-static const struct clab_collide_kernels kernels = {CLAB_VARIANTS(clab_gjk_epa), .in_double = true};
+static const struct clab_collide_kernels kernels = {CLAB_VARIANTS(clab_gjk_epa), .in_double = true,
+                                                    .box_corners = true};
 
 const clab_narrowphase clab_narrowphase_gjk_epa = {
     .interface_version = CLAB_INTERFACE_VERSION,

@@ -8,14 +8,14 @@
 
 #include <float.h>
 
-/* Share of a coordinate that turning, shifting and projecting a point can lose. */
-#define ROUNDING ((real)BY_PRECISION(4 * FLT_EPSILON, 8 * DBL_EPSILON))
+/* Share of the largest coordinate that turning, shifting and projecting a point can lose. */
+#define ROUNDING (8 * DBL_EPSILON)
 
+/* Both polygons are in body a's axes, each from its own body's centre. */
 typedef struct minkowski {
-    const polygon *a, *b; /* placed */
-
-    /* m; the rounding of a height along x and along y. The two differ on a long, flat ground. */
-    lanes2 blur;
+    const polygon *a, *b;
+    lanes2 shift;    /* from b's origin to a's */
+    lanes tolerance; /* m; the rounding error of a point of the difference */
 } minkowski;
 
 /* A point of the difference, as the two that make it. */
@@ -31,25 +31,6 @@ typedef struct penetration {
     lanes2 normal; /* unit, from a to b */
     lanes depth;   /* negative across a gap */
 } penetration;
-
-KERNEL lanes2 reach_of(const polygon *own) {
-    lanes2 reach = {splat(0), splat(0)};
-    for (int i = 0; i < own->count; i++)
-        reach = (lanes2){maximum(absolute(own->vertices[i].x), reach.x),
-                         maximum(absolute(own->vertices[i].y), reach.y)};
-    return reach;
-}
-
-/* Polygon b was turned, which mixes its coordinates. */
-KERNEL minkowski difference_of(const polygon *a, const polygon *b) {
-    const lanes2 of_a = reach_of(a), of_b = reach_of(b);
-    const lanes turned = of_b.x + of_b.y;
-    return (minkowski){a, b, {ROUNDING * (of_a.x + turned), ROUNDING * (of_a.y + turned)}};
-}
-
-KERNEL lanes blur_along(const minkowski *difference, lanes2 normal) {
-    return dot2(difference->blur, (lanes2){absolute(normal.x), absolute(normal.y)});
-}
 
 KERNEL lanes2 farthest_vertex(const polygon *own, lanes2 direction) {
     lanes2 farthest = own->vertices[0];
@@ -67,8 +48,8 @@ KERNEL support support_along(const minkowski *difference, lanes2 direction) {
                      farthest_vertex(difference->b, negate2(direction))};
 }
 
-KERNEL lanes2 place_of(support point) {
-    return sub2(point.a, point.b);
+KERNEL lanes2 place_of(const minkowski *difference, support point) {
+    return sub2(add2(point.a, difference->shift), point.b);
 }
 
 /* Subtracts within each polygon, so that a small one's edge keeps its direction beside a huge one.

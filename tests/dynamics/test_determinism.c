@@ -164,6 +164,28 @@ TEST(the_hash_sees_the_last_bit_of_every_pose_and_velocity) {
     finish(&run);
 }
 
+/* Without its kernels a narrowphase is asked pair by pair, and knows nothing of the last step. */
+TEST(the_start_of_gjk_epa_from_the_last_simplex_changes_no_bit) {
+    static const char *const SCENES[] = {"stack:8", "pyramid:12", "arch",
+                                         "pile:80", "tumbler:8",  "mixed:4"};
+    const clab_narrowphase *remembering = NULL;
+    clab_registry *registry = NULL;
+    assert_ok(clab_registry_create(&registry, &error));
+    assert_ok(clab_registry_find_narrowphase(registry, "gjk-epa", &remembering, &error));
+    clab_narrowphase forgetful = *remembering;
+    forgetful.kernels = NULL;
+    for (size_t i = 0; i < 2 * CLAB_COUNT_OF(SCENES); i++) {
+        setup run = {.scene = SCENES[i / 2],
+                     .solver = "si:margin=0.02",
+                     .precision = i % 2 ? CLAB_F64 : CLAB_F32,
+                     .narrowphase = remembering};
+        const uint64_t hash = hash_after(run, 100);
+        run.narrowphase = &forgetful;
+        assert_int_equal(hash_after(run, 100), hash);
+    }
+    clab_registry_destroy(registry);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_that_come_and_go_change_no_bit),
@@ -175,6 +197,7 @@ int main(void) {
         cmocka_unit_test(other_parameters_and_narrowphases_repeat_exactly),
         cmocka_unit_test(a_long_run_of_changing_contacts_repeats_exactly),
         cmocka_unit_test(the_hash_sees_the_last_bit_of_every_pose_and_velocity),
+        cmocka_unit_test(the_start_of_gjk_epa_from_the_last_simplex_changes_no_bit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

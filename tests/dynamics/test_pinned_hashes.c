@@ -22,6 +22,7 @@ static const pin PINS[] = {
     {"pile:60", "si", "gjk-epa", 0xf3d69b19f594155a, 0x1e29697a9425d271},
     {"tumbler:7", "si", "sat", 0x79d32bd8d07a739f, 0xcad06a78fd090dae},
     {"tumbler:7", "si", "gjk-epa", 0x51d744584f336894, 0xcad06a78fd090dae},
+    {"arch", "si", "gjk-epa", 0xbe20a69e1aa1a417, 0x3811c04a4bda46b8},
     {"pile:60", "si:margin=0.02", "sat", 0xd83ee734665d4f3f, 0x4b143af28853a9de},
     {"pile:60", "si:keep=0.02", "sat", 0x86ecce6b7919205c, 0x62273aa27b2a95df},
     {"pile:60", "si:order=sequential", "sat", 0xd2984252fa218b5f, 0x78c1b86dac184aa0},
