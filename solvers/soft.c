@@ -62,22 +62,33 @@ typedef struct spring {
     real scale; /* c */
 } spring;
 
-typedef struct soft_work {
-    real h, inverse_h, max_push, bounce_speed, settle;
-    spring between_bodies, at_wall;
-    size_t substep;
-} soft_work;
-
-/* The friction row is the first point's tangent. */
+/* All that the sweeps read of a block. They are as quick as the cache that holds these, so the rest
+ * lies apart. The friction row is the first point's tangent. */
 typedef struct soft_block {
     manifold manifold;
     lanes separations[2], masses[2], friction_mass;
-    lanes rate, scale;
     lanes normal_sums[2], friction_sum;
-    int point_count;
-    lanes offset;      /* by which settling has lengthened the springs */
-    lanes rebounds[2]; /* the target velocity of a bounce, or 0 */
 } soft_block;
+
+typedef struct block_extras {
+    lanes offset;      /* if it settles: by which that has lengthened the springs */
+    lanes rebounds[2]; /* if the block bounces: the target velocity of a bounce, or 0 */
+} block_extras;
+
+typedef struct block_traits {
+    bool two_points, bounces;
+} block_traits;
+
+enum { BLOCK_BYTES = sizeof(soft_block) + sizeof(block_extras) + sizeof(block_traits) };
+
+typedef struct soft_work {
+    real h, inverse_h, max_push, bounce_speed, settle;
+    spring between_bodies, at_wall;
+    block_extras *extras;
+    block_traits *traits;
+    size_t substep;
+    bool relaxes; /* this substep does */
+} soft_work;
 
 KERNEL soft_block *block_at(const group *g, size_t block) {
     return (soft_block *)g->blocks + block;
@@ -95,6 +106,7 @@ KERNEL soft_work work_of(const group *g) {
     const double h = g->system->dt / values[SUBSTEPS];
     const double highest = HIGHEST_FREQUENCY / h;
     const double hertz = values[HERTZ] < highest ? values[HERTZ] : highest;
+    block_extras *extras = (block_extras *)block_at(g, g->block_count);
     return (soft_work){(real)h,
                        (real)(1 / h),
                        (real)values[MAX_PUSH],
@@ -102,7 +114,10 @@ KERNEL soft_work work_of(const group *g) {
                        (real)(values[SETTLE] * g->system->dt),
                        spring_of(hertz, values[DAMPING], h),
                        spring_of(2 * hertz, values[DAMPING], h),
-                       0};
+                       extras,
+                       (block_traits *)(extras + g->block_count),
+                       0,
+                       false};
 }
 
 KERNEL soft_joints joint_work_of(const group *g) {
@@ -140,7 +155,7 @@ KERNEL carried load_carried(const group *g, size_t block) {
     return (carried){{{first.x, first.y}, {second.x, second.y}}, maximum(first.z, second.z)};
 }
 
-KERNEL void store_carried(const group *g, size_t block, const axes forces[2], lanes offset) {
+KERNEL void store_carried(const group *g, size_t block, const axes forces[2]) {
     real *carry = (real *)g->system->point_carry;
     if (g->values[SETTLE] == 0) {
         scatter_by_slot(
@@ -148,6 +163,7 @@ KERNEL void store_carried(const group *g, size_t block, const axes forces[2], la
             (quad){forces[0].normal, forces[0].tangent, forces[1].normal, forces[1].tangent});
         return;
     }
+    const lanes offset = ((const soft_work *)g->own)->extras[block].offset;
     for (size_t k = 0; k < 2; k++)
         scatter_by_slot(g, block, carry + 4 * k, 8,
                         (quad){forces[k].normal, forces[k].tangent, offset, splat(0)});
@@ -156,17 +172,15 @@ KERNEL void store_carried(const group *g, size_t block, const axes forces[2], la
 KERNEL void prepare_bounces(const group *g, size_t block, const manifold_details *details) {
     soft_block *self = block_at(g, block);
     const soft_work *work = g->own;
-    self->rebounds[0] = self->rebounds[1] = splat(0);
-    if (!any(details->restitution > 0))
-        return;
     const motion v = begin_motion(g, block, &self->manifold, table_of(g, STARTS));
     for (int k = 0; k < 2; k++) {
         const lanes approach = velocity_at(&v, &self->manifold, k).normal;
-        self->rebounds[k] = only(approach < -work->bounce_speed, -details->restitution * approach);
+        work->extras[block].rebounds[k] =
+            only(approach < -work->bounce_speed, -details->restitution * approach);
     }
 }
 
-KERNEL void prepare_rows(soft_block *self, const soft_work *work, const manifold_details *details) {
+KERNEL void prepare_rows(soft_block *self, const manifold_details *details) {
     manifold *m = &self->manifold;
     const lanes second = only(is_point(details->depths[1]), splat((real)0.5));
     m->arms[0].a.tangent += second * (m->arms[1].a.tangent - m->arms[0].a.tangent);
@@ -177,10 +191,6 @@ KERNEL void prepare_rows(soft_block *self, const soft_work *work, const manifold
         self->masses[k] = reciprocal(response_at(m, k).normal);
         self->normal_sums[k] = splat(0);
     }
-    const mask wall = minimum(m->inverse_mass_a, m->inverse_mass_b) == 0;
-    self->rate = choose(wall, splat(work->at_wall.rate), splat(work->between_bodies.rate));
-    self->scale = choose(wall, splat(work->at_wall.scale), splat(work->between_bodies.scale));
-    self->point_count = details->point_count;
 }
 
 /* One offset for both points: were each to settle alone, they would feed a column's sway. */
@@ -196,13 +206,17 @@ KERNEL void prepare(const group *g, size_t block) {
     const soft_work *work = g->own;
     manifold *m = &self->manifold;
     const manifold_details details = load_manifold(g, block, m);
-    prepare_rows(self, work, &details);
-    prepare_bounces(g, block, &details);
+    prepare_rows(self, &details);
+    work->traits[block] = (block_traits){details.point_count == 2, any(details.restitution > 0)};
+    if (work->traits[block].bounces)
+        prepare_bounces(g, block, &details);
 
     const carried last = load_carried(g, block);
-    self->offset = settled_offset(work, &details, last.offset);
+    const lanes offset = settled_offset(work, &details, last.offset);
+    if (g->values[SETTLE] > 0)
+        work->extras[block].offset = offset;
     for (int k = 0; k < 2; k++) {
-        self->separations[k] = -details.depths[k] - self->offset;
+        self->separations[k] = -details.depths[k] - offset;
         m->impulses[k].normal = work->h * last.forces[k].normal;
     }
     m->impulses[0].tangent = work->h * (last.forces[0].tangent + last.forces[1].tangent);
@@ -212,21 +226,38 @@ KERNEL void prepare(const group *g, size_t block) {
     end_motion(g, block, m, &v, g->velocities);
 }
 
-/* Across a gap the bias lets the gap close within the substep. */
-KERNEL lanes bias_at(const soft_block *self, const soft_work *work, const motion *shift, int point,
-                     bool relaxing) {
-    const lanes separation =
-        self->separations[point] + velocity_at(shift, &self->manifold, point).normal;
-    const lanes push =
-        relaxing ? splat(0) : maximum(self->rate * separation, splat(-work->max_push));
-    return maximum(separation * work->inverse_h, push);
+KERNEL lanes by_partner(const manifold *m, real between_bodies, real at_wall) {
+    const mask wall = minimum(m->inverse_mass_a, m->inverse_mass_b) == 0;
+    return choose(wall, splat(at_wall), splat(between_bodies));
 }
 
-KERNEL void solve_normal(soft_block *self, motion *v, int point, lanes bias, bool relaxing) {
+KERNEL void find_separations(const group *g, size_t block, bool relaxing, lanes separations[2]) {
+    const soft_block *self = block_at(g, block);
+    for (int k = 0; k < 2; k++)
+        separations[k] = self->separations[k];
+    if (!relaxing && ((const soft_work *)g->own)->substep == 0) /* nothing has moved yet */
+        return;
+    const motion shift = begin_motion(g, block, &self->manifold, table_of(g, SHIFTS));
+    for (int k = 0; k < 2; k++)
+        separations[k] += velocity_at(&shift, &self->manifold, k).normal;
+}
+
+/* Across a gap the bias lets the gap close within the substep. */
+KERNEL void find_biases(const manifold *m, const soft_work *work, const lanes separations[2],
+                        bool relaxing, lanes biases[2]) {
+    const lanes rate = by_partner(m, work->between_bodies.rate, work->at_wall.rate);
+    for (int k = 0; k < 2; k++) {
+        const lanes push =
+            relaxing ? splat(0) : maximum(rate * separations[k], splat(-work->max_push));
+        biases[k] = maximum(separations[k] * work->inverse_h, push);
+    }
+}
+
+KERNEL void solve_normal(soft_block *self, motion *v, int point, lanes bias, lanes scale) {
     manifold *m = &self->manifold;
     const lanes old = m->impulses[point].normal;
     const lanes rigid = old - self->masses[point] * (velocity_at(v, m, point).normal + bias);
-    const lanes impulse = maximum(relaxing ? rigid : self->scale * rigid, splat(0));
+    const lanes impulse = maximum(scale * rigid, splat(0));
     m->impulses[point].normal = impulse;
     push_normal(v, m, point, impulse - old);
 }
@@ -247,54 +278,89 @@ KERNEL void add_to_contact_sums(soft_block *self) {
     self->friction_sum += self->manifold.impulses[0].tangent;
 }
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): this names a variable. */
-#define EACH(i, count) _Pragma("GCC unroll 2") for (int i = 0; i < (count); i++)
+/* What a block has gathered before its rows are solved. */
+typedef struct gathered {
+    motion v;
+    lanes biases[2];
+} gathered;
 
-/* A substep's last sweep adds its impulses to the sums. */
-KERNEL void solve_blocks(const group *g, size_t block, int count, bool relaxing, bool last) {
-    soft_block *self = block_at(g, block);
+KERNEL gathered gather_block(const group *g, size_t block, bool relaxing) {
+    const manifold *m = &block_at(g, block)->manifold;
+    lanes separations[2];
+    find_separations(g, block, relaxing, separations);
+    gathered own = {.v = begin_motion(g, block, m, g->velocities)};
+    find_biases(m, g->own, separations, relaxing, own.biases);
+    return own;
+}
+
+/* Gathers the `next` block, if there is one, while this one's rows wait for each other. A substep's
+ * last sweep adds its impulses to the sums. */
+KERNEL void solve_block(const group *g, size_t block, gathered own, gathered *next, bool relaxing) {
     const soft_work *work = g->own;
-    lanes biases[2][2];
-    motion v[2];
-    EACH(i, count) {
-        if (!relaxing)
-            prefetch_next_group(g, block + i, work->substep);
-        const motion shift = begin_motion(g, block + i, &self[i].manifold, table_of(g, SHIFTS));
-        EACH(k, 2) biases[i][k] = bias_at(&self[i], work, &shift, k, relaxing);
-    }
-    EACH(i, count) v[i] = begin_motion(g, block + i, &self[i].manifold, g->velocities);
-    EACH(i, count) solve_normal(&self[i], &v[i], 0, biases[i][0], relaxing);
-    if (self[0].point_count == 2 || self[count - 1].point_count == 2)
-        EACH(i, count) solve_normal(&self[i], &v[i], 1, biases[i][1], relaxing);
-    EACH(i, count) solve_friction(&self[i], &v[i]);
-    EACH(i, count) {
-        end_motion(g, block + i, &self[i].manifold, &v[i], g->velocities);
-        if (last)
-            add_to_contact_sums(&self[i]);
-    }
+    soft_block *self = block_at(g, block);
+    const lanes scale =
+        relaxing ? splat(1)
+                 : by_partner(&self->manifold, work->between_bodies.scale, work->at_wall.scale);
+    lanes separations[2];
+    solve_normal(self, &own.v, 0, own.biases[0], scale);
+    if (!relaxing)
+        prefetch_next_group(g, block, work->substep);
+    if (next)
+        find_separations(g, block + 1, relaxing, separations);
+    if (work->traits[block].two_points)
+        solve_normal(self, &own.v, 1, own.biases[1], scale);
+    if (next)
+        next->v = begin_motion(g, block + 1, &self[1].manifold, g->velocities);
+    solve_friction(self, &own.v);
+    if (next)
+        find_biases(&self[1].manifold, work, separations, relaxing, next->biases);
+    end_motion(g, block, &self->manifold, &own.v, g->velocities);
+    if (relaxing || !work->relaxes)
+        add_to_contact_sums(self);
 }
 
-KERNEL void solve_alone(const group *g, size_t block, int count) {
-    solve_blocks(g, block, count, false, true);
+KERNEL void solve_span(const group *shared, span blocks, bool relaxing) {
+    const group g = *shared; /* a copy, which no scatter can alias */
+    gathered next = gather_block(&g, blocks.begin, relaxing);
+    for (size_t block = blocks.begin; block + 1 < blocks.end; block++)
+        solve_block(&g, block, next, &next, relaxing);
+    solve_block(&g, blocks.end - 1, next, NULL, relaxing);
 }
 
-KERNEL void solve_before_relaxing(const group *g, size_t block, int count) {
-    solve_blocks(g, block, count, false, false);
+KERNEL void solve(const group *g, span blocks) {
+    solve_span(g, blocks, false);
 }
 
-KERNEL void relax(const group *g, size_t block, int count) {
-    solve_blocks(g, block, count, true, true);
+KERNEL void relax(const group *g, span blocks) {
+    solve_span(g, blocks, true);
+}
+
+/* A block in the finishing sweep. */
+typedef struct finishing {
+    soft_block *block;
+    motion v;
+    lanes rebounds[2];
+} finishing;
+
+KERNEL finishing begin_finishing(const group *g, size_t block) {
+    const soft_work *work = g->own;
+    soft_block *self = block_at(g, block);
+    finishing f = {
+        self, begin_motion(g, block, &self->manifold, g->velocities), {splat(0), splat(0)}};
+    for (int k = 0; k < 2 && work->traits[block].bounces; k++)
+        f.rebounds[k] = work->extras[block].rebounds[k];
+    return f;
 }
 
 /* How much faster a point parts than its bounce asks for. */
-KERNEL lanes excess(const soft_block *self, const motion *v, int point) {
-    return velocity_at(v, &self->manifold, point).normal - self->rebounds[point];
+KERNEL lanes excess(const finishing *f, int point) {
+    return velocity_at(&f->v, &f->block->manifold, point).normal - f->rebounds[point];
 }
 
 /* Only a point that took an impulse has hit. */
-KERNEL mask is_unfinished(const soft_block *self, const motion *v, int point) {
-    return (self->normal_sums[point] > 0) &
-           ((self->rebounds[point] > 0) | (excess(self, v, point) > RESTING_SPEED));
+KERNEL mask is_unfinished(const finishing *f, int point) {
+    return (f->block->normal_sums[point] > 0) &
+           ((f->rebounds[point] > 0) | (excess(f, point) > RESTING_SPEED));
 }
 
 KERNEL void add_normal(soft_block *self, motion *v, int point, mask where, lanes wanted) {
@@ -337,8 +403,8 @@ KERNEL eliminated eliminate(const soft_block *self, const mask hit[2]) {
     return e;
 }
 
-KERNEL lanes first_excess(const soft_block *self, const motion *v, const eliminated *e) {
-    return excess(self, v, 0) - e->second_in_first * excess(self, v, 1);
+KERNEL lanes first_excess(const finishing *f, const eliminated *e) {
+    return excess(f, 0) - e->second_in_first * excess(f, 1);
 }
 
 /* Solves a manifold's rows together, since what a sweep leaves over would last. The first three
@@ -346,20 +412,20 @@ KERNEL lanes first_excess(const soft_block *self, const motion *v, const elimina
 KERNEL void finish(const group *g, size_t block) {
     soft_block *self = block_at(g, block);
     const manifold *m = &self->manifold;
-    motion v = begin_motion(g, block, m, g->velocities);
-    const mask where = is_unfinished(self, &v, 0) | is_unfinished(self, &v, 1);
+    finishing f = begin_finishing(g, block);
+    const mask where = is_unfinished(&f, 0) | is_unfinished(&f, 1);
     if (!any(where))
         return;
     const mask hit[2] = {where & (self->normal_sums[0] > 0), where & (self->normal_sums[1] > 0)};
     const eliminated e = eliminate(self, hit);
-    const lanes slip = velocity_at(&v, m, 0).tangent - e.second_in_friction * excess(self, &v, 1) -
-                       e.first_in_friction * first_excess(self, &v, &e);
-    add_friction(self, &v, where, -e.friction_mass * slip);
-    add_normal(self, &v, 0, hit[0], -e.first_mass * first_excess(self, &v, &e));
-    add_normal(self, &v, 1, hit[1], -self->masses[1] * excess(self, &v, 1));
-    add_normal(self, &v, 0, hit[0], -self->masses[0] * excess(self, &v, 0));
-    add_friction(self, &v, where, -self->friction_mass * velocity_at(&v, m, 0).tangent);
-    end_motion(g, block, m, &v, g->velocities);
+    const lanes slip = velocity_at(&f.v, m, 0).tangent - e.second_in_friction * excess(&f, 1) -
+                       e.first_in_friction * first_excess(&f, &e);
+    add_friction(self, &f.v, where, -e.friction_mass * slip);
+    add_normal(self, &f.v, 0, hit[0], -e.first_mass * first_excess(&f, &e));
+    add_normal(self, &f.v, 1, hit[1], -self->masses[1] * excess(&f, 1));
+    add_normal(self, &f.v, 0, hit[0], -self->masses[0] * excess(&f, 0));
+    add_friction(self, &f.v, where, -self->friction_mass * velocity_at(&f.v, m, 0).tangent);
+    end_motion(g, block, m, &f.v, g->velocities);
 }
 
 KERNEL void move(const group *g, size_t at) {
@@ -396,7 +462,7 @@ KERNEL void store(const group *g, size_t block) {
     store_impulses(g, block, shares);
     share_friction(last[0].normal * inverse_h, last[1].normal * inverse_h,
                    last[0].tangent * inverse_h, shares);
-    store_carried(g, block, shares, self->offset);
+    store_carried(g, block, shares);
 }
 
 KERNEL void finish_and_store(const group *g, size_t block) {
@@ -408,13 +474,11 @@ KERNEL void store_body(const group *g, size_t local, size_t body) {
     store_motion(g, local, body, SHIFTS);
 }
 
-KERNEL void take_substep(const group *g, bool relaxing, bool last) {
+KERNEL void take_substep(const group *g, bool last) {
+    const bool relaxing = ((const soft_work *)g->own)->relaxes;
     if (g->joints)
         solve_joints(*g->joints);
-    if (relaxing)
-        sweep_in_pairs(g, solve_before_relaxing);
-    else
-        sweep_in_pairs(g, solve_alone);
+    sweep_spans(g, solve);
     if (!relaxing && !g->joints && !last) {
         for_each_vector(g, move_and_accelerate);
         return;
@@ -423,14 +487,15 @@ KERNEL void take_substep(const group *g, bool relaxing, bool last) {
     if (g->joints)
         relax_joints(*g->joints, last);
     if (relaxing)
-        sweep_in_pairs(g, relax);
+        sweep_spans(g, relax);
     if (!last)
         for_each_vector(g, accelerate);
 }
 
 static clab_status solve_group(const clab_crew *crew) {
     group g, joints;
-    CLAB_TRY(open_group(&g, crew, sizeof(soft_block), TABLES));
+    CLAB_TRY(open_group(&g, crew, BLOCK_BYTES, TABLES));
+    g.swept_bytes -= g.block_count * sizeof(block_extras);
     soft_joints joint_work = joint_work_of(&g);
     CLAB_TRY(open_joints(&g, &joints, sizeof(summing_joint), &joint_work));
     soft_work work = work_of(&g);
@@ -441,8 +506,10 @@ static clab_status solve_group(const clab_crew *crew) {
 
     mark(&g, CLAB_PART_SWEEPS);
     const double relaxed = g.values[RELAX] * g.values[RELAXED_SUBSTEPS];
-    for (int left = (int)g.values[SUBSTEPS]; left > 0; left--, work.substep++)
-        take_substep(&g, left <= relaxed, left == 1);
+    for (int left = (int)g.values[SUBSTEPS]; left > 0; left--, work.substep++) {
+        work.relaxes = left <= relaxed;
+        take_substep(&g, left == 1);
+    }
 
     mark(&g, CLAB_PART_STORE);
     sweep(&g, finish_and_store);

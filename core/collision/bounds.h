@@ -73,35 +73,50 @@ static inline void clab_bounds8_set(clab_bounds8 *boxes, unsigned lane, clab_bou
         ((float *)boxes->sides[side])[lane] = bounds[side];
 }
 
-/* A bit for each of the eight boxes that overlaps the box with these components. */
-static inline unsigned clab_bounds8_meet(const clab_bounds8 *boxes, float left, float bottom,
-                                         float less_right, float less_top) {
-#ifdef __AVX2__
+/* A bit for each of the eight boxes that is within the limits, which are `step` floats apart. */
+static inline unsigned clab_bounds8_within(const clab_bounds8 *boxes, const float *limits,
+                                           size_t step) {
+#if defined(__AVX512VL__)
+    __mmask8 bits = UINT8_MAX;
+    for (size_t k = 0; k < 4; k++)
+        bits = _mm256_mask_cmp_ps_mask(bits, _mm256_loadu_ps((const float *)boxes->sides[k]),
+                                       _mm256_set1_ps(limits[k * step]), _CMP_LE_OQ);
+    return bits;
+#elif defined(__AVX2__)
     typedef float eight __attribute__((vector_size(32), aligned(16), may_alias));
     const eight *sides = (const eight *)boxes->sides;
-    return (unsigned)_mm256_movemask_ps((__m256)((sides[0] <= -less_right) &
-                                                 (sides[1] <= -less_top) & (sides[2] <= -left) &
-                                                 (sides[3] <= -bottom)));
+    return (unsigned)_mm256_movemask_ps(
+        (__m256)((sides[0] <= limits[0]) & (sides[1] <= limits[step]) &
+                 (sides[2] <= limits[2 * step]) & (sides[3] <= limits[3 * step])));
 #else
     unsigned bits = 0;
     for (int half = 0; half < 2; half++)
-        bits |= clab_mask_bits(
-                    (boxes->sides[0][half] <= -less_right) & (boxes->sides[1][half] <= -less_top) &
-                    (boxes->sides[2][half] <= -left) & (boxes->sides[3][half] <= -bottom))
+        bits |= clab_mask_bits((boxes->sides[0][half] <= limits[0]) &
+                               (boxes->sides[1][half] <= limits[step]) &
+                               (boxes->sides[2][half] <= limits[2 * step]) &
+                               (boxes->sides[3][half] <= limits[3 * step]))
                 << 4 * half;
     return bits;
 #endif
 }
 
 static inline unsigned clab_bounds8_overlap(const clab_bounds8 *boxes, clab_bounds bounds) {
-    return clab_bounds8_meet(boxes, bounds[0], bounds[1], bounds[2], bounds[3]);
+    const float limits[4] = {-bounds[2], -bounds[3], -bounds[0], -bounds[1]};
+    return clab_bounds8_within(boxes, limits, 1);
 }
 
-/* The same for one of eight others. */
+static inline clab_bounds8 clab_bounds8_limits(const clab_bounds8 *boxes) {
+    clab_bounds8 limits;
+    for (size_t k = 0; k < 4; k++)
+        for (size_t half = 0; half < 2; half++)
+            limits.sides[k][half] = -boxes->sides[k ^ 2][half];
+    return limits;
+}
+
+/* The same for one of eight others, given by their limits. */
 static inline unsigned clab_bounds8_overlap_one(const clab_bounds8 *boxes,
-                                                const clab_bounds8 *others, size_t lane) {
-    const float *first = (const float *)others + lane;
-    return clab_bounds8_meet(boxes, first[0], first[8], first[16], first[24]);
+                                                const clab_bounds8 *limits, size_t lane) {
+    return clab_bounds8_within(boxes, (const float *)limits + lane, CLAB_FANOUT);
 }
 
 #endif

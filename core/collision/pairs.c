@@ -161,10 +161,14 @@ static clab_status copy_from_spare(clab_pairs *pairs, size_t from, clab_error *e
     return CLAB_OK;
 }
 
+/* The solvers then read a colour's rows one after the other, while the narrowphase finds a region's
+ * bodies in its cache for each colour. */
 static uint64_t place_in_order(const clab_pair *pair, const int32_t *rank_of_shape) {
-    enum { NEAR_RANKS = 8 }; /* their order matters too little to sort by */
-    return (uint64_t)!clab_edge_acts(pair) << CLAB_SHAPE_BITS |
-           (uint64_t)(rank_of_shape[pair->shape_b] / NEAR_RANKS);
+    enum { NEAR_RANKS = 8 /* their order matters too little to sort by */, REGION = 128 };
+    const uint64_t near = (uint64_t)rank_of_shape[pair->shape_b] / NEAR_RANKS;
+    if (!clab_edge_acts(pair))
+        return (uint64_t)CLAB_MAX_SHAPES * (CLAB_COLORS + 1) + near;
+    return (near / REGION * (CLAB_COLORS + 1) + pair->color) * REGION + near % REGION;
 }
 
 clab_status clab_pairs_compact(clab_pairs *pairs, const int32_t *rank_of_shape, clab_sorter *sorter,

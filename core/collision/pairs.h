@@ -101,7 +101,7 @@ bool clab_pairs_join_in(clab_pairs *pairs, int32_t slot, const double *inverse_m
 void clab_pairs_part(clab_pairs *pairs, int32_t slot);
 
 /* Closes the gaps, and puts the pairs of each kind in order: the touching ones first, so that a
- * batch's lanes need the same work, and then by their shapes' ranks. */
+ * batch's lanes need the same work, and then by region, colour and their shapes' ranks. */
 clab_status clab_pairs_compact(clab_pairs *pairs, const int32_t *rank_of_shape, clab_sorter *sorter,
                                clab_error *error);
 

@@ -15,6 +15,7 @@ typedef struct search {
     clab_bounds bounds; /* of its moved shapes */
     clab_list *found;
     clab_error *error;
+    clab_bounds8 limits, limits_before; /* of its shapes */
 } search;
 
 /* Of nodes of one level. Below the leaves, an item is a leaf times CLAB_FANOUT plus a lane of the
@@ -59,8 +60,8 @@ static unsigned new_overlaps(const search *self, size_t item) {
     const clab_bounds8 *const tables[2] = {tree->nodes[0], tree->before};
     const clab_bounds8 *before = &tables[tree->leaves[index].moved != 0][index];
     return open_lanes(self, index) &
-           clab_bounds8_overlap_one(&tree->nodes[0][index], &tree->nodes[0][self->leaf], lane) &
-           ~clab_bounds8_overlap_one(before, &tree->before[self->leaf], lane);
+           clab_bounds8_overlap_one(&tree->nodes[0][index], &self->limits, lane) &
+           ~clab_bounds8_overlap_one(before, &self->limits_before, lane);
 }
 
 static clab_status report(const search *self, size_t item, unsigned others) {
@@ -102,8 +103,9 @@ static unsigned lanes_near_leaf(const search *self, size_t index) {
     const clab_tree *tree = self->tree;
     const unsigned open = 0U - (open_lanes(self, index) != 0);
     return open & tree->leaves[self->leaf].moved &
-           clab_bounds8_overlap_one(&tree->nodes[0][self->leaf],
-                                    &tree->nodes[1][index / CLAB_FANOUT], index % CLAB_FANOUT);
+           clab_bounds8_overlap(
+               &tree->nodes[0][self->leaf],
+               clab_bounds8_get(&tree->nodes[1][index / CLAB_FANOUT], index % CLAB_FANOUT));
 }
 
 static bool is_filtered_out(const search *self, int level, size_t index) {
@@ -141,7 +143,14 @@ static clab_status find_new_pairs(const clab_tree *tree, const clab_proxies *pro
     unsigned moved = tree->leaves[leaf].moved;
     if (!moved)
         return CLAB_OK;
-    search self = {tree, proxies, leaf, CLAB_NO_BOUNDS, found, error};
+    search self = {tree,
+                   proxies,
+                   leaf,
+                   CLAB_NO_BOUNDS,
+                   found,
+                   error,
+                   clab_bounds8_limits(&tree->nodes[0][leaf]),
+                   clab_bounds8_limits(&tree->before[leaf])};
     while (moved)
         self.bounds = clab_bounds_join(
             self.bounds, clab_bounds8_get(&tree->nodes[0][leaf], take_lowest(&moved)));

@@ -120,7 +120,8 @@ KERNEL void prefetch_slot(const clab_system *system, size_t slot) {
     __builtin_prefetch(system->point_carry + 2 * slot * system->point_carry_bytes);
 }
 
-/* A colour's rows lie scattered over the contact cache, where the processor cannot foresee them.
+/* As contacts come and go, a colour's rows scatter over the contact cache, where the processor
+ * cannot foresee them.
  * Call this before reading or writing a block's rows; it fetches those of a later block. */
 KERNEL void prefetch_rows(const group *g, size_t block) {
     enum { LANES_AHEAD = 16 };
@@ -202,22 +203,21 @@ KERNEL void sweep(const group *g, block_function *function) {
 }
 
 /* The rows of a manifold wait for each other, and the processor cannot look past them to the next
- * block. So this sweep gives the function two blocks of a colour at once, or one where no two are
- * left. It gains if the function takes each step for both before the next. */
-typedef void blocks_function(const group *g, size_t first_block, int count);
+ * block. So this sweep gives the function a span of one or more blocks that share no body. It gains
+ * if the function gathers the next block's bodies between the rows of the one that it solves. */
+typedef void span_function(const group *g, span blocks);
 
-KERNEL void sweep_in_pairs(const group *g, blocks_function *function) {
+KERNEL void sweep_spans(const group *g, span_function *function) {
     const clab_crew *crew = g->crew;
     const int32_t *starts = g->schedule->stage_starts;
     const int stages = g->schedule->stage_count;
     if (crew->profiled)
         clab_crew_count_sweep(crew, g->schedule, g->swept_bytes);
     for (int stage = 0; stage <= stages && (size_t)starts[stage] < g->block_count; stage++) {
-        span own = stage_share(g, stage, stages);
-        for (; stage < stages && own.begin + 1 < own.end; own.begin += 2)
-            function(g, own.begin, 2);
-        for (; own.begin < own.end; own.begin++)
-            function(g, own.begin, 1);
+        const span own = stage_share(g, stage, stages);
+        const size_t length = stage < stages ? own.end - own.begin : 1;
+        for (size_t first = own.begin; first < own.end; first += length)
+            function(g, (span){first, first + length});
         barrier(crew);
     }
 }
