@@ -87,14 +87,13 @@ static bool passes(case_trial eased) {
 
 /* A multiple of the default, so that one sweep is excused as thirty are, and at the same cost.
  * False if the solver has no work to raise, or does as much already. */
-static bool raise_work(clab_solver_config *config) {
+static bool raise_work(clab_solver_config *config, double factor) {
     const int work = clab_solver_work(config->solver);
     if (work == CLAB_NO_PARAMETER)
         return false;
     const clab_parameter *parameter = &config->solver->parameters[work];
     const double given = config->values[work];
-    config->values[work] =
-        fmax(given, fmin(MORE_WORK * parameter->default_value, parameter->maximum));
+    config->values[work] = fmax(given, fmin(factor * parameter->default_value, parameter->maximum));
     return config->values[work] > given;
 }
 
@@ -105,7 +104,7 @@ static case_trial in_scene(case_trial trial, void (*build)(scene_builder *builde
 
 static const char *excuse_by_more_work(const case_trial *failed) {
     case_trial eased = *failed;
-    if (!raise_work(&eased.solver) || !passes(eased))
+    if (!raise_work(&eased.solver, MORE_WORK) || !passes(eased))
         return NULL;
     return "a limit of little work: it passes with 8 times its default work";
 }
@@ -115,7 +114,7 @@ const char *excuse_little_work(const case_trial *failed) {
     if (reason)
         return reason;
     case_trial eased = *failed;
-    const bool raised = raise_work(&eased.solver);
+    const bool raised = raise_work(&eased.solver, MORE_WORK);
     eased.dt /= SHORTER;
     eased.which.seconds = fmin(eased.which.seconds, LONGEST_REFINED);
     if (!passes(eased))
@@ -123,6 +122,22 @@ const char *excuse_little_work(const case_trial *failed) {
     return raised ? "a limit of little work: it passes with 8 times its default work, in steps an "
                     "eighth as long"
                   : "a limit of little work: it passes with steps an eighth as long";
+}
+
+/* A method that works on the bodies finds its impulses last, and the later the stiffer it is. One
+ * that stores the wrong impulses stays wrong however long it works. */
+const char *excuse_late_impulses(const case_trial *failed) {
+    static const char *const REASONS[] = {
+        "a limit of little work: it passes with 64 times its default work",
+        "a limit of little work: it passes with 512 times its default work"};
+    const char *reason = excuse_little_work(failed);
+    double factor = MORE_WORK;
+    for (size_t i = 0; !reason && i < sizeof REASONS / sizeof *REASONS; i++) {
+        case_trial eased = *failed;
+        factor *= MORE_WORK;
+        reason = raise_work(&eased.solver, factor) && passes(eased) ? REASONS[i] : NULL;
+    }
+    return reason;
 }
 
 /* Shorter steps would not do, since a manifold may be kept over a distance. A wheel 64 times as

@@ -45,6 +45,9 @@ void build_wide_miss(scene_builder *builder);
 /* It passes with much more work, or with that and much shorter steps. */
 const char *excuse_little_work(const case_trial *failed);
 
+/* As that, or it passes with more work still. */
+const char *excuse_late_impulses(const case_trial *failed);
+
 /* It passes with a wheel so large that a step, or a kept manifold, covers little of a swing. */
 const char *excuse_fixed_arms(const case_trial *failed);
 

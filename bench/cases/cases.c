@@ -233,7 +233,7 @@ static const physics_case cases[] = {
      excuse_little_work,
      0, VISIBLE_SAG, .build = build_heavy_load, .seconds = 20, measure_drop},
     {"impulses", "each body gains the momentum that its contacts report, to this share", "",
-     excuse_little_work,
+     excuse_late_impulses,
      0, 0.01, .build = build_landing, .seconds = 1.5, measure_unreported_impulse,
      .needs_impulses = true},
     {"push-out", "a box that starts 25 cm deep in the ground comes out", "m", excuse_little_work,

@@ -319,7 +319,7 @@ static const physics_case cases[] = {
     {"rod-force", "there the pin bears 2.5 times its weight", "N", excuse_little_work,
      SWING(25, 0.45), .build = build_rod, .seconds = 1, measure_pin_force, JOINED},
     {"hanging-links", "of ten links of 2 kg, joint k carries 20 (11 - k) N, to this share", "",
-     excuse_little_work,
+     excuse_late_impulses,
      0, 0.01, .build = build_hanging_links, .seconds = 4, measure_link_loads,
      .needs_impulses = true, JOINED},
 

@@ -29,6 +29,12 @@ class Check(test_plugins.PluginTest):
         self.assertRegex(text, r"heavy-load-sag .* expected-failure")
         self.assertIn("a limit of little work", text)
 
+    def test_impulses_that_only_come_late_are_excused(self):
+        document = self.document("check", "--solver=avbd:penalty=500", "--case=impulses")
+        late = with_verdict(document, "expected-failure")["impulses"]
+        self.assertGreater(late["measured"], 10 * late["tolerance"])
+        self.assertIn("64 times its default work", late["reason"])
+
     def test_a_margin_excuses_only_what_follows_from_it(self):
         excused = with_verdict(self.document("check", "--solver=si:margin=0.02"),
                                "expected-failure")
