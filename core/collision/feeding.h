@@ -13,6 +13,11 @@ KERNEL extent gather_extent(const clab_collide_tables *tables, const int32_t *sh
     return (extent){{row.x, row.y}, {row.z, row.w}};
 }
 
+KERNEL void set_corner(polygon *out, int index, quad corner) {
+    out->vertices[index] = (lanes2){corner.x, corner.y};
+    out->normals[index] = (lanes2){corner.z, corner.w};
+}
+
 /* A lane that has run out of corners reads those of other shapes, and takes its first instead. */
 KERNEL void gather_polygon(const clab_collide_tables *tables, const int32_t *shapes, polygon *out) {
     int32_t rows[LANES];
@@ -31,8 +36,8 @@ KERNEL void gather_polygon(const clab_collide_tables *tables, const int32_t *sha
             choose2(own, (lanes2){corner.z, corner.w}, (lanes2){first.z, first.w});
     }
     out->count = count;
-    out->vertices[0] = out->vertices[count] = (lanes2){first.x, first.y};
-    out->normals[0] = out->normals[count] = (lanes2){first.z, first.w};
+    set_corner(out, 0, first);
+    set_corner(out, count, first);
 }
 
 KERNEL quad gather_core_part(const clab_collide_tables *tables, int part, const int32_t *shapes) {

@@ -33,7 +33,7 @@ KERNEL void gather_box(const clab_collide_tables *tables, const int32_t *shapes,
     polygon stored;
     gather_polygon(tables, shapes, &stored);
     for (int i = 0; i <= 4; i++)
-        out->vertices[i] = stored.vertices[i];
+        out->vertices[i] = (lanes2){stored.vertices[i].x, stored.vertices[i].y};
 }
 
 KERNEL void trace_circle(extent round, outline_pair *pair) {

@@ -45,8 +45,8 @@ KERNEL view view_of(const clab_operator *self, double *state) {
 KERNEL clab_block flat_velocity(const view *at, size_t point, clab_block q) {
     four sum = {q.of[0], 0, q.of[1], 0};
     for (size_t k = at->w.first_block[point]; k < at->w.first_block[point + 1]; k++) {
-        const double *r = at->state + 2 * (size_t)at->w.columns[k];
-        sum += FOUR_AT(at->w.blocks + 4 * k) * (four){r[0], r[1], r[0], r[1]};
+        sum +=
+            FOUR_AT(at->w.blocks + 4 * k) * TWO_TWICE_AT(at->state + 2 * (size_t)at->w.columns[k]);
     }
     return (clab_block){{sum[0] + sum[1], sum[2] + sum[3]}};
 }
@@ -120,6 +120,12 @@ KERNEL bool is_boxed(const clab_problem *problem, const clab_slice_points *own) 
     return (size_t)own->points[0] >= problem->cone_count;
 }
 
+/* Stays in a register. Through memory, the vector would wait for the stores of its lanes. */
+KERNEL lanes with_lane(lanes all, int lane, real value) {
+    LANE(all, lane) = value;
+    return all;
+}
+
 /* Without `velocities` it finds them from the state, as that changes. */
 KERNEL void sweep_in(const clab_operator *self, const double *velocities, form kind) {
     const view at = view_of(self, self->state);
@@ -129,15 +135,20 @@ KERNEL void sweep_in(const clab_operator *self, const double *velocities, form k
     const slice *item = self->slices;
     for (const clab_slice_points *own = self->points, *end = own + count; own < end;
          own++, item++) {
-        block old = {0}, v = {0};
-        for (int lane = 0; lane < own->count; lane++) {
+        const lanes zero = splat(0);
+        block old = {{zero, zero, zero}}, v = old;
+#pragma GCC unroll 8
+        for (int lane = 0; lane < LANES; lane++) {
+            if (lane > 0 && lane >= own->count)
+                break;
             const size_t p = (size_t)own->points[lane];
             const clab_block found =
                 velocities ? clab_block_at(&(clab_block_law){.rows = rows}, velocities, p)
                            : velocity_of(&at, p, q, kind);
+#pragma GCC unroll 3
             for (size_t axis = 0; axis < rows; axis++) {
-                LANE(v.of[axis], lane) = found.of[axis];
-                LANE(old.of[axis], lane) = at.state[rows * p + axis];
+                v.of[axis] = with_lane(v.of[axis], lane, found.of[axis]);
+                old.of[axis] = with_lane(old.of[axis], lane, at.state[rows * p + axis]);
             }
         }
         block r = is_boxed(at.problem, own) ? solve_box(item, old, v, rows)
