@@ -119,9 +119,9 @@ const char *excuse_little_work(const case_trial *failed) {
     eased.which.seconds = fmin(eased.which.seconds, LONGEST_REFINED);
     if (!passes(eased))
         return NULL;
-    return raised ? "a limit of little work: it passes with 8 times its default work, in steps an "
-                    "eighth as long"
-                  : "a limit of little work: it passes with steps an eighth as long";
+    return raised ? "a limit of little work or of long steps: it passes with 8 times its default "
+                    "work, in steps an eighth as long"
+                  : "a limit of long steps: it passes with steps an eighth as long";
 }
 
 /* A method that works on the bodies finds its impulses last, and the later the stiffer it is. One

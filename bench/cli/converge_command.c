@@ -47,8 +47,10 @@ static clab_status refuse_flags_for_scenes(const arguments *given, clab_error *e
                                          FLAG_NARROWPHASE};
     for (size_t i = 0; i < CLAB_COUNT_OF(FOR_SCENES); i++)
         if (arguments_given(given, FOR_SCENES[i]))
-            return CLAB_FAIL(error, CLAB_INVALID, "%s is for a scene, and '%s' is a problem file",
-                             FLAGS[FOR_SCENES[i]].parameter.name, given->operands[0]);
+            return CLAB_FAIL(error, CLAB_INVALID, "%s is for a scene, and '%s' is a %s",
+                             FLAGS[FOR_SCENES[i]].parameter.name, given->operands[0],
+                             problem_folder_named_by(given->operands[0]) ? "folder of problems"
+                                                                         : "problem file");
     return CLAB_OK;
 }
 

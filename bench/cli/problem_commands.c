@@ -36,14 +36,13 @@ static json_t *describe_problem(const invocation *call) {
     return document;
 }
 
-/* The numbers in a range's names have one width, so that they sort. */
+/* A step has one name in whichever range, and the names sort. */
 static plain_text frozen_path(const freezing *self, const invocation *call) {
     if (!self->at.is_range)
         return plain_format("%s", call->out.path);
-    const int width = (int)strlen(plain_format("%ld", self->at.last).text);
     return report_path(&call->out,
-                       plain_format("%s-at-%0*ld.hdf5", report_scene_stem(call->scene.name).text,
-                                    width, self->request.steps)
+                       plain_format("%s-at-%06ld.hdf5", report_scene_stem(call->scene.name).text,
+                                    self->request.steps)
                            .text);
 }
 

@@ -41,8 +41,13 @@ clab_status freezing_next(freezing *self, invocation *call, clab_error *error) {
                                 arguments_given(call->arguments, FLAG_PUSH_OUT), &call->problem,
                                 error));
         const clab_status status = frozen_refuse_empty(request, call->problem, error);
-        if (status == CLAB_OK || (first && step + self->at.stride > self->at.last))
+        if (status == CLAB_OK || !self->at.is_range)
             return status;
+        if (first && step + self->at.stride > self->at.last)
+            return CLAB_FAIL(error, status,
+                             "'%s' has no contacts at any step from %ld to %ld that --at names; "
+                             "choose other steps",
+                             call->scene.name, self->at.first, self->at.last);
         progress_clear(&call->progress);
         fprintf(stderr, "contactlab: step %ld has no contacts, and is left out\n", step);
     }

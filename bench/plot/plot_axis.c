@@ -9,6 +9,8 @@ static const double PADDING = 0.03;
 /* Decades. A log axis spans at least the first, and has ticks at 2 and 5 up to the second. */
 static const double LEAST_SPAN = 0.8, FINE_SPAN = 3;
 static const double MOST_LABELS = 9;
+/* Across a column, labels such as 50000 or 0.002 leave room for 2 and 5 only up to this span. */
+static const double NARROW_FINE_SPAN = 2;
 /* Powers of ten within these are written out, as 0.001 or 10000. */
 static const double LEAST_PLAIN = 1e-4, GREATEST_PLAIN = 1e5;
 
@@ -53,7 +55,7 @@ static plain_text tick_label(double value, bool plain) {
 typedef struct log_ticks {
     double low, high;
     double floor_clearance; /* decades; no label up to here, where it would touch the floor's */
-    bool plain;
+    bool plain, fine;
 } log_ticks;
 
 static void write_decade(FILE *script, char name, const log_ticks *ticks, int exponent) {
@@ -62,7 +64,7 @@ static void write_decade(FILE *script, char name, const log_ticks *ticks, int ex
     fprintf(script, "set %ctics add (", name);
     for (int digit = 1; digit <= (every == 1 ? 9 : 1); digit++) {
         const double value = digit * pow(10, exponent);
-        const bool fine = span <= FINE_SPAN && (digit == 2 || digit == 5);
+        const bool fine = ticks->fine && (digit == 2 || digit == 5);
         const bool labelled =
             (digit == 1 ? exponent % every == 0 : fine) && log10(value) > ticks->floor_clearance;
         fprintf(script, "%s\"%s\" %.0e %d", digit > 1 ? ", " : "",
@@ -113,8 +115,11 @@ double plot_share(plot_range range, double value) {
                      : (value - range.low) / (range.high - range.low);
 }
 
-static void write_log_ticks(FILE *script, char name, const plot_axis *axis, plot_range range) {
-    log_ticks ticks = {log10(range.low), log10(range.high), -INFINITY, false};
+static void write_log_ticks(FILE *script, char name, const plot_axis *axis, plot_range range,
+                            bool narrow) {
+    log_ticks ticks = {log10(range.low), log10(range.high), -INFINITY, false, false};
+    const bool long_labels = ticks.low < -2 || ticks.high >= 4;
+    ticks.fine = ticks.high - ticks.low <= (narrow && long_labels ? NARROW_FINE_SPAN : FINE_SPAN);
     const double span = (ticks.high - ticks.low) / (1 + 2 * PADDING);
     if (range.low <= range.floor)
         ticks.floor_clearance = log10(range.floor) + 0.5 * span / MOST_LABELS;
@@ -129,7 +134,8 @@ static void write_log_ticks(FILE *script, char name, const plot_axis *axis, plot
         write_decade(script, name, &ticks, exponent);
 }
 
-void plot_write_axis(FILE *script, char name, const plot_axis *axis, plot_range range) {
+void plot_write_axis(FILE *script, const plot *figure, char name, plot_range range) {
+    const plot_axis *axis = name == 'x' ? &figure->x : &figure->y;
     fprintf(script, "\nset %crange [%.6e:%.6e]\n", name, range.low, range.high);
     if (!range.log) {
         fprintf(script, "on_%c(v) = v\nset format %c \"%%h\"\n", name, name);
@@ -138,6 +144,6 @@ void plot_write_axis(FILE *script, char name, const plot_axis *axis, plot_range 
     } else {
         fprintf(script, "on_%c(v) = v > %g ? v : %g\nset logscale %c\n", name, range.floor,
                 range.floor, name);
-        write_log_ticks(script, name, axis, range);
+        write_log_ticks(script, name, axis, range, figure->for_print && name == 'x');
     }
 }

@@ -31,7 +31,7 @@ double plot_share(plot_range range, double value);
 
 /* Writes the settings of an axis. They define on_x(v) or on_y(v): where a value is drawn, which
  * differs from v below the floor of a log axis. */
-void plot_write_axis(FILE *script, char name, const plot_axis *axis, plot_range range);
+void plot_write_axis(FILE *script, const plot *figure, char name, plot_range range);
 
 typedef struct plot_layout {
     double width, height;

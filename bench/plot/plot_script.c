@@ -123,8 +123,8 @@ static void write_frame(FILE *script, const plot *self, const plot_layout *page)
           "set key Left reverse noenhanced samplen 4\n"
           "set clip two\n",
           script);
-    plot_write_axis(script, 'x', &self->x, page->x);
-    plot_write_axis(script, 'y', &self->y, page->y);
+    plot_write_axis(script, self, 'x', page->x);
+    plot_write_axis(script, self, 'y', page->y);
     fprintf(script, "bar(v) = on_y(v < %.7g ? %.7g : v > %.7g ? %.7g : v)\n", page->y.low,
             page->y.low, page->y.high, page->y.high);
     write_styles(script, self);

@@ -49,7 +49,9 @@ static clab_status load(clab_registry *registry, const char *path, clab_error *e
         return CLAB_FAIL(error, CLAB_IO, "%s", strerror(errno));
     void *module = dlopen(whole_path, RTLD_NOW | RTLD_LOCAL);
     if (!module)
-        return CLAB_FAIL(error, CLAB_INVALID, "%s", dlerror());
+        return CLAB_FAIL(
+            error, CLAB_INVALID,
+            "%s (a plug-in is a shared library, as contactlab-cc builds from a C file)", dlerror());
     const clab_plugin *(*entry)(void) = (const clab_plugin *(*)(void))dlsym(module, ENTRY_NAME);
     if (!entry)
         return CLAB_FAIL(error, CLAB_INVALID, "it does not export %s (see contactlab/plugin.h)",

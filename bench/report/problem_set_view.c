@@ -36,10 +36,11 @@ static void add_problem(text_table *table, list entries, list solvers, size_t co
     table_text(table, "problem", short_name(entries.items[0], common).text)->traits = COLUMN_NAME;
     table_whole(table, "contacts", contacts);
     table_cell *own = table_number(table, "condition", condition);
-    if (condition >= 1000)
+    if (condition >= 1000) {
+        const double exponent = floor(log10(condition / 0.95)); /* 9.5 rounds to the next */
         own->text = arena_format(table->rows.memory, "%.0fe%.0f",
-                                 floor(condition / pow(10, floor(log10(condition)))),
-                                 floor(log10(condition)));
+                                 fmax(round(condition / pow(10, exponent)), 1), exponent);
+    }
     FOR_EACH(const run_keys, solver, solvers) {
         double ms = NAN;
         FOR_EACH(const solve_entry, entry, entries)
@@ -97,6 +98,7 @@ static clab_status add_band(plot *picture, list rows, const char *legend, plot_s
     const plain_text label = taken.count < rows.count ? plain_format("%s (refused %zu)", legend,
                                                                      rows.count - taken.count)
                                                       : plain_line(legend);
+    style.dash += style.color; /* for print without colours */
     plot_add_estimates(picture, label.text, style, points, taken.count > 0 ? TIMES : 0);
     (void)error;
     return CLAB_OK;

@@ -9,7 +9,8 @@
 clab_status step_range_parse(const char *name, const char *text, step_range *range,
                              clab_error *error) {
     enum { PARTS = 3 };
-    const clab_parameter rules = {name, CLAB_PARAMETER_INTEGER, 0, 1, MOST_STEPS, NULL, NULL};
+    const plain_text stride = plain_format("the stride of %s", name);
+    clab_parameter rules = {name, CLAB_PARAMETER_INTEGER, 0, 1, MOST_STEPS, NULL, NULL};
     double numbers[PARTS] = {0, 0, 1};
     size_t count = 0;
     for (const char *part = text; part; count++) {
@@ -17,6 +18,7 @@ clab_status step_range_parse(const char *name, const char *text, step_range *ran
         if (count == PARTS)
             return CLAB_FAIL(error, CLAB_INVALID, "%s is STEP or FIRST:LAST:STRIDE, not '%.80s'",
                              name, text);
+        rules.name = count == PARTS - 1 ? stride.text : name;
         CLAB_TRY(clab_parameter_parse(&rules, plain_format("%.*s", length, part).text,
                                       &numbers[count], error));
         part = part[length] ? part + length + 1 : NULL;

@@ -25,7 +25,7 @@ class Ranges(ProgramTest):
                          residuals(self.document("converge", "pile:20", "--at=100", *flags)))
         files = self.document("freeze", "pile:20", "--at=80:105:10", "--out=set")["problems"]
         self.assertEqual([each["file"] for each in files],
-                         [f"set/pile-20-at-{step:03}.hdf5" for step in (80, 90, 100)])
+                         [f"set/pile-20-at-{step:06}.hdf5" for step in (80, 90, 100)])
         stored = self.document("converge", "set", *flags)["problems"]
         self.assertEqual(list(map(residuals, stored)), list(map(residuals, together)))
 
@@ -33,13 +33,19 @@ class Ranges(ProgramTest):
         scene = self.scene(bodies=[GROUND, {**BOX, "position": [0, 1]}])
         done = self.call("freeze", scene, "--at=5:35:15", "--out=set")
         self.assertIn("step 5 has no contacts", done.stderr)
-        self.assertIn("scene-at-35.hdf5", self.files("set/*"))
-        self.assertNotIn("scene-at-05.hdf5", self.files("set/*"))
-        self.assert_refused(["converge", scene, "--at=1:5"], "no contacts")
+        self.assertIn("scene-at-000035.hdf5", self.files("set/*"))
+        self.assertNotIn("scene-at-000005.hdf5", self.files("set/*"))
+        self.assert_refused(["converge", scene, "--at=1:5"], "no contacts at any step from 1 to 5")
+
+    def test_a_step_in_two_ranges_is_stored_once(self):
+        for steps in ("4:6:2", "6:10:4"):
+            self.call("freeze", "stack:2", f"--at={steps}", "--out=set")
+        self.assertEqual(len(self.document("converge", "set", "--solver=si")["problems"]), 3)
 
     def test_bad_ranges_and_empty_folders_are_refused(self):
-        for text in ("9:3", "1:9:0", "1:2:3:4", "1:", "a:b"):
+        for text in ("9:3", "1:2:3:4", "1:", "a:b"):
             self.assert_refused(["converge", "stack:2", f"--at={text}"], "--at")
+        self.assert_refused(["converge", "stack:2", "--at=1:9:0"], "the stride of --at")
         (self.folder / "empty").mkdir()
         self.assert_refused(["converge", "empty"], "empty", "no problem files")
 
@@ -65,7 +71,7 @@ class Papers(ProgramTest):
     def setUp(self):
         super().setUp()
         self.call("freeze", "stack:3", "--at=10:30:10", "--out=set")
-        (self.folder / "set/stack-3-at-10.hdf5").rename(self.folder / f"set/{ODD_NAME}.hdf5")
+        (self.folder / "set/stack-3-at-000010.hdf5").rename(self.folder / f"set/{ODD_NAME}.hdf5")
         self.flags = ("--solver=si-cold", "--solver=nncg:warm_start=false")
 
     @needs_gnuplot
