@@ -12,6 +12,8 @@
 enum { USUAL_SOLVES = 5 };
 /* Of wall time, for all those. */
 static const double REPEAT_SECONDS = 2;
+/* Of a limit in time: a solve that was stopped by it, with less than this, was interrupted. */
+static const double LEAST_TIME_USED = 0.9;
 /* A thinned history keeps iterations that are this much apart. */
 static const double THINNED_GROWTH = 1.04, TIME_LIMITED_GROWTH = 1.001;
 
@@ -143,7 +145,8 @@ static double median_ms(const timing *self, size_t index, double ms_before) {
     return (adding ? ms_before : 0) + MS_PER_SECOND * seconds[(self->solves - 1) / 2];
 }
 
-static void describe_times(const timing *self, json_t *figures) {
+/* Returns the time at the last iterate, in ms. */
+static double describe_times(const timing *self, json_t *figures) {
     json_t *history = self->order->history == HISTORY_NONE ? NULL : json_array();
     double ms = 0;
     for (size_t i = 0; i < self->count; i++) {
@@ -160,11 +163,18 @@ static void describe_times(const timing *self, json_t *figures) {
     const double limit = self->order->options.seconds;
     if (limit > 0 && ms > MS_PER_SECOND * limit)
         json_object_set_new(figures, "converged", json_false());
+    return ms;
 }
 
-clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *solver,
-                         const frozen_order *order, double *impulses, json_t **figures,
-                         clab_error *error) {
+static bool lost_its_time(const timing *self, const clab_solve_result *result, double ms) {
+    const double limit = self->order->options.seconds;
+    return !self->stopped && !result->converged && result->seconds >= limit &&
+           ms < LEAST_TIME_USED * MS_PER_SECOND * limit;
+}
+
+static clab_status time_solves(const clab_problem *problem, const clab_solver_config *solver,
+                               const frozen_order *order, double *impulses, json_t **figures,
+                               bool *cut_short, clab_error *error) {
     timing self = {order, order->repeats > 0 ? order->repeats : USUAL_SOLVES, .error = error,
                    .growth = order->history == HISTORY_THINNED ? THINNED_GROWTH
                              : order->options.seconds > 0      ? TIME_LIMITED_GROWTH
@@ -181,11 +191,23 @@ clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *
                              result.iterations, "residual", field_from_number(result.residual),
                              "fclib_error", field_from_number(fclib_error), "converged",
                              result.converged, "busy", cpu_watch_busy(watch));
-        describe_times(&self, *figures);
+        *cut_short = lost_its_time(&self, &result, describe_times(&self, *figures));
     }
     clab_free(self.iterates);
     clab_free(self.seconds);
     return status;
+}
+
+clab_status frozen_solve(const clab_problem *problem, const clab_solver_config *solver,
+                         const frozen_order *order, double *impulses, json_t **figures,
+                         clab_error *error) {
+    bool cut_short = false;
+    CLAB_TRY(time_solves(problem, solver, order, impulses, figures, &cut_short, error));
+    if (!cut_short)
+        return CLAB_OK;
+    json_decref(*figures);
+    *figures = NULL;
+    return time_solves(problem, solver, order, impulses, figures, &cut_short, error);
 }
 
 json_t *frozen_describe_refusal(const char *reason) {

@@ -4,6 +4,7 @@ import gc
 import re
 import subprocess
 import sys
+import time
 import weakref
 
 import numpy as np
@@ -118,6 +119,19 @@ class OwnSolvers(ProgramTest):
         problem = contactlab.Problem(2 * np.eye(3), [-1, 0.1, 0], [0.5])
         result = problem.solve(lambda given: -given.q / 2)
         self.assertEqual((result.converged, result.iterations), (True, 1))
+
+    def test_one_interruption_does_not_use_up_its_time(self):
+        starts = []
+
+        def interrupted(problem):
+            starts.append(problem)
+            yield 0 * problem.q
+            time.sleep(1.1 if len(starts) == 2 else 0)  # the first start is not timed
+            yield 0 * problem.q
+            yield -problem.q / 2
+        problem = contactlab.Problem(2 * np.eye(3), [-1, 0.1, 0], [0.5])
+        result = problem.solve(interrupted, seconds=1, repeats=3)
+        self.assertEqual((result.converged, result.iterations), (True, 2))
 
     def test_its_exception_reaches_the_caller(self):
         for mine in (KeyError("mine"), KeyboardInterrupt()):
