@@ -38,7 +38,8 @@ def main() -> None:
     solvers: Any = [momentum, "nncg:warm_start=false"]
     for race in contactlab.converge(problems, solvers, seconds=1, out="out/prototype"):
         for row in race["solvers"]:
-            print(f"{race['file']}, {row['label']}: {row['residual']:.1e} m/s, {row['ms']:.3g} ms")
+            print(f"{race['file']}, {row['label']}: {row['residual']:.1e} m/s after "
+                  f"{row['iterations']} iterations, {row['ms']:.3g} ms")
     print("The curves are in out/prototype/converge.html")
 
 
