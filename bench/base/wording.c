@@ -8,14 +8,22 @@
 /* Numbers between these powers of ten are easier to read without an exponent. */
 enum { LEAST_PLAIN_EXPONENT = -4, GREATEST_PLAIN_EXPONENT = 6 };
 
-plain_text wording_digits(double value, int digits) {
+plain_text wording_scientific(double value, int digits) {
     if (value == 0 || !isfinite(value))
         return plain_format("%s", value == 0 ? "0" : isnan(value) ? "-" : "∞");
     const plain_text full = plain_format("%.*e", digits - 1, value);
     const char *mark = strchr(full.text, 'e');
+    return plain_format("%.*se%ld", (int)(mark - full.text), full.text, strtol(mark + 1, NULL, 10));
+}
+
+plain_text wording_digits(double value, int digits) {
+    const plain_text scientific = wording_scientific(value, digits);
+    const char *mark = strchr(scientific.text, 'e');
+    if (!mark)
+        return scientific;
     const int exponent = (int)strtol(mark + 1, NULL, 10);
     if (exponent < LEAST_PLAIN_EXPONENT || exponent > GREATEST_PLAIN_EXPONENT)
-        return plain_format("%.*se%d", (int)(mark - full.text), full.text, exponent);
+        return scientific;
     return plain_format("%.*f", exponent < digits ? digits - 1 - exponent : 0, value);
 }
 

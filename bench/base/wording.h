@@ -13,7 +13,10 @@ static inline bool same_text(const char *first, const char *second) {
     return strcmp(first, second) == 0;
 }
 
-/* To so many significant digits, with an exponent only where that is easier to read. */
+/* To so many significant digits, with an exponent: "3e4". */
+plain_text wording_scientific(double value, int digits);
+
+/* The same, with an exponent only where that is easier to read. */
 plain_text wording_digits(double value, int digits);
 plain_text wording_number(double value);
 

@@ -36,11 +36,8 @@ static void add_problem(text_table *table, list entries, list solvers, size_t co
     table_text(table, "problem", short_name(entries.items[0], common).text)->traits = COLUMN_NAME;
     table_whole(table, "contacts", contacts);
     table_cell *own = table_number(table, "condition", condition);
-    if (condition >= 1000) {
-        const double exponent = floor(log10(condition / 0.95)); /* 9.5 rounds to the next */
-        own->text = arena_format(table->rows.memory, "%.0fe%.0f",
-                                 fmax(round(condition / pow(10, exponent)), 1), exponent);
-    }
+    if (condition >= 1000)
+        own->text = arena_format(table->rows.memory, "%s", wording_scientific(condition, 1).text);
     FOR_EACH(const run_keys, solver, solvers) {
         double ms = NAN;
         FOR_EACH(const solve_entry, entry, entries)
