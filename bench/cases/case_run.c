@@ -97,14 +97,17 @@ static bool raise_work(clab_solver_config *config, double factor) {
     return config->values[work] > given;
 }
 
+static bool passes_with_more_work(case_trial eased, double factor) {
+    return raise_work(&eased.solver, factor) && passes(eased);
+}
+
 static case_trial in_scene(case_trial trial, void (*build)(scene_builder *builder)) {
     trial.which.build = build;
     return trial;
 }
 
 static const char *excuse_by_more_work(const case_trial *failed) {
-    case_trial eased = *failed;
-    if (!raise_work(&eased.solver, MORE_WORK) || !passes(eased))
+    if (!passes_with_more_work(*failed, MORE_WORK))
         return NULL;
     return "a limit of little work: it passes with 8 times its default work";
 }
@@ -127,17 +130,14 @@ const char *excuse_little_work(const case_trial *failed) {
 /* A method that works on the bodies finds its impulses last, and the later the stiffer it is. One
  * that stores the wrong impulses stays wrong however long it works. */
 const char *excuse_late_impulses(const case_trial *failed) {
-    static const char *const REASONS[] = {
-        "a limit of little work: it passes with 64 times its default work",
-        "a limit of little work: it passes with 512 times its default work"};
     const char *reason = excuse_little_work(failed);
-    double factor = MORE_WORK;
-    for (size_t i = 0; !reason && i < sizeof REASONS / sizeof *REASONS; i++) {
-        case_trial eased = *failed;
-        factor *= MORE_WORK;
-        reason = raise_work(&eased.solver, factor) && passes(eased) ? REASONS[i] : NULL;
-    }
-    return reason;
+    if (reason)
+        return reason;
+    if (passes_with_more_work(*failed, 64))
+        return "a limit of little work: it passes with 64 times its default work";
+    if (passes_with_more_work(*failed, 512))
+        return "a limit of little work: it passes with 512 times its default work";
+    return NULL;
 }
 
 /* Shorter steps would not do, since a manifold may be kept over a distance. A wheel 64 times as
