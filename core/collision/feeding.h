@@ -13,6 +13,7 @@ KERNEL extent gather_extent(const clab_collide_tables *tables, const int32_t *sh
     return (extent){{row.x, row.y}, {row.z, row.w}};
 }
 
+/* Not one corner assigned from another: with AVX2, gcc 12 copies that with a string instruction. */
 KERNEL void set_corner(polygon *out, int index, quad corner) {
     out->vertices[index] = (lanes2){corner.x, corner.y};
     out->normals[index] = (lanes2){corner.z, corner.w};
